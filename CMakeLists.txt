@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.21)
+project(vmpulse VERSION 0.1.0 LANGUAGES C CXX)
+
+option(VMPULSE_TESTS "Build the tests and benchmarks" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+
+add_subdirectory(instrumentation)

@@ -1,0 +1,58 @@
+# libvmpulse. This folder also builds on its own, and needs nothing but a compiler.
+cmake_minimum_required(VERSION 3.21)
+project(libvmpulse VERSION 0.1.0 LANGUAGES C CXX)
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+
+# The file format and the catalog, as headers: all that the exporter takes from here.
+add_library(vmpulse_format INTERFACE)
+target_include_directories(vmpulse_format INTERFACE . include)
+
+set(sources
+  catalog/catalog.cc
+  segment/api.cc
+  segment/arena.cc
+  segment/cell_store.cc
+  segment/family.cc
+  segment/family_spec.cc
+  segment/identity.cc
+  segment/registry.cc
+  segment/segment_file.cc
+  segment/series_index.cc
+  segment/sweep.cc
+  segment/updates.cc
+  segment/writer.cc)
+
+add_library(vmpulse_shared SHARED ${sources})
+add_library(vmpulse_static STATIC ${sources})
+add_library(vmpulse::shared ALIAS vmpulse_shared)
+add_library(vmpulse::static ALIAS vmpulse_static)
+
+foreach(target vmpulse_shared vmpulse_static)
+  target_include_directories(${target} PUBLIC include PRIVATE .)
+  target_link_libraries(${target} PRIVATE Threads::Threads)
+  # Written in C++ but linked as C: the library must not bring a C++ runtime into the VM.
+  target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -U_GLIBCXX_ASSERTIONS)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME vmpulse
+    CXX_STANDARD 20
+    CXX_STANDARD_REQUIRED ON
+    POSITION_INDEPENDENT_CODE ON)
+endforeach()
+
+# Hidden, so that each static copy in a process keeps to its own segment.
+set_target_properties(vmpulse_static PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
+set_target_properties(vmpulse_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_compile_options(vmpulse_shared PRIVATE -fno-semantic-interposition)
+target_link_options(vmpulse_shared PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libvmpulse.map
+  LINKER:--as-needed LINKER:-z,nodelete LINKER:-z,now)
+
+install(TARGETS vmpulse_shared vmpulse_static)
+install(DIRECTORY include/vmpulse TYPE INCLUDE)
+
+if(NOT PROJECT_IS_TOP_LEVEL AND CMAKE_PROJECT_NAME STREQUAL "vmpulse")
+  add_subdirectory(examples)
+endif()

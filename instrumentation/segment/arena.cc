@@ -1,0 +1,58 @@
+#include "segment/arena.h"
+
+#include <sys/mman.h>
+
+#include <cerrno>
+
+namespace vmpulse::segment {
+
+bool Arena::Map(size_t budget) {
+  budget_ = budget;
+  base_ = MapPrivate();
+  return base_ != nullptr;
+}
+
+bool Arena::Reserve(size_t size) {
+  const size_t needed = used_ + reserved_ + size;
+  if (needed > budget_ || (file_.is_open() && file_.Grow(needed) != 0)) return false;
+  reserved_ += size;
+  return true;
+}
+
+int Arena::Publish(Header header) {
+  header.used = used_;
+  if (file_.is_open()) return EIO;  // it could not be given its name
+  if (const int error = file_.Create(header, used_ + reserved_)) return error;
+
+  // The mapping spans the whole budget. The part past the end of the file is never touched.
+  void* shared = mmap(nullptr, budget_, PROT_READ | PROT_WRITE, MAP_SHARED, file_.fd(), 0);
+  if (shared == MAP_FAILED) {
+    const int error = errno;
+    file_.Discard();
+    return error;
+  }
+  this->header() = header;
+  memcpy(shared, base_, used_);
+  if (MoveIntoPlace(shared)) return file_.Reveal();
+  file_.Discard();
+  return ENOMEM;
+}
+
+char* Arena::MapPrivate() const {
+  void* mapping = mmap(nullptr, budget_, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (mapping == MAP_FAILED) return nullptr;
+  madvise(mapping, budget_, MADV_NOHUGEPAGE);  // or the first byte could cost 2 MiB
+  return static_cast<char*>(mapping);
+}
+
+// One step for the kernel, so other threads never find the address unmapped.
+bool Arena::MoveIntoPlace(void* mapping) {
+  if (mremap(mapping, budget_, budget_, MREMAP_MAYMOVE | MREMAP_FIXED, base_) != MAP_FAILED) {
+    return true;
+  }
+  munmap(mapping, budget_);
+  return false;
+}
+
+}  // namespace vmpulse::segment

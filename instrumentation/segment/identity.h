@@ -1,0 +1,22 @@
+// Who is writing: the part of the header that describes the process.
+#ifndef VMPULSE_SEGMENT_IDENTITY_H_
+#define VMPULSE_SEGMENT_IDENTITY_H_
+
+#include <cstdint>
+
+#include "segment/layout.h"
+
+namespace vmpulse::segment {
+
+// Nanoseconds since the Unix epoch.
+int64_t NowNs();
+
+// Fills in the name and where it came from. `vm_name` may be null.
+void ChooseName(const char* vm_name, Header& header);
+
+// Fills in everything else but `used`, for a new segment of the calling process.
+void DescribeProcess(Header& header);
+
+}  // namespace vmpulse::segment
+
+#endif  // VMPULSE_SEGMENT_IDENTITY_H_

@@ -1,0 +1,64 @@
+// The families of one segment, and the library's account of what it refused.
+#ifndef VMPULSE_SEGMENT_REGISTRY_H_
+#define VMPULSE_SEGMENT_REGISTRY_H_
+
+#include <pthread.h>
+#include <vmpulse/vmpulse.h>
+
+#include <cstdint>
+#include <optional>
+
+#include "segment/arena.h"
+#include "segment/cell_store.h"
+#include "segment/family.h"
+#include "segment/family_spec.h"
+
+namespace vmpulse::segment {
+
+class Registry {
+ public:
+  struct Declared {
+    Family* family;
+    int error;
+  };
+
+  constexpr Registry(pthread_mutex_t& mutex, Arena& arena, CellStore& cells)
+      : mutex_(mutex), arena_(arena), cells_(cells) {}
+
+  // These need the writer's lock.
+  bool Start();
+  Declared Declare(const vmpulse_family_spec& spec);
+  int Refuse(Refusal refusal);  // counts it, and returns its errno value
+
+  // Returns a series' handle. Takes the lock only if it has to create a series.
+  uint32_t Get(Family& family, const char* const* values);
+
+  [[nodiscard]] vmpulse_counter ignored_amounts() const { return ignored_amounts_; }
+  [[nodiscard]] vmpulse_counter shard_shortages() const { return shard_shortages_; }
+
+ private:
+  struct Admission {
+    uint32_t handle;
+    std::optional<Overflow> overflow;
+  };
+
+  Family* Add(const vmpulse_family_spec& spec);
+  static Admission Admit(Family& family, const SeriesKey& key);
+  static uint32_t GetOwn(Family& family, const char* const* values);
+  void CountOverflow(Family& family, Overflow kind);
+
+  pthread_mutex_t& mutex_;
+  Arena& arena_;
+  CellStore& cells_;
+  Family** families_ = nullptr;
+  uint32_t family_count_ = 0;
+
+  Family* refusals_ = nullptr;
+  Family* overflows_ = nullptr;
+  vmpulse_counter ignored_amounts_{};
+  vmpulse_counter shard_shortages_{};
+};
+
+}  // namespace vmpulse::segment
+
+#endif  // VMPULSE_SEGMENT_REGISTRY_H_
