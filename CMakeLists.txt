@@ -7,3 +7,12 @@ include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 
 add_subdirectory(instrumentation)
+
+include(cmake/Dependencies.cmake)
+add_subdirectory(config)
+add_subdirectory(exporter)
+
+if(VMPULSE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,42 @@
+# The exporter's libraries. scripts/lib/packages.sh names the Debian packages that supply them.
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+find_package(utf8cpp REQUIRED)
+find_package(yaml-cpp REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(prometheus_core REQUIRED IMPORTED_TARGET prometheus-cpp-core)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
+
+# Later releases of these two have only the target with a namespace.
+foreach(library utf8cpp yaml-cpp)
+  if(NOT TARGET ${library})
+    add_library(${library} INTERFACE)
+    target_link_libraries(${library} INTERFACE ${library}::${library})
+  endif()
+endforeach()
+
+# Where the scripts keep what they download.
+if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
+  set(VMPULSE_CACHE "$ENV{XDG_CACHE_HOME}/vmpulse")
+else()
+  set(VMPULSE_CACHE "$ENV{HOME}/.cache/vmpulse")
+endif()
+
+# civetweb is built from source: Debian 12's binary has no IPv6 and crashes on HTTPS.
+set(CIVETWEB_SOURCE_DIR "${VMPULSE_CACHE}/civetweb" CACHE PATH "The source tree of civetweb 1.16")
+if(NOT EXISTS "${CIVETWEB_SOURCE_DIR}/src/civetweb.c")
+  message(FATAL_ERROR "There is no civetweb source in ${CIVETWEB_SOURCE_DIR}. On Debian, "
+    "scripts/fetch-civetweb gets it and needs no root. Elsewhere, unpack civetweb 1.16 or later "
+    "and pass -DCIVETWEB_SOURCE_DIR=FOLDER.")
+endif()
+add_library(civetweb STATIC ${CIVETWEB_SOURCE_DIR}/src/civetweb.c)
+target_include_directories(civetweb SYSTEM PUBLIC ${CIVETWEB_SOURCE_DIR}/include)
+target_compile_definitions(civetweb PRIVATE
+  NO_CACHING NO_CGI NO_FILES NO_SSL_DL OPENSSL_API_3_0 USE_IPV6
+  SOCKET_TIMEOUT_QUANTUM=250)  # milliseconds: how long it takes to notice that it should stop
+target_compile_options(civetweb PRIVATE -w)
+target_link_libraries(civetweb PRIVATE OpenSSL::SSL Threads::Threads)

@@ -1,0 +1,124 @@
+#include "config/load.h"
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "config/yaml_value.h"
+#include "segment/rules.h"
+
+namespace vmpulse::config {
+namespace {
+
+using Value = const YamlValue&;
+
+Pattern ReadPattern(Value value) {
+  return value.Parsed([](const std::string& text) { return Pattern(text); });
+}
+
+std::vector<Pattern> ReadPatterns(Value value) {
+  std::vector<Pattern> patterns;
+  for (Value item : value.Items()) patterns.push_back(ReadPattern(item));
+  return patterns;
+}
+
+void ReadAddresses(Value value, std::vector<ListenAddress>& addresses) {
+  if (value.IsEmpty()) return;
+  addresses.clear();
+  for (Value item : value.Items()) addresses.push_back(item.Parsed(ListenAddress::Parse));
+  if (addresses.empty()) value.Fail("give at least one address");
+}
+
+// A key with nothing under it keeps the default; [] means no folder at all.
+std::optional<std::vector<std::string>> ReadFolders(Value value,
+                                                    const std::filesystem::path& base) {
+  if (value.IsEmpty()) return std::nullopt;
+  std::vector<std::string> folders;
+  for (Value item : value.Items()) {
+    if (item.Text().starts_with('~')) item.Fail("~ is not expanded here. Write the path in full");
+    folders.push_back(base / item.Text());
+  }
+  return folders;
+}
+
+RenameRule ReadRenameRule(Value value) {
+  std::optional<YamlValue> match;
+  std::optional<YamlValue> name;
+  value.ReadFields(
+      {{"match", [&](Value v) { match.emplace(v); }}, {"name", [&](Value v) { name.emplace(v); }}});
+  if (!match || !name) value.Fail(R"(a rule needs both "match" and "name")");
+  RenameRule rule{ReadPattern(*match), name->Text()};
+  name->Parsed([&](const std::string& text) { rule.match.CheckReplacement(text); });
+  return rule;
+}
+
+void ReadVms(Value value, VmSettings& vms) {
+  value.ReadFields({
+      {"grace_period", [&](Value v) { vms.grace_period = v.Duration(); }},
+      {"series_limit", [&](Value v) { vms.series_limit = v.PositiveNumber(); }},
+      {"rename",
+       [&](Value v) {
+         for (Value item : v.Items()) vms.rename.push_back(ReadRenameRule(item));
+       }},
+      {"include", [&](Value v) { vms.filter.include = ReadPatterns(v); }},
+      {"exclude", [&](Value v) { vms.filter.exclude = ReadPatterns(v); }},
+  });
+}
+
+void ReadFamilies(Value value, FamilySettings& families) {
+  value.ReadFields({
+      {"include", [&](Value v) { families.filter.include = ReadPatterns(v); }},
+      {"exclude", [&](Value v) { families.filter.exclude = ReadPatterns(v); }},
+      {"jvm_names", [&](Value v) { families.jvm_names = v.Flag(); }},
+  });
+}
+
+void ReadPaths(Value value, const std::filesystem::path& base, PathSettings& paths) {
+  value.ReadFields({
+      {"segments", [&](Value v) { paths.segments = ReadFolders(v, base); }},
+      {"perfdata", [&](Value v) { paths.perfdata = ReadFolders(v, base); }},
+      {"containers", [&](Value v) { paths.containers = v.Flag(); }},
+  });
+}
+
+void ReadWeb(Value value, Settings& settings) {
+  value.ReadFields({
+      {"listen_address", [&](Value v) { ReadAddresses(v, settings.listen_addresses); }},
+  });
+}
+
+void ReadLog(Value value, Settings& settings) {
+  value.ReadFields({
+      {"level", [&](Value v) { settings.log_level = LogLevel(v.Choice(kLogLevelNames)); }},
+      {"format", [&](Value v) { settings.log_format = LogFormat(v.Choice(kLogFormatNames)); }},
+  });
+}
+
+void ReadLabels(Value value, Labels& labels) {
+  for (const auto& [name, text] : value.Entries()) {
+    if (!segment::IsValidLabelName(name)) {
+      text.Fail(
+          "not a usable label name. Use letters, digits and _, start with neither a digit nor __, "
+          "and avoid vm, pid, container_id, le and quantile");
+    }
+    labels[name] = text.Text();
+  }
+}
+
+}  // namespace
+
+Settings Load(const std::string& path) {
+  Settings settings;
+  const std::filesystem::path base = std::filesystem::path(path).parent_path();
+  YamlValue::Load(path).ReadFields({
+      {"web", [&](Value v) { ReadWeb(v, settings); }},
+      {"log", [&](Value v) { ReadLog(v, settings); }},
+      {"path", [&](Value v) { ReadPaths(v, base, settings.paths); }},
+      {"vms", [&](Value v) { ReadVms(v, settings.vms); }},
+      {"families", [&](Value v) { ReadFamilies(v, settings.families); }},
+      {"labels", [&](Value v) { ReadLabels(v, settings.labels); }},
+  });
+  return settings;
+}
+
+}  // namespace vmpulse::config

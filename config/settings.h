@@ -1,0 +1,64 @@
+// All that can be configured, with the defaults. config/vmpulse.yml describes each setting.
+#ifndef VMPULSE_CONFIG_SETTINGS_H_
+#define VMPULSE_CONFIG_SETTINGS_H_
+
+#include <chrono>
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/log.h"
+#include "config/listen_address.h"
+#include "config/pattern.h"
+
+namespace vmpulse::config {
+
+// What is unset depends on the environment. A default folder, unlike a chosen one, may be missing.
+struct PathSettings {
+  std::optional<std::vector<std::string>> segments;
+  std::optional<std::vector<std::string>> perfdata;
+  std::optional<bool> containers;
+
+  bool operator==(const PathSettings&) const = default;
+};
+
+struct RenameRule {
+  Pattern match;
+  std::string name;
+};
+
+struct VmSettings {
+  std::chrono::milliseconds grace_period = std::chrono::minutes(5);
+  size_t series_limit = 200'000;
+  std::vector<RenameRule> rename;
+  Filter filter;  // of the names after renaming
+
+  // By the first rule that matches and gives a name.
+  [[nodiscard]] std::string Rename(const std::string& name) const;
+};
+
+struct FamilySettings {
+  Filter filter;
+  bool jvm_names = true;
+
+  [[nodiscard]] bool Accepts(std::string_view name) const;
+};
+
+using Labels = std::map<std::string, std::string>;
+
+struct Settings {
+  std::vector<ListenAddress> listen_addresses = {{"127.0.0.1", 10137}};
+  LogLevel log_level = LogLevel::kInfo;
+  LogFormat log_format = LogFormat::kText;
+  PathSettings paths;
+  VmSettings vms;
+  FamilySettings families;
+  Labels labels;
+};
+
+}  // namespace vmpulse::config
+
+#endif  // VMPULSE_CONFIG_SETTINGS_H_

@@ -1,0 +1,75 @@
+#include "config/yaml_document.h"
+
+#include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <sstream>
+#include <stdexcept>
+
+#include "base/files.h"
+
+namespace vmpulse::config {
+namespace {
+
+constexpr size_t kMaxFileBytes = size_t{256} << 10;
+
+// YAML::Load ignores whatever follows the first document, and YAML::LoadAll never returns from a
+// stray comma. This notices both.
+class DocumentCounter : public YAML::EventHandler {
+ public:
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (++documents_ > 2) Refuse(mark);  // a second may be the empty one after a final "---"
+  }
+  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                const std::string&) override {
+    OnContent(mark);
+  }
+  void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                       YAML::EmitterStyle::value) override {
+    OnContent(mark);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t,
+                  YAML::EmitterStyle::value) override {
+    OnContent(mark);
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnSequenceEnd() override {}
+  void OnMapEnd() override {}
+
+ private:
+  [[noreturn]] static void Refuse(const YAML::Mark& mark) {
+    throw YAML::ParserException(mark, "stray text or a second document after the settings");
+  }
+  void OnContent(const YAML::Mark& mark) const {
+    if (documents_ > 1) Refuse(mark);
+  }
+
+  int documents_ = 0;
+};
+
+}  // namespace
+
+YAML::Node LoadYamlDocument(const std::string& path) {
+  const auto text = ReadFile(path, kMaxFileBytes + 1);
+  if (!text) throw std::runtime_error(fmt::format("{}: {}", path, ErrorText(errno)));
+  if (text->size() > kMaxFileBytes) {
+    throw std::runtime_error(fmt::format("{}: larger than {} KiB", path, kMaxFileBytes >> 10));
+  }
+  try {
+    std::istringstream stream(*text);
+    YAML::Parser parser(stream);
+    DocumentCounter counter;
+    while (parser.HandleNextDocument(counter)) {
+    }
+    return YAML::Load(*text);
+  } catch (const YAML::Exception& error) {
+    throw std::runtime_error(fmt::format("{}:{}: not valid YAML: {}", path,
+                                         std::max(error.mark.line, 0) + 1, error.msg));
+  }
+}
+
+}  // namespace vmpulse::config

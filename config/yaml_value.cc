@@ -1,0 +1,151 @@
+#include "config/yaml_value.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+#include <utf8.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "base/text.h"
+#include "config/yaml_document.h"
+
+namespace vmpulse::config {
+namespace {
+
+constexpr size_t kMaxItems = 256;
+constexpr size_t kMaxTextBytes = 4096;
+
+size_t EditDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j) {
+      const size_t replaced = diagonal + (std::tolower(letter) == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+YamlValue YamlValue::Load(const std::string& path) {
+  const YAML::Node document = LoadYamlDocument(path);
+  return {document, path, std::max(document.Mark().line, 0) + 1, ""};
+}
+
+void YamlValue::ReadFields(const std::vector<Field>& fields) const {
+  for (const auto& [key, value] : Entries()) {
+    const auto field = std::ranges::find(fields, key, &Field::key);
+    if (field != fields.end()) {
+      field->read(value);
+      continue;
+    }
+    std::vector<std::string_view> keys;
+    for (const Field& known : fields) keys.push_back(known.key);
+    const auto distance = [&typed = key](std::string_view k) { return EditDistance(typed, k); };
+    value.Fail(fmt::format("unknown key. The nearest is \"{}\"; the keys here are {}",
+                           std::ranges::min(keys, {}, distance), fmt::join(keys, ", ")));
+  }
+}
+
+std::vector<std::pair<std::string, YamlValue>> YamlValue::Entries() const {
+  std::vector<std::pair<std::string, YamlValue>> entries;
+  if (IsEmpty()) return entries;
+  if (!node_.IsMap())
+    Fail("expected lines of the form \"key: value\", with a space after the colon");
+  if (node_.size() > kMaxItems) Fail(fmt::format("more than {} keys", kMaxItems));
+  std::map<std::string, int> lines;
+  for (const auto& entry : node_) {
+    // The key's mark, because an empty value is marked wherever the next one starts.
+    const int line = entry.first.Mark().line + 1;
+    const std::string key = YamlValue(entry.first, file_, line, key_).Text();
+    const YamlValue value(entry.second, file_, line, key_.empty() ? key : key_ + "." + key);
+    if (const auto [first, is_new] = lines.emplace(key, line); !is_new) {
+      value.Fail(fmt::format("duplicate key, first given on line {}", first->second));
+    }
+    entries.emplace_back(key, value);
+  }
+  return entries;
+}
+
+std::vector<YamlValue> YamlValue::Items() const {
+  if (IsEmpty()) return {};
+  if (!node_.IsSequence()) return {*this};
+  if (node_.size() > kMaxItems) Fail(fmt::format("more than {} items", kMaxItems));
+  std::vector<YamlValue> items;
+  for (const YAML::Node& item : node_) {
+    items.push_back({item, file_, item.IsNull() ? line_ : item.Mark().line + 1, key_});
+  }
+  return items;
+}
+
+std::string YamlValue::Text() const {
+  if (IsEmpty() || (node_.IsScalar() && node_.Scalar().empty())) Fail("a value is missing");
+  if (!node_.IsScalar()) Fail("expected one value. Quote it if it holds brackets or a colon");
+  const std::string& text = node_.Scalar();
+  if (text.size() > kMaxTextBytes) Fail(fmt::format("longer than {} bytes", kMaxTextBytes));
+  if (!utf8::is_valid(text.begin(), text.end())) Fail("not valid UTF-8. Save the file as UTF-8");
+  // Left in, these would silently become part of a name or a pattern.
+  for (const std::string_view quote : {"\u201c", "\u2018"}) {
+    if (node_.Tag() == "?" && text.starts_with(quote)) FailValue("use straight quotes, not curly");
+  }
+  return text;
+}
+
+bool YamlValue::Flag() const {
+  bool flag = false;
+  if (!YAML::convert<bool>::decode(YAML::Node(Text()), flag)) FailValue("expected true or false");
+  return flag;
+}
+
+size_t YamlValue::PositiveNumber() const {
+  const size_t number = ParseNumber<uint32_t>(Text()).value_or(0);
+  if (number == 0) FailValue("expected a whole number from 1 to 4294967295, in digits alone");
+  return number;
+}
+
+std::chrono::milliseconds YamlValue::Duration() const {
+  using std::chrono::milliseconds;
+  static const std::map<std::string, milliseconds> kUnits = {{"ms", milliseconds(1)},
+                                                             {"s", std::chrono::seconds(1)},
+                                                             {"m", std::chrono::minutes(1)},
+                                                             {"h", std::chrono::hours(1)},
+                                                             {"d", std::chrono::days(1)}};
+  const std::string text = Text();
+  if (text == "0") return {};
+  const RE2 term(R"(\s*(\d{1,9})\s*(ms|s|m|h|d))");
+  re2::StringPiece rest = text;
+  milliseconds total{};
+  int64_t count = 0;
+  std::string unit;
+  while (total <= std::chrono::days(365) && RE2::Consume(&rest, term, &count, &unit)) {
+    total += count * kUnits.at(unit);
+  }
+  if (!rest.empty() || total > std::chrono::days(365)) {
+    FailValue("expected a duration of up to 365d with its unit, such as 90s, 5m or 1h30m");
+  }
+  return total;
+}
+
+size_t YamlValue::Choice(std::span<const std::string_view> choices) const {
+  const std::string text = Text();
+  const auto choice = std::ranges::find_if(
+      choices, [&text](std::string_view name) { return EditDistance(text, name) == 0; });
+  if (choice == choices.end()) FailValue(fmt::format("expected {}", fmt::join(choices, " or ")));
+  return static_cast<size_t>(choice - choices.begin());
+}
+
+void YamlValue::Fail(std::string_view message) const {
+  throw std::runtime_error(
+      fmt::format("{}:{}: {}{}{}", file_, line_, key_, key_.empty() ? "" : ": ", message));
+}
+
+void YamlValue::FailValue(std::string_view reason) const {
+  Fail(fmt::format("bad value \"{}\": {}", node_.Scalar(), reason));
+}
+
+}  // namespace vmpulse::config

@@ -1,0 +1,71 @@
+// A strict view of a YAML file, whose every complaint names the file, the line and the key.
+#ifndef VMPULSE_CONFIG_YAML_VALUE_H_
+#define VMPULSE_CONFIG_YAML_VALUE_H_
+
+#include <yaml-cpp/yaml.h>
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace vmpulse::config {
+
+// Every method throws std::runtime_error on a value that is not what it reads.
+class YamlValue {
+ public:
+  struct Field {
+    std::string_view key;
+    std::function<void(const YamlValue&)> read;
+  };
+
+  static YamlValue Load(const std::string& path);
+
+  // Reads a mapping with fixed keys. An empty value is an empty mapping.
+  void ReadFields(const std::vector<Field>& fields) const;
+
+  // A mapping with any keys, each once.
+  [[nodiscard]] std::vector<std::pair<std::string, YamlValue>> Entries() const;
+
+  // A list. An empty value has no items, and any other value is its own only item.
+  [[nodiscard]] std::vector<YamlValue> Items() const;
+
+  [[nodiscard]] bool IsEmpty() const { return node_.IsNull(); }
+  [[nodiscard]] std::string Text() const;
+  [[nodiscard]] bool Flag() const;
+  [[nodiscard]] size_t PositiveNumber() const;
+  [[nodiscard]] std::chrono::milliseconds Duration() const;
+  [[nodiscard]] size_t Choice(std::span<const std::string_view> choices) const;
+
+  // Calls `parse` with the text, and reports a std::invalid_argument as this value's fault.
+  template <typename Parse>
+  auto Parsed(Parse parse) const {
+    try {
+      return parse(Text());
+    } catch (const std::invalid_argument& error) {
+      FailValue(error.what());
+    }
+  }
+
+  [[noreturn]] void Fail(std::string_view message) const;
+
+ private:
+  YamlValue(const YAML::Node& node, std::string file, int line, std::string key)
+      : node_(node), file_(std::move(file)), line_(line), key_(std::move(key)) {}
+
+  [[noreturn]] void FailValue(std::string_view reason) const;
+
+  YAML::Node node_;
+  std::string file_;
+  int line_;
+  std::string key_;  // with its parents': "vms.rename"
+};
+
+}  // namespace vmpulse::config
+
+#endif  // VMPULSE_CONFIG_YAML_VALUE_H_

@@ -1,0 +1,60 @@
+# One library per folder. Each depends only on those above it.
+
+add_library(vmpulse_base STATIC base/files.cc base/log.cc base/text.cc)
+target_include_directories(vmpulse_base PUBLIC .)
+target_link_libraries(vmpulse_base PUBLIC fmt::fmt PRIVATE spdlog::spdlog utf8cpp)
+target_compile_definitions(vmpulse_base PUBLIC
+  VMPULSE_VERSION="${PROJECT_VERSION}"
+  VMPULSE_COMPILER="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}")
+
+add_library(vmpulse_model STATIC
+  model/merge.cc
+  model/metric_builder.cc
+  model/metric_set.cc
+  model/name_claims.cc
+  model/roster.cc
+  model/series_limit.cc
+  model/snapshot.cc)
+target_link_libraries(vmpulse_model PUBLIC vmpulse_config vmpulse_format)
+
+add_library(vmpulse_sources STATIC
+  sources/containers.cc
+  sources/file_view.cc
+  sources/hotspot/collections.cc
+  sources/hotspot/heap.cc
+  sources/hotspot/perf_counters.cc
+  sources/hotspot/perfdata_reader.cc
+  sources/hotspot/runtime.cc
+  sources/hotspot/unseen_jvms.cc
+  sources/inventory.cc
+  sources/join.cc
+  sources/liveness.cc
+  sources/named_files.cc
+  sources/problem.cc
+  sources/process.cc
+  sources/process_usage.cc
+  sources/search.cc
+  sources/segment_reader.cc
+  sources/vm_file.cc
+  sources/writer_finder.cc)
+target_link_libraries(vmpulse_sources PUBLIC vmpulse_model)
+
+add_library(vmpulse_exposition STATIC exposition/writer.cc)
+target_link_libraries(vmpulse_exposition PUBLIC vmpulse_model)
+
+add_library(vmpulse_scrape STATIC scrape/own_metrics.cc scrape/scraper.cc)
+target_link_libraries(vmpulse_scrape PUBLIC
+  vmpulse_exposition vmpulse_sources PkgConfig::prometheus_core)
+
+add_library(vmpulse_http STATIC
+  http/landing_page.cc http/negotiation.cc http/routes.cc http/server.cc)
+target_link_libraries(vmpulse_http PUBLIC vmpulse_scrape PRIVATE civetweb PkgConfig::deflate)
+
+add_library(vmpulse_cli STATIC
+  cli/arguments.cc cli/check_config.cc cli/dump.cc cli/flags.cc cli/list.cc cli/serve.cc)
+target_link_libraries(vmpulse_cli PUBLIC vmpulse_http PRIVATE CLI11::CLI11)
+
+add_executable(vmpulse cli/main.cc)
+target_link_libraries(vmpulse PRIVATE vmpulse_cli)
+target_link_options(vmpulse PRIVATE LINKER:--as-needed LINKER:-z,now)
+install(TARGETS vmpulse)

@@ -1,0 +1,53 @@
+#include "base/files.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <system_error>
+
+#include "base/unique_fd.h"
+
+namespace vmpulse {
+
+std::optional<std::string> ReadFrom(int fd, size_t limit) {
+  std::string text;
+  std::array<char, 4096> chunk;
+  while (text.size() < limit) {
+    const ssize_t size = read(fd, chunk.data(), std::min(chunk.size(), limit - text.size()));
+    if (size < 0) return std::nullopt;
+    if (size == 0) break;
+    text.append(chunk.data(), static_cast<size_t>(size));
+  }
+  return text;
+}
+
+std::optional<std::string> ReadFile(const std::string& path, size_t limit) {
+  const UniqueFd fd(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return fd ? ReadFrom(fd.get(), limit) : std::nullopt;
+}
+
+bool ListFolder(int folder, const std::function<bool(const char* name)>& visit) {
+  alignas(dirent64) std::array<char, 8192> chunk;
+  for (;;) {
+    const ssize_t size = getdents64(folder, chunk.data(), chunk.size());
+    if (size <= 0) return size == 0;
+    for (ssize_t offset = 0; offset < size;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(chunk.data() + offset);
+      offset += entry->d_reclen;
+      const std::string_view name = entry->d_name;
+      if (name != "." && name != ".." && !visit(entry->d_name)) return true;
+    }
+  }
+}
+
+std::string_view BaseName(std::string_view path) {
+  while (path.ends_with('/')) path.remove_suffix(1);
+  return path.substr(path.rfind('/') + 1);
+}
+
+std::string ErrorText(int error) { return std::generic_category().message(error); }
+
+}  // namespace vmpulse

@@ -1,0 +1,28 @@
+// Reading small files and folders. Failure leaves the cause in errno.
+#ifndef VMPULSE_BASE_FILES_H_
+#define VMPULSE_BASE_FILES_H_
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace vmpulse {
+
+// At most the first `limit` bytes.
+std::optional<std::string> ReadFrom(int fd, size_t limit);
+std::optional<std::string> ReadFile(const std::string& path, size_t limit);
+
+// Calls `visit` with each name but "." and "..", until it returns false. A descriptor can be listed
+// only once.
+bool ListFolder(int folder, const std::function<bool(const char* name)>& visit);
+
+// What follows the last slash, trailing slashes aside.
+std::string_view BaseName(std::string_view path);
+
+std::string ErrorText(int error);
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_BASE_FILES_H_

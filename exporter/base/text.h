@@ -1,0 +1,37 @@
+// Making any bytes safe to show, and taking text apart.
+#ifndef VMPULSE_BASE_TEXT_H_
+#define VMPULSE_BASE_TEXT_H_
+
+#include <charconv>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vmpulse {
+
+enum class Whitespace { kEscape, kKeep };  // of newline and tab
+
+// Valid UTF-8 in which control characters and stray bytes are spelled \xNN.
+std::string Printable(std::string_view bytes, Whitespace whitespace = Whitespace::kEscape);
+
+// Escapes backslash, double quote and newline, as both a label value and a JSON string need.
+void AppendEscaped(std::string& out, std::string_view printable);
+
+// The non-empty pieces between any of the `separators`.
+std::vector<std::string_view> Split(std::string_view text, std::string_view separators);
+
+std::string_view Trim(std::string_view text);
+
+// The whole text as a decimal number, whatever the locale.
+template <typename Number>
+std::optional<Number> ParseNumber(std::string_view text) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_BASE_TEXT_H_

@@ -1,0 +1,151 @@
+#include <sys/resource.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <exception>
+#include <stdexcept>
+
+#include "base/version.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+
+namespace vmpulse::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kBadUsage = 2;
+
+constexpr const char* kExamples = R"(Examples:
+  vmpulse                                   serve this machine's VMs on 127.0.0.1:10137
+  vmpulse --web.listen-address :10137       the same, on every interface
+  vmpulse --path.perfdata /mnt/app-tmp      read the JVM whose /tmp is mounted there
+  vmpulse list                              what is found, and why something is not
+  vmpulse dump /tmp/hsperfdata_app/4242     one JVM's metrics, with no server
+  vmpulse check-config vmpulse.yml          check a configuration file)";
+
+using Texts = std::vector<std::string>;
+
+CLI::Option* AddRepeatable(CLI::App& app, const std::string& name, const std::string& help,
+                           const std::function<void(const Texts&)>& take) {
+  return app.add_option_function<Texts>(name, take, help)
+      ->allow_extra_args(false)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+template <typename Enum, size_t kCount>
+void AddChoice(CLI::App& app, const std::string& name, const std::string& help,
+               const std::array<std::string_view, kCount>& choices, std::optional<Enum>& chosen) {
+  const auto take = [&choices, &chosen](const std::string& text) {
+    chosen = static_cast<Enum>(std::ranges::find(choices, text) - choices.begin());
+  };
+  app.add_option_function<std::string>(name, take, help)
+      ->check(CLI::IsMember(Texts(choices.begin(), choices.end())))
+      ->option_text(fmt::format("{}", fmt::join(choices, "|")));
+}
+
+void AddConfigFlag(CLI::App& app, Flags& flags) {
+  app.add_option("--config.file", flags.config_file, "A YAML file of settings; flags win over it")
+      ->type_name("FILE");
+}
+
+void AddSearchFlags(CLI::App& app, Flags& flags) {
+  AddConfigFlag(app, flags);
+  AddRepeatable(app, "--path.segments", "A folder of segments; repeatable (default /dev/shm)",
+                [&flags](const Texts& folders) { flags.paths.segments = folders; })
+      ->option_text("DIR");
+  AddRepeatable(app, "--path.perfdata",
+                "A folder of hsperfdata_* folders; repeatable (default /tmp)",
+                [&flags](const Texts& folders) { flags.paths.perfdata = folders; })
+      ->option_text("DIR");
+  app.add_flag_function(
+      "--path.containers", [&flags](int64_t count) { flags.paths.containers = count > 0; },
+      "Look inside containers too, or with =false do not (default: as root)");
+}
+
+void AddServeFlags(CLI::App& app, Flags& flags) {
+  AddRepeatable(app, "--web.listen-address",
+                "Where to listen; repeatable (default 127.0.0.1:10137)",
+                [&flags](const Texts& addresses) {
+                  for (const std::string& address : addresses) {
+                    try {
+                      flags.listen_addresses.push_back(config::ListenAddress::Parse(address));
+                    } catch (const std::invalid_argument& error) {
+                      throw CLI::ValidationError("--web.listen-address " + address, error.what());
+                    }
+                  }
+                })
+      ->option_text("HOST:PORT");
+  AddSearchFlags(app, flags);
+  AddChoice(app, "--log.level", "The least that is logged (default info)", kLogLevelNames,
+            flags.log_level);
+  AddChoice(app, "--log.format", "How it is logged (default text)", kLogFormatNames,
+            flags.log_format);
+}
+
+// Each live VM keeps a descriptor open.
+void RaiseDescriptorLimit() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+int ParseAndRun(int argc, char** argv) {
+  Flags flags;
+  CLI::App app("A Prometheus exporter for what happens inside language VMs.", "vmpulse");
+  app.set_version_flag("--version", fmt::format("vmpulse {}", kVersion));
+  app.require_subcommand(0, 1);
+  app.get_formatter()->column_width(36);
+  AddServeFlags(app, flags);
+
+  CLI::App* serve = app.add_subcommand("serve", "Serve /metrics (the default)");
+  AddServeFlags(*serve, flags);
+  serve->footer("Example:\n  vmpulse serve --web.listen-address :10137 --config.file vmpulse.yml");
+
+  CLI::App* list = app.add_subcommand("list", "List the VMs, and explain what cannot be read");
+  AddSearchFlags(*list, flags);
+  list->footer("Example:\n  vmpulse list --path.perfdata /mnt/app-tmp");
+
+  Texts files;
+  std::optional<Format> format;
+  static constexpr std::array<std::string_view, 2> kFormats = {"text", "openmetrics"};
+  CLI::App* dump = app.add_subcommand("dump", "Print the metrics in files, of live or dead VMs");
+  dump->add_option("FILE", files, "Segments or hsperfdata files")->required()->type_name("");
+  AddChoice(*dump, "--format", "The exposition format (default text)", kFormats, format);
+  AddConfigFlag(*dump, flags);
+  dump->footer("Example:\n  vmpulse dump /dev/shm/vmpulse-1000/* /tmp/hsperfdata_app/4242");
+
+  CLI::App* check = app.add_subcommand("check-config", "Check a configuration file");
+  check->add_option("FILE,--config.file", flags.config_file, "The file")->type_name("");
+  check->footer("Example:\n  vmpulse check-config vmpulse.yml");
+  app.footer(kExamples);
+
+  try {
+    app.parse(argc, argv);
+    if (*check && flags.config_file.empty()) throw CLI::RequiredError("FILE");
+  } catch (const CLI::Success& success) {
+    return app.exit(success);
+  } catch (const CLI::ParseError& error) {
+    Complain(fmt::format("{}. See --help.", error.what()));
+    return kBadUsage;
+  }
+
+  RaiseDescriptorLimit();
+  if (*list) return List(flags);
+  if (*dump) return Dump(flags, files, format.value_or(Format::kText));
+  if (*check) return CheckConfig(flags.config_file);
+  return Serve(flags);
+}
+
+}  // namespace
+
+int Run(int argc, char** argv) {
+  try {
+    return ParseAndRun(argc, argv);
+  } catch (const std::exception& error) {
+    Complain(error.what());
+    return kFailure;
+  }
+}
+
+}  // namespace vmpulse::cli

@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+#include <malloc.h>
+
+#include <csignal>
+#include <stdexcept>
+
+#include "base/log.h"
+#include "base/version.h"
+#include "cli/commands.h"
+#include "http/routes.h"
+#include "http/server.h"
+#include "scrape/scraper.h"
+
+namespace vmpulse::cli {
+namespace {
+
+void Reload(const Flags& flags, const std::vector<config::ListenAddress>& listening,
+            Scraper& scraper) {
+  try {
+    const config::Settings settings = flags.Resolve();
+    ConfigureLog(settings.log_level, settings.log_format);
+    scraper.Reload(settings);
+    if (settings.listen_addresses != listening) {
+      Log(LogLevel::kWarn, "web.listen_address has changed, which takes effect only on a restart");
+    }
+    Log(LogLevel::kInfo, flags.config_file.empty() ? "there is no --config.file to reload"
+                                                   : "reloaded " + flags.config_file);
+  } catch (const std::runtime_error& error) {
+    scraper.NoteFailedReload();
+    Log(LogLevel::kError, fmt::format("reload failed, so the old settings stay: {}", error.what()));
+  }
+}
+
+void Announce(const http::Server& server, Scraper& scraper, const config::PathSettings& paths) {
+  Log(LogLevel::kInfo, fmt::format("vmpulse {} searches {}", kVersion, DescribeSearch(paths)));
+  scraper.Inspect([](const Snapshot& snapshot, const std::vector<Problem>& /*problems*/) {
+    if (snapshot.roster().empty()) Log(LogLevel::kInfo, "no VM yet; each is served as it starts");
+  });
+  for (config::ListenAddress address : server.addresses()) {
+    const bool everywhere = address.host.empty();
+    if (everywhere) address.host = "localhost";
+    Log(LogLevel::kInfo, fmt::format("serving http://{}/metrics{}", address.ToString(),
+                                     everywhere ? " and on every other interface" : ""));
+  }
+}
+
+}  // namespace
+
+int Serve(const Flags& flags) {
+  // Blocked before any thread starts, so that only sigwait below receives them.
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals, number);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+#ifdef M_ARENA_MAX
+  mallopt(M_ARENA_MAX, 1);  // or every thread that ever scraped would keep a heap of its own
+#endif
+
+  const config::Settings settings = flags.Resolve();
+  ConfigureLog(settings.log_level, settings.log_format);
+  Scraper scraper(settings);
+  http::Routes routes(scraper);
+  const http::Server server(settings.listen_addresses,
+                            [&routes](const http::Exchange& exchange) { routes.Handle(exchange); });
+  Announce(server, scraper, settings.paths);
+
+  for (int number = 0; sigwait(&signals, &number) == 0 && number == SIGHUP;) {
+    Reload(flags, settings.listen_addresses, scraper);
+  }
+  Log(LogLevel::kInfo, "stopping");
+  return 0;
+}
+
+}  // namespace vmpulse::cli

@@ -1,0 +1,54 @@
+#ifndef VMPULSE_EXPOSITION_BUFFER_H_
+#define VMPULSE_EXPOSITION_BUFFER_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <string_view>
+
+namespace vmpulse {
+
+// Growing text that can be written in place. Unlike std::string it never fills or copies what it
+// reserves, so room that goes unused is never resident.
+class Buffer {
+ public:
+  // Returns the end of the text, with room for `size` more bytes after it.
+  char* Reserve(size_t size) {
+    if (size_ + size > capacity_ || data_ == nullptr) Grow(size_ + size);
+    return data_.get() + size_;
+  }
+
+  // Makes the text reach to `end`, which lies in reserved room.
+  void Commit(const char* end) { size_ = static_cast<size_t>(end - data_.get()); }
+
+  void Append(std::string_view text) { Commit(std::ranges::copy(text, Reserve(text.size())).out); }
+  void Truncate(size_t size) { size_ = size; }
+
+  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] size_t capacity() const { return capacity_; }
+  [[nodiscard]] std::string_view view() const { return {data_.get(), size_}; }
+
+ private:
+  struct Free {
+    void operator()(char* data) const { std::free(data); }
+  };
+
+  void Grow(size_t needed) {
+    const size_t capacity = std::max({needed, 2 * capacity_, size_t{4096}});
+    char* old = data_.release();
+    void* grown = std::realloc(old, capacity);
+    data_.reset(grown != nullptr ? static_cast<char*>(grown) : old);
+    if (grown == nullptr) throw std::bad_alloc();
+    capacity_ = capacity;
+  }
+
+  std::unique_ptr<char, Free> data_;
+  size_t size_ = 0;
+  size_t capacity_ = 0;
+};
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_EXPOSITION_BUFFER_H_

@@ -1,0 +1,47 @@
+// Numbers as the exposition formats spell them, in every locale.
+#ifndef VMPULSE_EXPOSITION_NUMBERS_H_
+#define VMPULSE_EXPOSITION_NUMBERS_H_
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace vmpulse {
+
+inline constexpr size_t kMaxNumberBytes = 32;
+
+// Each writes at most kMaxNumberBytes and returns the end.
+inline char* WriteNumber(char* out, uint64_t number) {
+  return std::to_chars(out, out + kMaxNumberBytes, number).ptr;
+}
+
+// Not for NaN. The shortest text that reads back the same, and no exponent for a whole number.
+inline char* WriteNumber(char* out, double number) {
+  if (std::isinf(number)) {
+    return std::ranges::copy(std::string_view(number > 0 ? "+Inf" : "-Inf"), out).out;
+  }
+  if (std::abs(number) < 0x1p63 && number == std::trunc(number)) {
+    return std::to_chars(out, out + kMaxNumberBytes, static_cast<int64_t>(number)).ptr;
+  }
+  return std::to_chars(out, out + kMaxNumberBytes, number).ptr;
+}
+
+// A bound in OpenMetrics' canonical form, "1.0" or "1e-05". Prometheus 3 rewrites bounds to it and
+// Prometheus 2 stores them as they come, so this form alone gives the same series everywhere.
+inline std::string BoundText(double bound) {
+  std::string text(kMaxNumberBytes, '\0');
+  const char* end =
+      std::to_chars(text.data(), text.data() + text.size(), bound + 0.0, std::chars_format::general)
+          .ptr;
+  text.resize(static_cast<size_t>(end - text.data()));
+  if (text.find_first_of(".e") == std::string::npos) text += ".0";
+  return text;
+}
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_EXPOSITION_NUMBERS_H_

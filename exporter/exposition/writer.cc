@@ -1,0 +1,176 @@
+#include "exposition/writer.h"
+
+#include <algorithm>
+#include <bit>
+#include <cfloat>
+#include <cstring>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/text.h"
+#include "exposition/numbers.h"
+#include "segment/rules.h"
+
+namespace vmpulse {
+namespace {
+
+char* Copy(char* out, std::string_view text) {
+  memcpy(out, text.data(), text.size());
+  return out + text.size();
+}
+
+// Writes the lines that share a sample name and a VM.
+class LineWriter {
+ public:
+  LineWriter(std::string_view name, std::string_view suffix, std::string_view labels, Buffer& out)
+      : out_(out) {
+    start_.append(name).append(suffix).append("{").append(labels);
+  }
+
+  template <typename Number>
+  void Write(std::string_view labels, Number value, std::string_view bound_label = {}) {
+    char* place =
+        out_.Reserve(start_.size() + labels.size() + bound_label.size() + kMaxNumberBytes + 2);
+    place = Copy(Copy(place, start_), labels);
+    if (!bound_label.empty()) place = Copy(place, bound_label);
+    // Every label ends in a comma. With no label at all, the opening brace goes too.
+    if (*--place == ',') *place++ = '}';
+    *place++ = ' ';
+    place = WriteNumber(place, value);
+    *place++ = '\n';
+    out_.Commit(place);
+  }
+
+ private:
+  std::string start_;
+  Buffer& out_;
+};
+
+std::optional<double> Amount(uint64_t cell) {
+  const auto amount = std::bit_cast<double>(cell);
+  return amount >= 0 && amount <= DBL_MAX ? std::optional(amount) : std::nullopt;
+}
+
+std::optional<uint64_t> Total(std::span<const uint64_t> counts) {
+  uint64_t total = 0;
+  for (const uint64_t count : counts) {
+    if (__builtin_add_overflow(total, count, &total)) return std::nullopt;
+  }
+  return total;
+}
+
+template <typename Write>
+void ForEachSeries(const Slice& slice, Write write) {
+  for (const Series& series : slice.family->series()) {
+    if (series.ordinal < slice.ordinal_limit) {
+      write(slice.family->LabelsOf(series), slice.cells + series.first_cell);
+    }
+  }
+}
+
+void WriteSingleValues(const Slice& slice, std::string_view shared_labels, Buffer& out) {
+  const Type type = slice.family->type();
+  LineWriter line(slice.family->name(), "", shared_labels, out);
+  ForEachSeries(slice, [&](std::string_view labels, const uint64_t* cell) {
+    if (type == Type::kCounter) {
+      line.Write(labels, *cell);
+    } else if (type == Type::kFractionalCounter) {
+      if (const auto amount = Amount(*cell)) line.Write(labels, *amount);
+    } else if (const double level = segment::DecodeLevel(*cell);
+               *cell != segment::kAbsent && !std::isnan(level)) {
+      line.Write(labels, type == Type::kInfo ? 1 : level);
+    }
+  });
+}
+
+// A histogram's count is the sum of its buckets as read, so the two always agree.
+void WriteDistributions(const Slice& slice, std::string_view shared_labels, Buffer& out) {
+  const Family& family = *slice.family;
+  std::vector<std::string> bound_labels;
+  for (const double bound : family.bounds()) {
+    AppendLabel(bound_labels.emplace_back(), "le", BoundText(bound));
+  }
+  if (family.type() == Type::kHistogram) AppendLabel(bound_labels.emplace_back(), "le", "+Inf");
+
+  LineWriter bucket_line(family.name(), "_bucket", shared_labels, out);
+  LineWriter count_line(family.name(), "_count", shared_labels, out);
+  LineWriter sum_line(family.name(), "_sum", shared_labels, out);
+  ForEachSeries(slice, [&](std::string_view labels, const uint64_t* cells) {
+    const std::span counts(cells + 1, family.cells_per_series() - 1);
+    const auto sum = Amount(cells[0]);
+    const auto total = Total(counts);
+    if (!sum || !total) return;
+    uint64_t so_far = 0;
+    for (size_t i = 0; i < bound_labels.size(); ++i) {
+      so_far += counts[i];
+      bucket_line.Write(labels, so_far, bound_labels[i]);
+    }
+    count_line.Write(labels, *total);
+    sum_line.Write(labels, *sum);
+  });
+}
+
+// As with Prometheus' external labels, a family's own label wins over a constant one of its name.
+std::string SharedLabels(const Slice& slice, const config::Labels& constants) {
+  std::string labels(slice.vm_labels);
+  for (const auto& [name, value] : constants) {
+    if (std::ranges::count(slice.family->label_names(), name) == 0) {
+      AppendLabel(labels, name, value);
+    }
+  }
+  return labels;
+}
+
+void WriteComments(const Family& family, Format format, Buffer& out) {
+  const bool is_text = format == Format::kText;
+  std::string_view name = family.name();
+  if (!is_text) name = segment::Stem(name, family.type());
+  std::string text;
+  if (!family.help().empty()) {
+    text.append("# HELP ").append(name).append(" ");
+    for (const char c : family.help()) {
+      if (c == '"' && is_text) {
+        text += c;  // only OpenMetrics escapes it here
+      } else {
+        AppendEscaped(text, {&c, 1});
+      }
+    }
+    text += '\n';
+  }
+  const bool as_gauge = is_text && family.type() == Type::kInfo;
+  text.append("# TYPE ").append(name).append(" ");
+  text.append(as_gauge ? "gauge" : TypeName(family.type())).append("\n");
+  out.Append(text);
+}
+
+bool IsRequested(const Family& family, const std::set<std::string>& names) {
+  return names.empty() ||
+         std::ranges::any_of(ClaimedNames(family.name(), family.type()),
+                             [&names](const std::string& name) { return names.contains(name); });
+}
+
+}  // namespace
+
+std::string_view ContentType(Format format) {
+  return format == Format::kText ? "text/plain; version=0.0.4; charset=utf-8"
+                                 : "application/openmetrics-text; version=1.0.0; charset=utf-8";
+}
+
+void WriteExposition(const Snapshot& snapshot, const ExpositionRequest& request, Buffer& out) {
+  for (const auto& [name, slices] : snapshot.families()) {
+    const Family& first = *slices.front().family;
+    if (!IsRequested(first, request.names)) continue;
+    const size_t before_comments = out.size();
+    WriteComments(first, request.format, out);
+    const size_t before_series = out.size();
+    for (const Slice& slice : slices) {
+      const auto write = segment::HasSum(first.type()) ? WriteDistributions : WriteSingleValues;
+      write(slice, SharedLabels(slice, snapshot.constant_labels()), out);
+    }
+    if (out.size() == before_series) out.Truncate(before_comments);
+  }
+  if (request.format == Format::kOpenMetrics) out.Append("# EOF\n");
+}
+
+}  // namespace vmpulse

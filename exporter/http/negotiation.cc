@@ -1,0 +1,88 @@
+#include "http/negotiation.h"
+
+#include <civetweb.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <vector>
+
+#include "base/text.h"
+
+namespace vmpulse::http {
+namespace {
+
+// One item of a list such as "text/plain;version=0.0.4;q=0.5, */*;q=0.1".
+struct Offer {
+  std::string name;
+  std::string version;
+  double quality = 1;
+};
+
+std::vector<Offer> ParseOffers(std::string_view header) {
+  std::string lowered(header);
+  for (char& c : lowered) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  std::vector<Offer> offers;
+  for (const std::string_view item : Split(lowered, ",")) {
+    Offer& offer = offers.emplace_back(Offer{std::string(Trim(item.substr(0, item.find(';'))))});
+    for (const std::string_view parameter : Split(item, ";")) {
+      const auto words = Split(parameter, "= \t\"");
+      if (words.size() != 2) continue;
+      if (words[0] == "q") offer.quality = ParseNumber<double>(words[1]).value_or(0);
+      if (words[0] == "version") offer.version = words[1];
+    }
+  }
+  return offers;
+}
+
+// The quality of the first of the names, most specific first, that is offered at all.
+double Quality(const std::vector<Offer>& offers, std::initializer_list<std::string_view> names) {
+  for (const std::string_view name : names) {
+    std::optional<double> best;
+    for (const Offer& offer : offers) {
+      if (offer.name == name) best = std::max(best.value_or(0), offer.quality);
+    }
+    if (best) return *best;
+  }
+  return 0;
+}
+
+std::string UrlDecode(std::string_view text) {
+  std::string decoded(text.size() + 1, '\0');
+  const int size = mg_url_decode(text.data(), static_cast<int>(text.size()), decoded.data(),
+                                 static_cast<int>(decoded.size()), 1);
+  decoded.resize(static_cast<size_t>(std::max(size, 0)));
+  return decoded;
+}
+
+}  // namespace
+
+Format ChooseFormat(std::string_view accept) {
+  constexpr std::string_view kOpenMetrics = "application/openmetrics-text";
+  std::vector<Offer> offers = ParseOffers(accept);
+  std::erase_if(offers, [&](const Offer& offer) {
+    return offer.name == kOpenMetrics && !offer.version.empty() && offer.version != "1.0.0" &&
+           offer.version != "0.0.1";
+  });
+  const double quality = Quality(offers, {kOpenMetrics});
+  return quality > 0 && quality >= Quality(offers, {"text/plain", "text/*", "*/*"})
+             ? Format::kOpenMetrics
+             : Format::kText;
+}
+
+bool AcceptsGzip(std::string_view accept_encoding) {
+  return Quality(ParseOffers(accept_encoding), {"gzip", "x-gzip", "*"}) > 0;
+}
+
+std::set<std::string> RequestedNames(std::string_view query) {
+  std::set<std::string> names;
+  for (const std::string_view parameter : Split(query, "&")) {
+    const size_t equals = parameter.find('=');
+    if (equals < parameter.size() - 1 && UrlDecode(parameter.substr(0, equals)) == "name[]") {
+      names.insert(UrlDecode(parameter.substr(equals + 1)));
+    }
+  }
+  return names;
+}
+
+}  // namespace vmpulse::http

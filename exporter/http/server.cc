@@ -1,0 +1,146 @@
+#include "http/server.h"
+
+#include <civetweb.h>
+#include <fmt/format.h>
+#include <strings.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <span>
+#include <stdexcept>
+#include <utility>
+
+#include "base/log.h"
+#include "base/unique_fd.h"
+
+namespace vmpulse::http {
+namespace {
+
+// Set on the thread that starts a server, for civetweb's account of why it could not.
+thread_local std::string* start_error = nullptr;
+
+std::string CivetwebPorts(const std::vector<config::ListenAddress>& addresses) {
+  std::vector<std::string> ports;
+  for (const config::ListenAddress& address : addresses) {
+    if (!address.host.empty()) {
+      ports.push_back(address.ToString());
+    } else {
+      const UniqueFd ipv6(socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0));
+      ports.push_back(fmt::format("{}{}", ipv6 ? "+" : "", address.port));  // "+" is both families
+    }
+  }
+  return fmt::format("{}", fmt::join(ports, ","));
+}
+
+std::string_view OrEmpty(const char* text) { return text == nullptr ? "" : text; }
+
+}  // namespace
+
+std::string_view Exchange::method() const {
+  return OrEmpty(mg_get_request_info(connection_)->request_method);
+}
+
+std::string_view Exchange::path() const {
+  return OrEmpty(mg_get_request_info(connection_)->local_uri);
+}
+
+std::string_view Exchange::query() const {
+  return OrEmpty(mg_get_request_info(connection_)->query_string);
+}
+
+std::string Exchange::Header(const char* name) const {
+  const mg_request_info& request = *mg_get_request_info(connection_);
+  std::string values;
+  for (const mg_header& header :
+       std::span(request.http_headers, static_cast<size_t>(request.num_headers))) {
+    if (strcasecmp(header.name, name) == 0) values.append(OrEmpty(header.value)).append(",");
+  }
+  return values;
+}
+
+void Exchange::Respond(int status, std::string_view content_type, std::string_view body,
+                       std::vector<Field> fields) const {
+  const std::string length = std::to_string(body.size());
+  fields.push_back({"Content-Type", content_type});
+  fields.push_back({"Content-Length", length});
+  fields.push_back({"X-Content-Type-Options", "nosniff"});
+  mg_response_header_start(connection_, status);
+  for (const auto& [name, value] : fields) {
+    mg_response_header_add(connection_, name, value.data(), static_cast<int>(value.size()));
+  }
+  bool sent = mg_response_header_send(connection_) == 0;
+
+  constexpr size_t kLargestWrite = size_t{1} << 30;  // civetweb counts in int
+  while (sent && method() != "HEAD" && !body.empty()) {
+    const std::string_view piece = body.substr(0, kLargestWrite);
+    sent = std::cmp_equal(mg_write(connection_, piece.data(), piece.size()), piece.size());
+    body.remove_prefix(piece.size());
+  }
+  if (!sent) mg_disable_connection_keep_alive(connection_);
+}
+
+Server::Server(const std::vector<config::ListenAddress>& addresses, Handler handler)
+    : handler_(std::move(handler)), addresses_(addresses) {
+  const std::string ports = CivetwebPorts(addresses);
+  // A connection holds a thread even while it is idle. With many threads and a short patience,
+  // idle clients cannot starve a scrape. Without tcp_nodelay, keep-alive costs 40 ms per request.
+  std::array<const char*, 13> options = {"listening_ports",
+                                         ports.c_str(),
+                                         "num_threads",
+                                         "64",
+                                         "request_timeout_ms",
+                                         "1500",
+                                         "enable_keep_alive",
+                                         "yes",
+                                         "keep_alive_timeout_ms",
+                                         "1500",
+                                         "tcp_nodelay",
+                                         "1",
+                                         nullptr};
+  mg_callbacks callbacks{};
+  callbacks.begin_request = OnRequest;
+  callbacks.log_message = OnMessage;
+
+  std::string error;
+  start_error = &error;
+  mg_init_library(0);
+  context_ = mg_start(&callbacks, this, options.data());
+  start_error = nullptr;
+  if (context_ == nullptr) {
+    mg_exit_library();
+    throw std::runtime_error(fmt::format("{}. Choose another --web.listen-address.", error));
+  }
+
+  std::vector<mg_server_port> bound(addresses_.size());
+  mg_get_server_ports(context_, static_cast<int>(bound.size()), bound.data());
+  for (size_t i = 0; i < bound.size(); ++i)
+    addresses_[i].port = static_cast<uint16_t>(bound[i].port);
+}
+
+Server::~Server() {
+  mg_stop(context_);
+  mg_exit_library();
+}
+
+// An exception that reached civetweb would abort the process.
+int Server::OnRequest(mg_connection* connection) {
+  const auto& server = *static_cast<Server*>(mg_get_request_info(connection)->user_data);
+  try {
+    server.handler_(Exchange(connection));
+  } catch (const std::exception& error) {
+    Log(LogLevel::kError, fmt::format("cannot answer a request: {}", error.what()));
+    mg_send_http_error(connection, 500, "%s", "See the exporter's log.");
+  }
+  return 1;
+}
+
+int Server::OnMessage(const mg_connection* /*connection*/, const char* message) {
+  if (start_error == nullptr) {
+    Log(LogLevel::kDebug, message);
+  } else if (start_error->empty()) {
+    *start_error = message;
+  }
+  return 1;
+}
+
+}  // namespace vmpulse::http

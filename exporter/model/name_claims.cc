@@ -1,0 +1,56 @@
+#include "model/name_claims.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "model/vocabulary.h"
+#include "segment/family_spec.h"
+#include "segment/own_families.h"
+#include "segment/rules.h"
+
+namespace vmpulse {
+
+std::vector<std::string> ClaimedNames(std::string_view name, Type type) {
+  std::vector<std::string> names;
+  for (const std::string_view suffix : segment::ClaimedSuffixes(type)) {
+    names.emplace_back(segment::Stem(name, type)).append(suffix);
+  }
+  return names;
+}
+
+bool NameClaims::Claim(std::string_view name, Type type) {
+  const Holder holder{name, TypeName(type)};
+  std::vector<std::string> names = ClaimedNames(name, type);
+  if (!Documented().Allows(names, holder) || !Allows(names, holder)) return false;
+  Take(std::move(names), holder);
+  return true;
+}
+
+const NameClaims& NameClaims::Documented() {
+  static const NameClaims documented = [] {
+    NameClaims claims;
+    const auto take = [&claims](const vmpulse_family_spec* spec) {
+      if (spec == nullptr) return;
+      const Type type = segment::TypeOf(*spec);
+      claims.Take(ClaimedNames(spec->name, type), {spec->name, TypeName(type)});
+    };
+    for (const catalog::Line& line : catalog::kLines) take(line.family);
+    for (const catalog::Line& line : vocabulary::kLines) take(line.family);
+    for (const vmpulse_family_spec& spec : segment::kOwnFamilies) take(&spec);
+    return claims;
+  }();
+  return documented;
+}
+
+bool NameClaims::Allows(const std::vector<std::string>& names, const Holder& holder) const {
+  return std::ranges::all_of(names, [&](const std::string& name) {
+    const auto held = holders_.find(name);
+    return held == holders_.end() || held->second == holder;
+  });
+}
+
+void NameClaims::Take(std::vector<std::string> names, const Holder& holder) {
+  for (std::string& name : names) holders_.emplace(std::move(name), holder);
+}
+
+}  // namespace vmpulse

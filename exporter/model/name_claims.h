@@ -1,0 +1,39 @@
+// Keeps two families from putting the same name in one exposition.
+#ifndef VMPULSE_MODEL_NAME_CLAIMS_H_
+#define VMPULSE_MODEL_NAME_CLAIMS_H_
+
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "model/metric_set.h"
+
+namespace vmpulse {
+
+// Every name that a family of this name and type takes, in either format.
+std::vector<std::string> ClaimedNames(std::string_view name, Type type);
+
+class NameClaims {
+ public:
+  // True if the family may be served: its names are free, or held by a family of the same name and
+  // TypeName. The documented families always hold theirs. `name` must outlive this object.
+  bool Claim(std::string_view name, Type type);
+
+ private:
+  struct Holder {
+    std::string_view name;
+    std::string_view type_name;
+    bool operator==(const Holder&) const = default;
+  };
+
+  static const NameClaims& Documented();
+  [[nodiscard]] bool Allows(const std::vector<std::string>& names, const Holder& holder) const;
+  void Take(std::vector<std::string> names, const Holder& holder);
+
+  std::unordered_map<std::string, Holder> holders_;
+};
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_MODEL_NAME_CLAIMS_H_

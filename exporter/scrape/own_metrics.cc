@@ -1,0 +1,127 @@
+#include "scrape/own_metrics.h"
+
+#include <prometheus/metric_family.h>
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "base/version.h"
+#include "model/metric_builder.h"
+#include "model/vocabulary.h"
+#include "segment/family_spec.h"
+#include "sources/process_usage.h"
+
+namespace vmpulse {
+namespace {
+
+namespace own = vocabulary;
+
+prometheus::Labels LabelsOf(const vmpulse_family_spec& spec,
+                            const std::vector<std::string_view>& values) {
+  prometheus::Labels labels;
+  for (size_t i = 0; i < spec.label_count; ++i) labels.emplace(spec.labels[i].name, values.at(i));
+  return labels;
+}
+
+}  // namespace
+
+OwnMetrics::OwnMetrics() {
+  GaugeOf(own::vmpulse_exporter_build_info, {kCompiler, kVersion}).Set(1);
+  GaugeOf(own::vmpulse_exporter_process_start_time_seconds).SetToCurrentTime();
+  NoteReload(true);
+}
+
+prometheus::Counter& OwnMetrics::CounterOf(const vmpulse_family_spec& spec, const Values& values) {
+  auto*& family = counters_[&spec];
+  if (family == nullptr) {
+    family = &prometheus::BuildCounter().Name(spec.name).Register(registry_);
+    specs_.emplace(spec.name, &spec);
+  }
+  return family->Add(LabelsOf(spec, values));
+}
+
+prometheus::Gauge& OwnMetrics::GaugeOf(const vmpulse_family_spec& spec, const Values& values) {
+  auto*& family = gauges_[&spec];
+  if (family == nullptr) {
+    family = &prometheus::BuildGauge().Name(spec.name).Register(registry_);
+    specs_.emplace(spec.name, &spec);
+  }
+  return family->Add(LabelsOf(spec, values));
+}
+
+void OwnMetrics::CountScrape() { CounterOf(own::vmpulse_exporter_scrapes_total).Increment(); }
+
+void OwnMetrics::CountProblem(const Problem& problem) {
+  CounterOf(own::vmpulse_exporter_file_errors_total,
+            {ReasonOf(problem.error.fault()), NameOf(kSourceNames, problem.source)})
+      .Increment();
+}
+
+void OwnMetrics::NoteReload(bool successful) {
+  GaugeOf(own::vmpulse_exporter_config_last_reload_successful).Set(successful ? 1 : 0);
+}
+
+void OwnMetrics::NoteSources(const Findings& findings) {
+  for (const Source source : {Source::kProcess, Source::kPerfData, Source::kSegment}) {
+    const Values name = {NameOf(kSourceNames, source)};
+    const Findings::Effort& effort = findings.efforts.at(static_cast<size_t>(source));
+    GaugeOf(own::vmpulse_exporter_source_success, name).Set(effort.success ? 1 : 0);
+    GaugeOf(own::vmpulse_exporter_source_duration_seconds, name).Set(effort.duration.count());
+    if (source == Source::kProcess) continue;
+    GaugeOf(own::vmpulse_exporter_unreadable_files, name)
+        .Set(static_cast<double>(std::ranges::count(findings.problems, source, &Problem::source)));
+  }
+}
+
+void OwnMetrics::NoteRoster(const std::vector<RosterEntry>& roster) {
+  std::map<std::string_view, double> vms = {{"withheld", 0}};
+  for (const std::string_view state : kLivenessNames) vms[state] = 0;
+  std::array<size_t, kDropNames.size()> dropped{};
+  for (const RosterEntry& entry : roster) {
+    if (entry.standing == Standing::kServed) ++vms[NameOf(kLivenessNames, entry.vm.liveness)];
+    if (entry.standing == Standing::kWithheld) ++vms["withheld"];
+    std::ranges::transform(dropped, entry.dropped, dropped.begin(), std::plus());
+  }
+  for (const auto& [state, count] : vms) GaugeOf(own::vmpulse_exporter_vms, {state}).Set(count);
+  for (size_t drop = 0; drop < dropped.size(); ++drop) {
+    GaugeOf(own::vmpulse_exporter_dropped_series, {kDropNames.at(drop)})
+        .Set(static_cast<double>(dropped.at(drop)));
+  }
+}
+
+void OwnMetrics::NoteProcess() {
+  const auto stat = Process::Self().ReadStat();
+  if (!stat) return;
+  const ProcessUsage usage = ReadUsage(Process::Self(), *stat);
+  prometheus::Counter& cpu = CounterOf(own::vmpulse_exporter_process_cpu_seconds_total);
+  cpu.Increment(usage.cpu_seconds - cpu.Value());
+  const auto set = [this](const vmpulse_family_spec& spec, std::optional<int64_t> number) {
+    if (number) GaugeOf(spec).Set(static_cast<double>(*number));
+  };
+  set(own::vmpulse_exporter_process_resident_memory_bytes, usage.resident_bytes);
+  set(own::vmpulse_exporter_process_open_fds, usage.open_fds);
+}
+
+MetricSet OwnMetrics::Collect(const Findings& findings, const std::vector<RosterEntry>& roster) {
+  NoteSources(findings);
+  NoteRoster(roster);
+  NoteProcess();
+
+  MetricBuilder out;
+  for (const prometheus::MetricFamily& family : registry_.Collect()) {
+    const vmpulse_family_spec& spec = *specs_.at(family.name);
+    for (const prometheus::ClientMetric& metric : family.metric) {
+      Values values;
+      for (const vmpulse_label& label : segment::LabelsOf(spec)) {
+        using Label = prometheus::ClientMetric::Label;
+        values.emplace_back(std::ranges::find(metric.label, label.name, &Label::name)->value);
+      }
+      const bool is_counter = family.type == prometheus::MetricType::Counter;
+      out.PutReal(spec, is_counter ? metric.counter.value : metric.gauge.value, values);
+    }
+  }
+  return std::move(out).Finish();
+}
+
+}  // namespace vmpulse

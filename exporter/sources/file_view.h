@@ -1,0 +1,64 @@
+// Reading a file that another process is writing, and may cut short at any moment.
+#ifndef VMPULSE_SOURCES_FILE_VIEW_H_
+#define VMPULSE_SOURCES_FILE_VIEW_H_
+
+#include <sys/stat.h>
+
+#include <csignal>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace vmpulse {
+
+// The file is mapped because only a load is sure to see all 8 bytes of a changing counter from one
+// moment; read() makes no such promise. If the file shrinks, the missing part reads as zeros
+// instead of raising SIGBUS, and Verify fails.
+//
+// Methods throw Unreadable. A thread may have one view at a time.
+class FileView {
+ public:
+  FileView(int fd, size_t limit);
+  ~FileView();
+  FileView(const FileView&) = delete;
+  FileView& operator=(const FileView&) = delete;
+
+  // Makes the first `size` bytes readable. Earlier pointers into the view become invalid.
+  void Require(size_t size);
+
+  // Call after the last read, before trusting any.
+  void Verify() const;
+
+  // The size of the file when last looked at. This much may be read without Require.
+  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] const char* data() const { return data_; }
+
+  // A copy, which cannot change between being checked and being used.
+  template <typename T>
+  [[nodiscard]] T Copy(size_t offset) const {
+    T value;
+    memcpy(&value, data_ + offset, sizeof value);
+    return value;
+  }
+
+  // `offset` must be a multiple of 8.
+  [[nodiscard]] uint64_t Load(size_t offset, int order = __ATOMIC_RELAXED) const {
+    return __atomic_load_n(reinterpret_cast<const uint64_t*>(data_ + offset), order);
+  }
+
+ private:
+  static void OnBusError(int signal, siginfo_t* info, void* context);
+  [[nodiscard]] struct stat Status() const;
+  void Map();
+
+  int fd_;
+  size_t limit_;
+  char* data_ = nullptr;
+  size_t size_ = 0;
+  size_t hole_bytes_ = 0;
+  volatile std::sig_atomic_t faulted_ = 0;
+};
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_SOURCES_FILE_VIEW_H_

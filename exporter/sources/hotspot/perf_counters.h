@@ -1,0 +1,81 @@
+// The named counters in a HotSpot JVM's hsperfdata file.
+#ifndef VMPULSE_SOURCES_HOTSPOT_PERF_COUNTERS_H_
+#define VMPULSE_SOURCES_HOTSPOT_PERF_COUNTERS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sources/file_view.h"
+
+namespace vmpulse::hotspot {
+
+inline constexpr std::string_view kMagic = "\xCA\xFE\xC0\xC0";
+inline constexpr std::string_view kFolderPrefix = "hsperfdata_";
+inline constexpr size_t kMaxFileBytes = size_t{4} << 20;  // twice what HotSpot allows
+
+// Where each counter is. It lasts from one reading of a file to the next.
+class PerfIndex {
+ public:
+  struct Entry {
+    size_t offset;
+    size_t text_size;  // 0 for a number
+    int64_t highest = 0;
+  };
+
+  // Takes in the entries that are new. Throws Unreadable.
+  void Update(FileView& file);
+
+  Entry* Find(std::string_view name);
+
+ private:
+  bool ReadEntry(const FileView& file);
+
+  std::map<std::string, Entry, std::less<>> entries_;
+  size_t next_offset_ = 0;
+  int32_t count_ = 0;
+};
+
+// The counters' values now. One that this JVM lacks has no value.
+class PerfCounters {
+ public:
+  PerfCounters(PerfIndex& index, const FileView& file);
+
+  [[nodiscard]] std::optional<int64_t> Level(std::string_view name) const;
+
+  // For a counter that only grows. HotSpot adds to some without atomics, so a delayed thread can
+  // set them back: this is the highest value seen.
+  [[nodiscard]] std::optional<int64_t> Count(std::string_view name) const;
+
+  // A Count of clock ticks.
+  [[nodiscard]] std::optional<double> Seconds(std::string_view name) const;
+
+  // Empty if it is missing, or is being rewritten.
+  [[nodiscard]] std::string Text(std::string_view name) const;
+
+  // 8 for "1.8", 17 for "17", and 0 if unknown.
+  [[nodiscard]] int JavaVersion() const;
+
+ private:
+  PerfIndex& index_;
+  const FileView& file_;
+  int64_t ticks_per_second_;
+};
+
+template <typename Number>
+std::optional<Number> Sum(std::optional<Number> a, std::optional<Number> b) {
+  return a && b ? std::optional(*a + *b) : std::nullopt;
+}
+
+template <typename Number>
+std::optional<Number> Difference(std::optional<Number> a, std::optional<Number> b) {
+  return a && b && *a >= *b ? std::optional(*a - *b) : std::nullopt;
+}
+
+}  // namespace vmpulse::hotspot
+
+#endif  // VMPULSE_SOURCES_HOTSPOT_PERF_COUNTERS_H_

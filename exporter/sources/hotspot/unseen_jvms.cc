@@ -1,0 +1,160 @@
+#include "sources/hotspot/unseen_jvms.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "sources/containers.h"
+#include "sources/hotspot/perf_counters.h"
+
+namespace vmpulse::hotspot {
+namespace {
+
+using Explanation = std::optional<std::string>;
+
+struct Switch {
+  std::string_view off;
+  std::string_view on;
+};
+
+constexpr std::array<Switch, 2> kSwitches = {{
+    {"-XX:-UsePerfData", "-XX:+UsePerfData"},
+    {"-XX:+PerfDisableSharedMem", "-XX:-PerfDisableSharedMem"},
+}};
+
+const Process::Mapping* FindMapping(const std::vector<Process::Mapping>& files,
+                                    std::string_view part) {
+  const auto found = std::ranges::find_if(files, [part](const Process::Mapping& file) {
+    return file.path.find(part) != std::string::npos;
+  });
+  return found == files.end() ? nullptr : &*found;
+}
+
+Explanation ExplainMappedFile(const Process& process, const std::string& path) {
+  if (path.ends_with(" (deleted)")) {
+    return "its hsperfdata file was deleted, by a cleaner of /tmp or by a JVM in another container "
+           "that shares it. Give each container its own /tmp, and restart the JVM.";
+  }
+  if (process.Namespace("mnt") != Process::Self().Namespace("mnt")) {
+    return "its hsperfdata file is in a container or a private /tmp. Run vmpulse as root or with "
+           "--path.containers, or share that /tmp and give it as --path.perfdata.";
+  }
+  return fmt::format(
+      "{} is not in a folder that is searched, or cannot be read. Check "
+      "--path.perfdata.",
+      path);
+}
+
+// The last setting of a flag wins, in this order of places.
+Explanation ExplainOptions(const Process& process) {
+  const std::string options = fmt::format(
+      "{} {} {} {}", process.Variable("JAVA_TOOL_OPTIONS"), process.Variable("JDK_JAVA_OPTIONS"),
+      process.Read("cmdline").value_or(""), process.Variable("_JAVA_OPTIONS"));
+  for (const Switch& flag : kSwitches) {
+    bool is_off = false;
+    for (const std::string_view word : Split(options, {" \t\n\0", 4})) {
+      if (word == flag.off || word == flag.on) is_off = word == flag.off;
+    }
+    if (is_off) return fmt::format("it runs with {}. Remove that option.", flag.off);
+  }
+  return std::nullopt;
+}
+
+// Empty if the process's own /etc/passwd has no such user, and nothing if that cannot be told.
+std::optional<std::string> UserName(const Process& process, uid_t uid) {
+  const UniqueFd etc = OpenFolderInRoot(process, "/etc");
+  struct stat status{};
+  if (fstatat(etc.get(), "passwd", &status, AT_SYMLINK_NOFOLLOW) != 0) return "";
+  if (!S_ISREG(status.st_mode)) return std::nullopt;
+  const UniqueFd file(openat(etc.get(), "passwd", O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  const auto text = ReadFrom(file.get(), size_t{4} << 20);
+  if (!text) return std::nullopt;
+  for (const std::string_view line : Split(*text, "\n")) {
+    const size_t name_end = line.find(':');
+    const std::string_view rest = line.substr(line.find(':', name_end + 1) + 1);
+    if (ParseNumber<uid_t>(rest.substr(0, rest.find(':'))) == uid) {
+      return std::string(line.substr(0, name_end));
+    }
+  }
+  return "";
+}
+
+// The user id as the process sees it, which in a user namespace is not the exporter's number.
+uid_t InnerUid(const Process& process, uid_t uid) {
+  if (process.Namespace("user") == Process::Self().Namespace("user")) return uid;
+  const std::string map = process.Read("uid_map").value_or("");
+  const auto words = Split(map, " \n");
+  for (size_t i = 0; i + 2 < words.size(); i += 3) {
+    const auto number = [&](size_t k) { return ParseNumber<uid_t>(words[i + k]).value_or(0); };
+    if (uid >= number(1) && uid - number(1) < number(2)) return number(0) + (uid - number(1));
+  }
+  return uid;
+}
+
+Explanation ExplainSurroundings(const Process& process, uid_t uid) {
+  const UniqueFd tmp = OpenFolderInRoot(process, "/tmp");
+  struct statvfs system{};
+  if (fstatvfs(tmp.get(), &system) != 0 || (system.f_flag & ST_RDONLY) != 0) {
+    return "its /tmp is read-only or missing. Mount a writable volume there.";
+  }
+  const uid_t inner_uid = InnerUid(process, uid);
+  const auto user = UserName(process, inner_uid);
+  if (user == "") {
+    return fmt::format(
+        "its user id {} is not in its /etc/passwd, so HotSpot cannot name the "
+        "folder. Add the user there.",
+        inner_uid);
+  }
+  const std::string name = fmt::format("{}{}", kFolderPrefix, user.value_or(""));
+  struct stat folder{};
+  if (user && user->find('/') == std::string::npos &&
+      fstatat(tmp.get(), name.c_str(), &folder, AT_SYMLINK_NOFOLLOW) == 0 &&
+      (!S_ISDIR(folder.st_mode) || (folder.st_mode & (S_IWGRP | S_IWOTH)) != 0 ||
+       (inner_uid != 0 && folder.st_uid != uid))) {
+    return fmt::format(
+        "HotSpot distrusts /tmp/{}, which must be a folder that only its user owns "
+        "and can write to. Correct that, and restart the JVM.",
+        name);
+  }
+  if (system.f_bavail == 0) return "its /tmp is full. Make room, and restart the JVM.";
+  return std::nullopt;
+}
+
+}  // namespace
+
+Explanation ExplainUnseenJvm(const Process& process) {
+  const auto files = process.MappedFiles();
+  const auto status = process.ReadStatus();
+  if (!status) return std::nullopt;
+  if (!files) {
+    if (process.Read("comm") != "java\n") return std::nullopt;
+    return fmt::format("it belongs to user id {}. Run vmpulse as that user or as root.",
+                       status->uid);
+  }
+  if (FindMapping(*files, "/libj9vm") != nullptr) {
+    return "it is OpenJ9, which keeps no hsperfdata. Only HotSpot JVMs can be read this way.";
+  }
+  if (FindMapping(*files, "/libjvm.so") == nullptr) return std::nullopt;
+
+  // A tool such as jstat also maps the files of the JVMs that it watches.
+  for (const Process::Mapping& file : *files) {
+    const std::string_view name = BaseName(file.path);
+    if (file.path.find(kFolderPrefix) != std::string::npos &&
+        ParseNumber<uint32_t>(name.substr(0, name.find(' '))) == status->inner_pid) {
+      return ExplainMappedFile(process, file.path);
+    }
+  }
+  if (auto explanation = ExplainOptions(process)) return explanation;
+  if (auto explanation = ExplainSurroundings(process, status->uid)) return explanation;
+  return "it has no hsperfdata file. Look for -XX:-UsePerfData or -XX:+PerfDisableSharedMem in its "
+         "option files, and check that it can write to /tmp.";
+}
+
+}  // namespace vmpulse::hotspot

@@ -1,0 +1,181 @@
+#include "sources/inventory.h"
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+#include <utility>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "sources/join.h"
+
+namespace vmpulse {
+namespace {
+
+// Below this size a bad file is simply tried again each time.
+constexpr off_t kCostlyBytes = off_t{1} << 20;
+
+// Adds the time until the end of its scope to a source's duration.
+class Stopwatch {
+ public:
+  Stopwatch(Findings& findings, Source source)
+      : effort_(findings.efforts.at(static_cast<size_t>(source))) {}
+  ~Stopwatch() { effort_.duration += VmFile::Clock::now() - start_; }
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+
+ private:
+  Findings::Effort& effort_;
+  VmFile::Clock::time_point start_ = VmFile::Clock::now();
+};
+
+bool IsUnchanged(const struct stat& a, const struct stat& b) {
+  return a.st_size == b.st_size && a.st_ctim.tv_sec == b.st_ctim.tv_sec &&
+         a.st_ctim.tv_nsec == b.st_ctim.tv_nsec;
+}
+
+// A JVM's file is empty, then all zeros, then incomplete, for its first few milliseconds.
+bool IsOfStartingJvm(Source source, const Candidate& candidate, Fault fault) {
+  if (source != Source::kPerfData || !ParseNumber<uint32_t>(candidate.name) ||
+      (fault != Fault::kEmpty && fault != Fault::kForeign && fault != Fault::kUnknownVersion)) {
+    return false;
+  }
+  constexpr time_t kLongestStart = 60;
+  try {
+    return time(nullptr) - candidate.status.st_ctime < kLongestStart &&
+           ProbeLiveness(source, candidate.Open().get()).liveness == Liveness::kAlive;
+  } catch (const Unreadable& error) {
+    return error.fault() == Fault::kMissing;
+  }
+}
+
+}  // namespace
+
+Findings Inventory::Refresh(const config::Settings& settings) {
+  ++round_;
+  Findings findings;
+  const bool in_containers = SearchesContainers(settings.paths);
+  std::vector<Container> containers;
+  if (in_containers) {
+    const Stopwatch stopwatch(findings, Source::kProcess);
+    containers = containers_.Find();
+  }
+
+  for (const Source source : {Source::kSegment, Source::kPerfData}) {
+    const Stopwatch stopwatch(findings, source);
+    UpdateOpenFiles(source);
+    Search search(
+        source, [&](const Candidate& file) { Visit(source, file, findings.problems); },
+        findings.problems);
+    findings.efforts.at(static_cast<size_t>(source)).success = search.InFolders(settings.paths);
+    for (const Container& container : containers) search.InContainer(container);
+  }
+
+  {
+    const Stopwatch stopwatch(findings, Source::kProcess);
+    // Only now, so that the list of processes is younger than every new file.
+    WriterFinder finder;
+    for (const auto& [file, container] : std::exchange(arrivals_, {})) {
+      file->FindWriter(finder, container, in_containers);
+      files_.push_back(file);
+    }
+    ForgetMissing(std::exchange(paths_, settings.paths) != settings.paths);
+    findings.vms = Assemble(settings.vms.grace_period);
+    findings.efforts.at(static_cast<size_t>(Source::kProcess)).success =
+        Process::Self().Namespace("pid") != 0;
+  }
+  return findings;
+}
+
+// A file that has gone bad is dropped here. The search then finds it as a new one, and either
+// reports it or finds that another VM has taken it over.
+void Inventory::UpdateOpenFiles(Source source) {
+  for (const std::shared_ptr<VmFile>& file : files_) {
+    try {
+      if (file->source() == source) file->Update();
+    } catch (const Unreadable&) {
+      file->Abandon();
+    }
+  }
+}
+
+void Inventory::Visit(Source source, const Candidate& candidate, std::vector<Problem>& problems) {
+  Entry& entry = entries_[{source, IdOf(candidate.status)}];
+  if (std::exchange(entry.last_seen, round_) == round_) return;
+  if (entry.file && entry.file->is_abandoned()) entry.file.reset();
+
+  // While a file is open, its inode number cannot pass to another.
+  const bool unchanged =
+      IsUnchanged(std::exchange(entry.status, candidate.status), candidate.status);
+  const bool is_known = entry.file ? entry.file->is_open() || unchanged
+                                   : entry.error && entry.error->fault() != Fault::kSystem &&
+                                         unchanged && candidate.status.st_size > kCostlyBytes;
+  if (!is_known) Open(source, candidate, entry);
+  if (entry.error) problems.push_back({source, candidate.path, *entry.error});
+}
+
+void Inventory::Open(Source source, const Candidate& candidate, Entry& entry) {
+  entry.error.reset();
+  try {
+    auto file = std::make_shared<VmFile>(source, candidate.Open(), candidate.path, round_);
+    if (entry.file && entry.file->identity().instance == file->identity().instance) return;
+    entry.file = file;
+    arrivals_.push_back({std::move(file), candidate.container});
+  } catch (const Unreadable& error) {
+    entry.file.reset();
+    if (error.fault() != Fault::kMissing && !IsOfStartingJvm(source, candidate, error.fault())) {
+      entry.error = error;
+    }
+  }
+}
+
+// A VM outlasts its file's name, unless that name was the only sign of it or is no longer wanted.
+void Inventory::ForgetMissing(bool paths_changed) {
+  std::erase_if(entries_, [this](const auto& pair) {
+    const Entry& entry = pair.second;
+    return entry.last_seen != round_ && !(entry.file && entry.file->is_open());
+  });
+  std::set<const VmFile*> present;
+  for (const auto& [id, entry] : entries_) {
+    if (entry.last_seen == round_) present.insert(entry.file.get());
+  }
+  for (const std::shared_ptr<VmFile>& file : files_) {
+    if ((paths_changed || file->life().liveness == Liveness::kUnknown) &&
+        !present.contains(file.get())) {
+      file->Abandon();
+    }
+  }
+}
+
+std::vector<Vm> Inventory::Assemble(std::chrono::milliseconds grace_period) {
+  std::erase_if(files_, [](const auto& file) { return file->has_expired(); });
+  std::vector<VmFile*> files;
+  files.reserve(files_.size());
+  for (const auto& file : files_) files.push_back(file.get());
+
+  const auto is_past_grace = [earliest = VmFile::Clock::now() - grace_period](const VmFile* file) {
+    return file->life().liveness == Liveness::kDead && file->died_at() <= earliest;
+  };
+  std::vector<Vm> vms;
+  for (const FilesOfVm& group : JoinByProcess(std::move(files))) {
+    // All at once, or a sum over its files would fall.
+    if (std::ranges::all_of(group, is_past_grace)) {
+      std::ranges::for_each(group, &VmFile::Expire);
+      continue;
+    }
+    const auto with_writer =
+        std::ranges::find_if(group, [](const VmFile* file) { return file->writer().has_value(); });
+    if (with_writer != group.end()) (*with_writer)->UpdateProcessMetrics();
+    vms.push_back(MakeVm(group));
+  }
+  return vms;
+}
+
+bool Inventory::HasPerfDataOf(const Process& process) const {
+  return std::ranges::any_of(files_, [&process](const auto& file) {
+    return file->source() == Source::kPerfData && file->writer() &&
+           file->writer()->process == process;
+  });
+}
+
+}  // namespace vmpulse

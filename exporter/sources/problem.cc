@@ -1,0 +1,61 @@
+#include "sources/problem.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cerrno>
+
+#include "base/files.h"
+
+namespace vmpulse {
+namespace {
+
+struct FaultText {
+  std::string_view reason;
+  std::string_view remedy;
+};
+
+constexpr std::string_view kRestartOrRemove = "Restart its VM, or remove the file if it has none.";
+constexpr std::string_view kMoveAway = "Move it out of this folder.";
+
+// In the order of enum Fault.
+constexpr std::array<FaultText, 11> kFaultTexts = {{
+    {"permission", "Run vmpulse as the VM's user or as root. For a segment, its group is enough."},
+    {"missing", "Check the path."},
+    {"not_a_file", kMoveAway},
+    {"symlink", "Put the real file or folder there, or have its own folder searched."},
+    {"empty", kRestartOrRemove},
+    {"truncated", kRestartOrRemove},
+    {"foreign", kMoveAway},
+    {"damaged", kRestartOrRemove},
+    {"version", "Read it with a newer vmpulse, on the kind of machine that wrote it."},
+    {"too_large", "Remove what no VM wrote."},
+    {"system", "Check the exporter's limits and the file system."},
+}};
+
+}  // namespace
+
+std::string_view ReasonOf(Fault fault) { return kFaultTexts.at(static_cast<size_t>(fault)).reason; }
+
+Unreadable Unreadable::FromErrno(int error) {
+  switch (error) {
+    case EACCES:
+    case EPERM:
+      return {Fault::kPermission, "permission denied"};
+    case ENOENT:
+      return {Fault::kMissing, "it does not exist"};
+    case ENOTDIR:
+      return {Fault::kMissing, "it is not a folder"};
+    case ELOOP:
+      return {Fault::kSymlink, "it is a symbolic link, and those are not followed"};
+    default:
+      return {Fault::kSystem, ErrorText(error)};
+  }
+}
+
+std::string Problem::ToString() const {
+  return fmt::format("{}: {}. {}", path, error.what(),
+                     kFaultTexts.at(static_cast<size_t>(error.fault())).remedy);
+}
+
+}  // namespace vmpulse

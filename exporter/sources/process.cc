@@ -1,0 +1,106 @@
+#include "sources/process.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "base/unique_fd.h"
+
+namespace vmpulse {
+namespace {
+
+constexpr size_t kMaxEntryBytes = size_t{64} << 20;  // the maps of a large JVM
+
+// The last of the numbers on the line that starts with `key`.
+std::optional<uint32_t> LastNumber(std::string_view status, std::string_view key) {
+  const size_t start = status.find(key);
+  if (start == std::string_view::npos) return std::nullopt;
+  status.remove_prefix(start + key.size());
+  const auto words = Split(status.substr(0, status.find('\n')), " \t");
+  return words.empty() ? std::nullopt : ParseNumber<uint32_t>(words.back());
+}
+
+}  // namespace
+
+std::vector<Process> Process::All() {
+  std::vector<Process> processes;
+  const UniqueFd proc(open("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  ListFolder(proc.get(), [&processes](const char* name) {
+    if (const auto pid = ParseNumber<int>(name)) processes.emplace_back(*pid);
+    return true;
+  });
+  return processes;
+}
+
+std::string Process::Path(std::string_view entry) const {
+  return pid_ == 0 ? fmt::format("/proc/self/{}", entry) : fmt::format("/proc/{}/{}", pid_, entry);
+}
+
+std::optional<std::string> Process::Read(std::string_view entry) const {
+  return ReadFile(Path(entry), kMaxEntryBytes);
+}
+
+std::optional<Process::Stat> Process::ReadStat() const {
+  const auto text = Read("stat");
+  if (!text) return std::nullopt;
+  // Numbered as in proc(5). Field 2 is the name, which may itself hold spaces and brackets.
+  const auto fields = Split(std::string_view(*text).substr(text->rfind(')') + 1), " \n");
+  const auto field = [&fields](size_t number) -> uint64_t {
+    return number - 3 < fields.size() ? ParseNumber<uint64_t>(fields[number - 3]).value_or(0) : 0;
+  };
+  // A process whose first thread has left shows as a zombie while its other threads run.
+  const bool is_zombie = fields.empty() || fields[0] == "Z" || fields[0] == "X";
+  return Stat{.has_ended = is_zombie && field(20) <= 1,
+              .major_faults = field(12),
+              .cpu_ticks = field(14) + field(15),
+              .threads = field(20),
+              .start_ticks = field(22),
+              .environment_address = field(50)};
+}
+
+std::optional<Process::Status> Process::ReadStatus() const {
+  const std::string text = Read("status").value_or("");
+  const auto uid = LastNumber(text, "\nUid:");
+  if (!uid) return std::nullopt;
+  return Status{LastNumber(text, "\nNSpid:").value_or(pid_), *uid};
+}
+
+std::optional<std::vector<Process::Mapping>> Process::MappedFiles() const {
+  const auto text = Read("maps");
+  if (!text) return std::nullopt;
+  std::vector<Mapping> files;
+  for (const std::string_view line : Split(*text, "\n")) {
+    const size_t slash = line.find('/');
+    if (slash == std::string_view::npos) continue;
+    const auto fields = Split(line.substr(0, slash), " ");
+    if (fields.size() != 5) continue;
+    files.push_back({ParseNumber<ino_t>(fields[4]).value_or(0), std::string(line.substr(slash))});
+  }
+  return files;
+}
+
+std::string Process::Variable(std::string_view name) const {
+  const std::string environment = Read("environ").value_or("");
+  for (const std::string_view entry : Split(environment, {"\0", 1})) {
+    if (entry.starts_with(name) && entry.substr(name.size()).starts_with('=')) {
+      return std::string(entry.substr(name.size() + 1));
+    }
+  }
+  return {};
+}
+
+// The link reads "pid:[4026531836]". Following it would cost several times as much.
+uint64_t Process::Namespace(std::string_view kind) const {
+  std::array<char, 64> link{};
+  if (readlink(Path(fmt::format("ns/{}", kind)).c_str(), link.data(), link.size() - 1) < 0)
+    return 0;
+  const auto words = Split(link.data(), "[]");
+  return words.empty() ? 0 : ParseNumber<uint64_t>(words.back()).value_or(0);
+}
+
+}  // namespace vmpulse

@@ -1,0 +1,75 @@
+#include "sources/process_usage.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <utility>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "base/unique_fd.h"
+#include "model/metric_builder.h"
+#include "model/vocabulary.h"
+
+namespace vmpulse {
+namespace {
+
+void ReadMemory(const Process& process, ProcessUsage& usage) {
+  const std::string text = process.Read("statm").value_or("");
+  const auto fields = Split(text, " ");
+  if (fields.size() < 3 || fields[0] == "0") return;  // all zero once its first thread has left
+  const auto bytes = [&fields](size_t i) {
+    return ParseNumber<int64_t>(fields[i]).value_or(0) * sysconf(_SC_PAGESIZE);
+  };
+  usage.virtual_bytes = bytes(0);
+  usage.resident_bytes = bytes(1);
+  usage.anonymous_bytes = bytes(1) - bytes(2);
+}
+
+std::optional<int64_t> CountDescriptors(const Process& process) {
+  // From Linux 6.2 the folder's size is the count, which saves listing a server's every socket.
+  const std::string path = process.Path("fd");
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0 && status.st_size > 0) return status.st_size;
+  const UniqueFd folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  int64_t count = 0;
+  const bool listed = ListFolder(folder.get(), [&count](const char*) { return ++count > 0; });
+  return listed && count > 0 ? std::optional(count) : std::nullopt;
+}
+
+std::optional<int64_t> DescriptorLimit(const Process& process) {
+  constexpr std::string_view kKey = "Max open files";
+  const std::string text = process.Read("limits").value_or("");
+  const size_t start = text.find(kKey);
+  if (start == std::string::npos) return std::nullopt;
+  const auto words = Split(std::string_view(text).substr(start + kKey.size(), 32), " ");
+  return words.empty() ? std::nullopt : ParseNumber<int64_t>(words.front());
+}
+
+}  // namespace
+
+ProcessUsage ReadUsage(const Process& process, const Process::Stat& stat) {
+  ProcessUsage usage{.cpu_seconds = static_cast<double>(stat.cpu_ticks) /
+                                    static_cast<double>(sysconf(_SC_CLK_TCK)),
+                     .open_fds = CountDescriptors(process),
+                     .max_fds = DescriptorLimit(process)};
+  ReadMemory(process, usage);
+  return usage;
+}
+
+MetricSet ReadProcessMetrics(const Process& process, const Process::Stat& stat) {
+  const ProcessUsage usage = ReadUsage(process, stat);
+  MetricBuilder out;
+  out.PutReal(vocabulary::vmpulse_process_cpu_seconds_total, usage.cpu_seconds);
+  out.Put(vocabulary::vmpulse_process_resident_memory_bytes, usage.resident_bytes);
+  out.Put(vocabulary::vmpulse_process_anonymous_memory_bytes, usage.anonymous_bytes);
+  out.Put(vocabulary::vmpulse_process_virtual_memory_bytes, usage.virtual_bytes);
+  out.Put(vocabulary::vmpulse_process_major_page_faults_total, stat.major_faults);
+  out.Put(vocabulary::vmpulse_process_threads, stat.threads);
+  out.Put(vocabulary::vmpulse_process_open_fds, usage.open_fds);
+  out.Put(vocabulary::vmpulse_process_max_fds, usage.max_fds);
+  return std::move(out).Finish();
+}
+
+}  // namespace vmpulse

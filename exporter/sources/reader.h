@@ -1,0 +1,47 @@
+// What the two file formats have in common.
+#ifndef VMPULSE_SOURCES_READER_H_
+#define VMPULSE_SOURCES_READER_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "model/metric_set.h"
+#include "segment/layout.h"
+
+namespace vmpulse {
+
+// What a file says about its writer. A number that it does not give is 0.
+struct Identity {
+  std::string name;
+  segment::NameSource name_source = segment::NameSource::kProgram;
+  uint64_t instance = 0;  // differs for another VM that takes over the same file
+  uint32_t pid = 0;
+  uint64_t pid_namespace = 0;
+  uint64_t start_ticks = 0;
+  uint32_t image = 0;
+  int64_t jvm_begin_ms = 0;
+  double start_time = 0;
+  double end_time = 0;  // if the VM is dead, about when it died
+  bool exited = false;  // on purpose
+};
+
+// Follows one VM's file. It may keep what it has parsed, so every call must get the same file.
+class Reader {
+ public:
+  virtual ~Reader() = default;
+
+  // Throws Unreadable, after which the reader is of no further use.
+  virtual void Read(int fd) = 0;
+
+  [[nodiscard]] const Identity& identity() const { return identity_; }
+  [[nodiscard]] const MetricSet& metrics() const { return metrics_; }
+
+ protected:
+  Identity identity_;
+  MetricSet metrics_;
+};
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_SOURCES_READER_H_

@@ -1,0 +1,71 @@
+// Walks the folders in which VMs keep their files.
+#ifndef VMPULSE_SOURCES_SEARCH_H_
+#define VMPULSE_SOURCES_SEARCH_H_
+
+#include <sys/stat.h>
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/unique_fd.h"
+#include "config/settings.h"
+#include "sources/containers.h"
+#include "sources/problem.h"
+
+namespace vmpulse {
+
+using FileId = std::pair<dev_t, ino_t>;
+inline FileId IdOf(const struct stat& status) { return {status.st_dev, status.st_ino}; }
+
+// A regular file that may be a VM's. Valid only during the call that it is passed to.
+struct Candidate {
+  int folder;
+  const char* name;
+  std::string path;
+  struct stat status;
+  std::optional<Process> container;  // a process of the one that it was found in
+
+  // Throws Unreadable, also if the name now stands for something else.
+  [[nodiscard]] UniqueFd Open() const;
+};
+
+bool SearchesContainers(const config::PathSettings& paths);
+
+// For people: "/dev/shm for segments and /tmp for hsperfdata".
+std::string DescribeSearch(const config::PathSettings& paths);
+
+// One walk, for segments or for hsperfdata. A folder that can be reached in several ways is walked
+// once. Below a folder that was given, no link is followed and only regular files are opened.
+class Search {
+ public:
+  using Visit = std::function<void(const Candidate&)>;
+
+  Search(Source source, Visit visit, std::vector<Problem>& problems)
+      : source_(source), visit_(std::move(visit)), problems_(problems) {}
+
+  // False if one of the folders could not be listed.
+  bool InFolders(const config::PathSettings& paths);
+  void InContainer(const Container& container);
+
+ private:
+  enum class Depth { kParent, kFolder };
+
+  bool Walk(const UniqueFd& folder, const std::string& path, Depth depth);
+  void Examine(int folder, const std::string& folder_path, const char* name, Depth depth);
+  [[nodiscard]] bool IsUserFolder(std::string_view name) const;
+  void Report(const std::string& path, const Unreadable& error);
+
+  Source source_;
+  Visit visit_;
+  std::vector<Problem>& problems_;
+  std::set<FileId> walked_;
+  std::optional<Process> container_;
+};
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_SOURCES_SEARCH_H_

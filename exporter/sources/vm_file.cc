@@ -1,0 +1,122 @@
+#include "sources/vm_file.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <utility>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "sources/containers.h"
+#include "sources/hotspot/perfdata_reader.h"
+#include "sources/problem.h"
+#include "sources/process_usage.h"
+#include "sources/segment_reader.h"
+
+namespace vmpulse {
+namespace {
+
+constexpr size_t kMaxNameBytes = sizeof(segment::Header::name) - 1;
+
+std::unique_ptr<Reader> MakeReader(Source source, const std::string& path) {
+  if (source == Source::kSegment) return std::make_unique<SegmentReader>();
+  return std::make_unique<hotspot::PerfDataReader>(
+      ParseNumber<uint32_t>(BaseName(path)).value_or(0));
+}
+
+// How long ago a VM died that was never seen alive. In doubt it is "just now": a crash that is
+// shown late is better than one that is hidden.
+std::chrono::duration<double> TimeSinceDeath(const Identity& identity, const struct stat& file) {
+  if (identity.end_time <= 0) return {};
+  const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
+  const double changed =
+      static_cast<double>(file.st_mtim.tv_sec) + static_cast<double>(file.st_mtim.tv_nsec) / 1e9;
+  const double elapsed = now.count() - std::max(identity.end_time, changed);
+  return std::chrono::duration<double>(std::clamp(elapsed, 0.0, 1e9));
+}
+
+}  // namespace
+
+VmFile::VmFile(Source source, UniqueFd fd, std::string path, uint64_t seniority)
+    : source_(source),
+      fd_(std::move(fd)),
+      path_(std::move(path)),
+      seniority_(seniority),
+      reader_(MakeReader(source_, path_)) {
+  if (fstat(fd_.get(), &status_) != 0) throw Unreadable::FromErrno(errno);
+  Read();
+  name_ = {identity_.name_source, identity_.name.substr(0, kMaxNameBytes)};
+}
+
+void VmFile::FindWriter(WriterFinder& finder, const std::optional<Process>& container,
+                        bool name_container) {
+  if (life_.liveness != Liveness::kDead) writer_ = finder.Find(identity_, status_);
+  if (writer_ && source_ == Source::kPerfData) {
+    const std::string name = writer_->process.Variable("VMPULSE_NAME");
+    if (!name.empty()) name_ = {segment::NameSource::kEnvironment, name.substr(0, kMaxNameBytes)};
+  }
+  if (name_container && (writer_ || container)) {
+    container_id_ = ContainerIdOf(writer_ ? writer_->process : *container);
+  }
+
+  // Whoever can see into a container can see all its processes.
+  if (life_.liveness == Liveness::kUnknown && (writer_ || container)) {
+    life_ = {writer_ ? Liveness::kAlive : Liveness::kDead, {}};
+  }
+  if (life_.liveness == Liveness::kDead) Close(false);
+}
+
+void VmFile::Update() {
+  if (!is_open()) return;
+  Read();
+  if (life_.liveness == Liveness::kDead) Close(true);
+}
+
+// Liveness first: the values that are read after a death are final.
+void VmFile::Read() {
+  life_ = Probe();
+  reader_->Read(fd_.get());
+  identity_ = reader_->identity();
+}
+
+LifeSign VmFile::Probe() const {
+  if (source_ == Source::kPerfData && writer_) {
+    if (writer_->ReadStat()) return {Liveness::kAlive, {}};
+    if (errno == ENOENT || errno == ESRCH) return {Liveness::kDead, {}};
+  }
+  return ProbeLiveness(source_, fd_.get());
+}
+
+void VmFile::Close(bool was_seen_before) {
+  died_at_ = Clock::now();
+  if (!was_seen_before) {
+    died_at_ -= std::chrono::duration_cast<Clock::duration>(TimeSinceDeath(identity_, status_));
+  }
+  // A JVM that leaves its file behind was killed. A removed file proves nothing: HotSpot removes it
+  // on a fatal error too, and the next JVM to start removes those of the killed.
+  struct stat status{};
+  if (source_ == Source::kSegment) {
+    clean_exit_ = identity_.exited;
+  } else if (fstat(fd_.get(), &status) == 0 && status.st_nlink > 0) {
+    clean_exit_ = false;
+  }
+  fd_ = {};
+}
+
+void VmFile::UpdateProcessMetrics() {
+  if (!writer_ || life_.liveness != Liveness::kAlive) return;
+  const auto stat = writer_->ReadStat();
+  process_metrics_ = stat ? ReadProcessMetrics(writer_->process, *stat) : MetricSet{};
+}
+
+void VmFile::Expire() {
+  reader_.reset();
+  process_metrics_ = {};
+}
+
+void VmFile::Abandon() {
+  Expire();
+  fd_ = {};
+  abandoned_ = true;
+}
+
+}  // namespace vmpulse

@@ -1,0 +1,62 @@
+#include "sources/writer_finder.h"
+
+#include <algorithm>
+#include <cerrno>
+
+#include "sources/hotspot/perf_counters.h"
+
+namespace vmpulse {
+namespace {
+
+// Not by device: on overlayfs and btrfs, maps and stat give different ones.
+bool HasMapped(const Process& process, const struct stat& file) {
+  const auto files = process.MappedFiles();
+  return files && std::ranges::any_of(*files, [&file](const Process::Mapping& mapping) {
+           return mapping.inode == file.st_ino &&
+                  (mapping.path.find(hotspot::kFolderPrefix) != std::string::npos ||
+                   mapping.path.find(segment::kFileSuffix) != std::string::npos);
+         });
+}
+
+std::optional<WriterProcess> Confirm(const Process& process, const Identity& identity,
+                                     const struct stat& file) {
+  const auto stat = process.ReadStat();
+  const auto status = process.ReadStatus();
+  if (!stat || !status || status->inner_pid != identity.pid) return std::nullopt;
+  // Containers that start together have the same start time and the same inner process id.
+  const uint64_t pid_namespace = process.Namespace("pid");
+  const bool has_written_identity = stat->start_ticks == identity.start_ticks &&
+                                    status->uid == file.st_uid &&
+                                    (pid_namespace == 0 || pid_namespace == identity.pid_namespace);
+  if (!has_written_identity && !HasMapped(process, file)) return std::nullopt;
+  return WriterProcess{process, stat->start_ticks};
+}
+
+}  // namespace
+
+std::optional<Process::Stat> WriterProcess::ReadStat() const {
+  const auto stat = process.ReadStat();
+  if (!stat || (!stat->has_ended && stat->start_ticks == start_ticks)) return stat;
+  errno = ESRCH;
+  return std::nullopt;
+}
+
+std::optional<WriterProcess> WriterFinder::Find(const Identity& identity, const struct stat& file) {
+  if (identity.pid == 0) return std::nullopt;
+  if (auto writer = Confirm(Process(static_cast<int>(identity.pid)), identity, file)) return writer;
+
+  if (!by_inner_pid_) {
+    by_inner_pid_.emplace();
+    for (const Process& process : Process::All()) {
+      const auto status = process.ReadStatus();
+      if (status) by_inner_pid_->emplace(status->inner_pid, process);
+    }
+  }
+  const auto [first, end] = by_inner_pid_->equal_range(identity.pid);
+  for (auto candidate = first; candidate != end; ++candidate) {
+    if (auto writer = Confirm(candidate->second, identity, file)) return writer;
+  }
+  return std::nullopt;
+}
+
+}  // namespace vmpulse
