@@ -60,15 +60,18 @@ YAML::Node LoadYamlDocument(const std::string& path) {
     throw std::runtime_error(fmt::format("{}: larger than {} KiB", path, kMaxFileBytes >> 10));
   }
   try {
-    std::istringstream stream(*text);
+    // yaml-cpp misses a quote that is never closed if the file ends in a newline.
+    std::istringstream stream(text->substr(0, text->find_last_not_of(" \t\r\n") + 1));
     YAML::Parser parser(stream);
     DocumentCounter counter;
     while (parser.HandleNextDocument(counter)) {
     }
     return YAML::Load(*text);
   } catch (const YAML::Exception& error) {
-    throw std::runtime_error(fmt::format("{}:{}: not valid YAML: {}", path,
-                                         std::max(error.mark.line, 0) + 1, error.msg));
+    const bool is_quote = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR;
+    throw std::runtime_error(fmt::format(
+        "{}:{}: not valid YAML: {}", path, std::max(error.mark.line, 0) + 1,
+        is_quote ? "a quote on this line or an earlier one is never closed" : error.msg));
   }
 }
 

@@ -23,12 +23,12 @@ std::vector<std::string_view> Split(std::string_view text, std::string_view sepa
 
 std::string_view Trim(std::string_view text);
 
-// The whole text as a decimal number, whatever the locale.
-template <typename Number>
-std::optional<Number> ParseNumber(std::string_view text) {
+// The whole text as a number, whatever the locale. It is decimal unless a base is given.
+template <typename Number, typename... Base>
+std::optional<Number> ParseNumber(std::string_view text, Base... base) {
   Number number{};
   const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  const auto [stop, error] = std::from_chars(text.data(), end, number, base...);
   return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 

@@ -86,7 +86,7 @@ void WriteSingleValues(const Slice& slice, std::string_view shared_labels, Buffe
 
 // A histogram's count is the sum of its buckets as read, so the two always agree.
 void WriteDistributions(const Slice& slice, std::string_view shared_labels, Buffer& out) {
-  const Family& family = *slice.family;
+  const MetricFamily& family = *slice.family;
   std::vector<std::string> bound_labels;
   for (const double bound : family.bounds()) {
     AppendLabel(bound_labels.emplace_back(), "le", BoundText(bound));
@@ -122,7 +122,7 @@ std::string SharedLabels(const Slice& slice, const config::Labels& constants) {
   return labels;
 }
 
-void WriteComments(const Family& family, Format format, Buffer& out) {
+void WriteComments(const MetricFamily& family, Format format, Buffer& out) {
   const bool is_text = format == Format::kText;
   std::string_view name = family.name();
   if (!is_text) name = segment::Stem(name, family.type());
@@ -144,7 +144,7 @@ void WriteComments(const Family& family, Format format, Buffer& out) {
   out.Append(text);
 }
 
-bool IsRequested(const Family& family, const std::set<std::string>& names) {
+bool IsRequested(const MetricFamily& family, const std::set<std::string>& names) {
   return names.empty() ||
          std::ranges::any_of(ClaimedNames(family.name(), family.type()),
                              [&names](const std::string& name) { return names.contains(name); });
@@ -159,7 +159,7 @@ std::string_view ContentType(Format format) {
 
 void WriteExposition(const Snapshot& snapshot, const ExpositionRequest& request, Buffer& out) {
   for (const auto& [name, slices] : snapshot.families()) {
-    const Family& first = *slices.front().family;
+    const MetricFamily& first = *slices.front().family;
     if (!IsRequested(first, request.names)) continue;
     const size_t before_comments = out.size();
     WriteComments(first, request.format, out);

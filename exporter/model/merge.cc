@@ -23,12 +23,12 @@ int Rank(Source source, Type type) {
   return (source == Source::kSegment) == segment::IsLevel(type) ? 1 : 2;
 }
 
-Family EmptyFamily(std::span<const Contribution> contributions) {
-  const Family& first = *contributions.front().family;
+MetricFamily EmptyFamily(std::span<const Contribution> contributions) {
+  const MetricFamily& first = *contributions.front().family;
   Type type = first.type();
   std::set<std::string_view> names;
   for (const Contribution& contribution : contributions) {
-    const Family& family = *contribution.family;
+    const MetricFamily& family = *contribution.family;
     names.insert(family.label_names().begin(), family.label_names().end());
     if (family.type() == Type::kFractionalCounter || family.type() == Type::kGauge) {
       type = family.type();
@@ -80,7 +80,7 @@ void AddCounts(std::span<const Entry> entries, Type type, std::span<uint64_t> su
 
 MetricSet Merge(std::span<const Contribution> contributions, size_t& dropped) {
   MetricSet merged;
-  Family& family = merged.families.emplace_back(EmptyFamily(contributions));
+  MetricFamily& family = merged.families.emplace_back(EmptyFamily(contributions));
   const std::vector<Entry> entries = SortedEntries(contributions, dropped);
 
   for (auto first = entries.begin(); first != entries.end();) {

@@ -12,7 +12,7 @@ namespace vmpulse {
 
 struct Contribution {
   Source source;
-  const Family* family;
+  const MetricFamily* family;
   const MetricSet* set;
 };
 

@@ -51,7 +51,7 @@ void MetricBuilder::Add(const vmpulse_family_spec& spec, const Values& values,
 }
 
 MetricSet MetricBuilder::Finish() && {
-  for (Family& family : set_.families) family.Sort();
+  for (MetricFamily& family : set_.families) family.Sort();
   return std::move(set_);
 }
 

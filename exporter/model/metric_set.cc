@@ -36,8 +36,9 @@ std::string_view TypeName(Type type) {
   }
 }
 
-Family::Family(std::string_view name, std::string_view help, Type type,
-               std::span<const std::string_view> label_names, std::span<const double> bounds)
+MetricFamily::MetricFamily(std::string_view name, std::string_view help, Type type,
+                           std::span<const std::string_view> label_names,
+                           std::span<const double> bounds)
     : name_(name),
       help_(Printable(Trim(help), Whitespace::kKeep)),
       type_(type),
@@ -48,20 +49,21 @@ Family::Family(std::string_view name, std::string_view help, Type type,
   std::ranges::sort(label_order_, {}, [label_names](size_t i) { return label_names[i]; });
 }
 
-void Family::Add(std::span<const std::string_view> values, uint32_t first_cell, uint32_t ordinal) {
+void MetricFamily::Add(std::span<const std::string_view> values, uint32_t first_cell,
+                       uint32_t ordinal) {
   const size_t begin = label_text_.size();
   for (const size_t i : label_order_) AppendLabel(label_text_, label_names_[i], values[i]);
   series_.push_back({static_cast<uint32_t>(begin),
                      static_cast<uint32_t>(label_text_.size() - begin), first_cell, ordinal});
 }
 
-void Family::AddRendered(std::string_view labels, uint32_t first_cell, uint32_t ordinal) {
+void MetricFamily::AddRendered(std::string_view labels, uint32_t first_cell, uint32_t ordinal) {
   series_.push_back({static_cast<uint32_t>(label_text_.size()),
                      static_cast<uint32_t>(labels.size()), first_cell, ordinal});
   label_text_.append(labels);
 }
 
-void Family::Sort() {
+void MetricFamily::Sort() {
   if (sorted_ == series_.size()) return;
   const auto labels = [this](const Series& series) { return LabelsOf(series); };
   const auto middle = series_.begin() + static_cast<std::ptrdiff_t>(sorted_);

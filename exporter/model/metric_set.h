@@ -31,11 +31,11 @@ struct Series {
 
 // Labels are rendered once, when a series is added, and sorted by name. So a scrape only copies
 // them, and two series are the same exactly if their label text is.
-class Family {
+class MetricFamily {
  public:
   // The name, label names and bounds must be valid. The help may hold any bytes.
-  Family(std::string_view name, std::string_view help, Type type,
-         std::span<const std::string_view> label_names, std::span<const double> bounds = {});
+  MetricFamily(std::string_view name, std::string_view help, Type type,
+               std::span<const std::string_view> label_names, std::span<const double> bounds = {});
 
   // Takes the values in the order of the declaration.
   void Add(std::span<const std::string_view> values, uint32_t first_cell, uint32_t ordinal);
@@ -78,7 +78,7 @@ class Family {
 };
 
 struct MetricSet {
-  std::vector<Family> families;
+  std::vector<MetricFamily> families;
   std::vector<uint64_t> cells;  // encoded as in a segment, and already summed
   size_t invalid_series = 0;    // left out because their family breaks the rules
 };

@@ -55,14 +55,14 @@ void Snapshot::AddExporterMetrics(MetricSet metrics) { AddOwned(std::move(metric
 
 void Snapshot::AddOwned(MetricSet metrics, std::string_view vm_labels) {
   const MetricSet& set = owned_.emplace_back(std::move(metrics));
-  for (const Family& family : set.families) {
+  for (const MetricFamily& family : set.families) {
     if (Judge(family) == Verdict::kServe) {
       families_[family.name()].push_back({&family, set.cells.data(), vm_labels});
     }
   }
 }
 
-Snapshot::Verdict Snapshot::Judge(const Family& family) {
+Snapshot::Verdict Snapshot::Judge(const MetricFamily& family) {
   const auto [known, is_new] = verdicts_.try_emplace({family.name(), family.type()});
   if (!is_new) return known->second;
   if (!settings_.families.Accepts(family.name())) return known->second = Verdict::kExclude;
@@ -74,7 +74,7 @@ std::vector<Contribution> Snapshot::Contributions(RosterEntry& entry) {
   std::vector<Contribution> contributions;
   for (const auto& [source, set] : entry.vm.parts) {
     Dropped(entry, Drop::kInvalid) += set->invalid_series;
-    for (const Family& family : set->families) {
+    for (const MetricFamily& family : set->families) {
       const Verdict verdict = family.series().empty() ? Verdict::kExclude : Judge(family);
       if (verdict == Verdict::kServe) contributions.push_back({source, &family, set});
       if (verdict == Verdict::kConflict) {

@@ -35,7 +35,7 @@ class Snapshot {
  private:
   enum class Verdict { kServe, kExclude, kConflict };
 
-  Verdict Judge(const Family& family);
+  Verdict Judge(const MetricFamily& family);
   std::vector<Contribution> Contributions(RosterEntry& entry);
   std::vector<Slice> SlicesOf(RosterEntry& entry);
   void AddOwned(MetricSet metrics, std::string_view vm_labels);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include <array>
@@ -77,9 +78,13 @@ std::optional<std::vector<Process::Mapping>> Process::MappedFiles() const {
   for (const std::string_view line : Split(*text, "\n")) {
     const size_t slash = line.find('/');
     if (slash == std::string_view::npos) continue;
-    const auto fields = Split(line.substr(0, slash), " ");
-    if (fields.size() != 5) continue;
-    files.push_back({ParseNumber<ino_t>(fields[4]).value_or(0), std::string(line.substr(slash))});
+    const auto fields = Split(line.substr(0, slash), " :");  // range mode offset major minor inode
+    if (fields.size() != 6) continue;
+    const auto hex = [&fields](size_t i) {
+      return ParseNumber<unsigned>(fields[i], 16).value_or(0);
+    };
+    files.push_back({makedev(hex(3), hex(4)), ParseNumber<ino_t>(fields[5]).value_or(0),
+                     std::string(line.substr(slash))});
   }
   return files;
 }

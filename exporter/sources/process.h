@@ -29,6 +29,7 @@ class Process {
     uid_t uid;           // the owner of the files that it creates
   };
   struct Mapping {
+    dev_t device;
     ino_t inode;
     std::string path;
   };

@@ -134,7 +134,7 @@ void SegmentReader::ReadRecords(const FileView& file) {
     }
     parsed_ += size;
   }
-  for (Family& family : metrics_.families) family.Sort();
+  for (MetricFamily& family : metrics_.families) family.Sort();
 }
 
 void SegmentReader::ReadFamily(std::string_view record) {
@@ -172,7 +172,7 @@ void SegmentReader::ReadSeries(std::string_view record) {
     return;
   }
 
-  Family& family = metrics_.families[*index];
+  MetricFamily& family = metrics_.families[*index];
   std::array<std::string_view, segment::kMaxLabels> values;
   for (size_t i = 0; i < family.label_names().size(); ++i) {
     values.at(i) = cursor.TakeString(segment::kMaxValueBytes);

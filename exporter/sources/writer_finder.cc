@@ -1,20 +1,30 @@
 #include "sources/writer_finder.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cerrno>
 
-#include "sources/hotspot/perf_counters.h"
+#include "sources/containers.h"
 
 namespace vmpulse {
 namespace {
 
-// Not by device: on overlayfs and btrfs, maps and stat give different ones.
+// On overlayfs and btrfs, maps and stat give different devices. There the path has to decide.
+bool IsSameFile(const Process& process, const Process::Mapping& mapping, const struct stat& file) {
+  if (mapping.inode != file.st_ino) return false;
+  if (mapping.device == file.st_dev) return true;
+  const size_t name = mapping.path.rfind('/') + 1;
+  const UniqueFd folder = OpenFolderInRoot(process, mapping.path.substr(0, name));
+  struct stat named{};
+  return fstatat(folder.get(), &mapping.path[name], &named, AT_SYMLINK_NOFOLLOW) == 0 &&
+         named.st_dev == file.st_dev && named.st_ino == file.st_ino;
+}
+
 bool HasMapped(const Process& process, const struct stat& file) {
   const auto files = process.MappedFiles();
-  return files && std::ranges::any_of(*files, [&file](const Process::Mapping& mapping) {
-           return mapping.inode == file.st_ino &&
-                  (mapping.path.find(hotspot::kFolderPrefix) != std::string::npos ||
-                   mapping.path.find(segment::kFileSuffix) != std::string::npos);
+  return files && std::ranges::any_of(*files, [&](const Process::Mapping& mapping) {
+           return IsSameFile(process, mapping, file);
          });
 }
 

@@ -34,7 +34,7 @@ need_build_tools() {
 
 need_test_tools() {
   need_build_tools libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev \
-    librapidcheck-dev nlohmann-json3-dev openjdk-17-jdk-headless python3-prometheus-client \
+    librapidcheck-dev locales nlohmann-json3-dev openjdk-17-jdk-headless python3-prometheus-client \
     zlib1g-dev
   fill_cache prometheus unpack_prometheus
 }
@@ -42,8 +42,8 @@ need_test_tools() {
 # Unpacked, because installing the package would start a server on every interface.
 unpack_prometheus() {
   say "Unpacking Debian's Prometheus and promtool into $cache/prometheus"
-  quietly apt-get download prometheus promtool || quietly apt-get download prometheus
-  for package in ./*.deb; do dpkg-deb --extract "$package" result; done
+  quietly apt-get download prometheus
+  dpkg-deb --extract ./*.deb result
 }
 
 # Debian 12 has only JDK 17. The others come from conda-forge.

@@ -1,0 +1,80 @@
+find_package(benchmark REQUIRED)
+find_package(CURL REQUIRED)
+find_package(GTest REQUIRED)
+find_package(Java REQUIRED COMPONENTS Development Runtime)
+find_package(nlohmann_json REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(ZLIB REQUIRED)
+include(GoogleTest)
+
+# What tests and benchmarks share.
+add_library(test_support STATIC
+  support/child.cc
+  support/exporter.cc
+  support/jvm.cc
+  support/paths.cc
+  support/render.cc
+  support/samples.cc
+  support/scratch.cc)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC vmpulse_cli vmpulse::static PkgConfig::re2 CURL::libcurl)
+set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
+  "VMPULSE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";VMPULSE_BUILD_DIR=\"${PROJECT_BINARY_DIR}\";\
+VMPULSE_CACHE_DIR=\"${VMPULSE_CACHE}\";VMPULSE_JAVA=\"${Java_JAVA_EXECUTABLE}\"")
+
+set(subject_class ${PROJECT_BINARY_DIR}/java/Subject.class)
+add_custom_command(OUTPUT ${subject_class}
+  COMMAND ${Java_JAVAC_EXECUTABLE} --release 8 -Xlint:all,-options -Werror -d ${PROJECT_BINARY_DIR}/java
+          ${CMAKE_CURRENT_SOURCE_DIR}/java/Subject.java
+  DEPENDS java/Subject.java)
+add_custom_target(java_subject DEPENDS ${subject_class})
+
+# A plug-in with a static copy of the library.
+add_library(test_plugin MODULE support/plugin.cc)
+target_link_libraries(test_plugin PRIVATE vmpulse::static)
+
+add_library(test_main STATIC support/main.cc)
+target_link_libraries(test_main PUBLIC test_support GTest::gmock GTest::gtest)
+
+function(add_suite name)
+  add_executable(${name}_tests ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE test_main)
+  # Unoptimised tests compile several times faster. GoogleTest compares signed literals with sizes.
+  target_compile_options(${name}_tests PRIVATE -O0 -Wno-sign-compare)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name} TIMEOUT 300)
+endfunction()
+
+add_suite(unit
+  unit/config_test.cc
+  unit/exposition_test.cc
+  unit/library_lifecycle_test.cc
+  unit/library_refusals_test.cc
+  unit/library_threads_test.cc
+  unit/library_values_test.cc
+  unit/perfdata_test.cc
+  unit/scraper_test.cc
+  unit/segment_reader_test.cc
+  unit/snapshot_test.cc)
+target_link_libraries(unit_tests PRIVATE rapidcheck)
+
+if(NOT VMPULSE_SANITIZE)
+  add_suite(integration
+    integration/bad_files_test.cc
+    integration/commands_test.cc
+    integration/container_test.cc
+    integration/docs_test.cc
+    integration/http_test.cc
+    integration/jvm_lifecycle_test.cc
+    integration/jvm_values_test.cc
+    integration/library_test.cc
+    integration/prometheus_test.cc)
+  target_link_libraries(integration_tests PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  add_dependencies(integration_tests
+    example_hello example_vm java_subject test_plugin vmpulse vmpulse_shared)
+
+  add_executable(peer_bench bench/peer_bench.cc)
+  target_link_libraries(peer_bench PRIVATE test_support benchmark::benchmark)
+  add_executable(footprint_bench bench/footprint_bench.cc)
+  target_link_libraries(footprint_bench PRIVATE test_support)
+  add_dependencies(footprint_bench java_subject vmpulse)
+endif()

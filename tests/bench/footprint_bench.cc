@@ -1,0 +1,62 @@
+// What the real binary takes while it serves one JVM, and while nobody asks.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <ctime>
+#include <thread>
+#include <vector>
+
+#include "support/exporter.h"
+#include "support/jvm.h"
+#include "support/scratch.h"
+
+namespace vmpulse::test {
+namespace {
+
+constexpr int kScrapes = 1000;
+constexpr std::chrono::seconds kIdleTime(10);
+
+double CpuSeconds(pid_t pid) {
+  clockid_t clock = 0;
+  timespec time{};
+  clock_getcpuclockid(pid, &clock);
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+double PeakMebibytes(pid_t pid) {
+  const std::string status = Contents(fmt::format("/proc/{}/status", pid));
+  return std::stod(status.substr(status.find("VmHWM:") + 6)) / 1024;
+}
+
+int Run() {
+  Jvm jvm;
+  jvm.Do("allocate 500 100");
+  const Scratch no_segments;
+  Exporter exporter(Searching(no_segments.path(), "/tmp"));
+
+  // A new connection each time, as from Prometheus, so that every server thread gets its turn.
+  const double before_scrapes = CpuSeconds(exporter.pid());
+  for (int i = 0; i < kScrapes; ++i) {
+    const Reply reply = exporter.Get("/metrics", {"Accept-Encoding: gzip", "Connection: close"});
+    if (reply.status != 200) return 1;
+  }
+  const double after_scrapes = CpuSeconds(exporter.pid());
+  std::this_thread::sleep_for(kIdleTime);
+  const double idle = CpuSeconds(exporter.pid()) - after_scrapes;
+
+  const double peak = PeakMebibytes(exporter.pid());
+  fmt::print("The exporter with {} VM, over {} gzipped scrapes\n",
+             exporter.Scrape().Select("vmpulse_vm_up").size(), kScrapes);
+  fmt::print("  peak resident memory {:.1f} MiB; target 12 MiB: {}\n", peak,
+             peak < 12 ? "met" : "MISSED");
+  fmt::print("  CPU {:.2f} ms per scrape, and {:.4f}% of a core while idle\n",
+             (after_scrapes - before_scrapes) / kScrapes * 1e3, idle / kIdleTime.count() * 100);
+  return 0;
+}
+
+}  // namespace
+}  // namespace vmpulse::test
+
+int main() { return vmpulse::test::Run(); }

@@ -1,0 +1,162 @@
+// vmpulse beside prometheus-cpp, in one process, with their repetitions interleaved at random.
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+#include <prometheus/counter.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <string>
+#include <vector>
+#include <vmpulse/vmpulse.hpp>
+
+#include "scrape/scraper.h"
+#include "support/scratch.h"
+
+namespace vmpulse::test {
+namespace {
+
+constexpr int kFamilies = 100;
+constexpr int kSeriesPerFamily = 1000;
+
+struct Comparison {
+  std::string title;
+  std::string ours;
+  std::string theirs;
+  double target;
+};
+
+// Keeps each repetition's CPU time per iteration, in nanoseconds.
+class Collector : public benchmark::BenchmarkReporter {
+ public:
+  bool ReportContext(const Context& /*context*/) override { return true; }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.run_type == Run::RT_Iteration) {
+        times_[run.run_name.function_name].push_back(run.GetAdjustedCPUTime());
+      }
+    }
+  }
+
+  void Print(const Comparison& comparison) {
+    std::vector<double>& ours = times_[comparison.ours];
+    std::vector<double>& theirs = times_[comparison.theirs];
+    if (ours.empty() || theirs.empty()) return;
+    std::ranges::sort(ours);
+    std::ranges::sort(theirs);
+    const auto median = [](const std::vector<double>& sorted) { return sorted[sorted.size() / 2]; };
+    const auto with_unit = [](double ns) {
+      return ns < 1e4 ? fmt::format("{:.2f} ns", ns) : fmt::format("{:.2f} ms", ns / 1e6);
+    };
+    const double ratio = median(theirs) / median(ours);
+    fmt::print(
+        "{}\n  vmpulse {}, prometheus-cpp {}: {:.1f}x cheaper ({:.1f} to {:.1f}); target {}x: {}\n",
+        comparison.title, with_unit(median(ours)), with_unit(median(theirs)), ratio,
+        theirs.front() / ours.back(), theirs.back() / ours.front(), comparison.target,
+        ratio >= comparison.target ? "met" : "MISSED");
+  }
+
+ private:
+  std::map<std::string, std::vector<double>> times_;
+};
+
+// The barrier makes each add start afresh, as it would with other work in between: the thread's
+// shard is looked up every time.
+template <typename Add>
+void RegisterAdd(const char* name, Add add) {
+  benchmark::RegisterBenchmark(name, [add](benchmark::State& state) {
+    constexpr int kBatch = 8;
+    while (state.KeepRunningBatch(kBatch)) {
+#pragma GCC unroll 8
+      for (int i = 0; i < kBatch; ++i) {
+        add(i);
+        benchmark::ClobberMemory();
+      }
+    }
+  });
+}
+
+void RegisterAdds(prometheus::Registry& registry) {
+  const auto our_family = DeclareCounter("adds_total", "Adds.", "n");
+  auto& their_family = prometheus::BuildCounter().Name("adds_total").Register(registry);
+  std::array<Counter, 8> ours;
+  std::array<prometheus::Counter*, 8> theirs{};
+  for (size_t i = 0; i < ours.size(); ++i) {
+    ours[i] = our_family.With(std::to_string(i));
+    theirs[i] = &their_family.Add({{"n", std::to_string(i)}});
+  }
+  RegisterAdd("add_one", [ours](int) { ours[0].Add(); });
+  RegisterAdd("increment_one", [theirs](int) { theirs[0]->Increment(); });
+  RegisterAdd("add_eight", [ours](size_t i) { ours[i].Add(); });
+  RegisterAdd("increment_eight", [theirs](size_t i) { theirs[i]->Increment(); });
+}
+
+// The same families, labels and values on both sides. Ours also get vm and pid.
+void Fill(prometheus::Registry& registry) {
+  for (int f = 0; f < kFamilies; ++f) {
+    const std::string name = fmt::format("bench_family_{}_events_total", f);
+    const auto ours = DeclareCounter(name.c_str(), "Events.", "class", "path");
+    auto& theirs = prometheus::BuildCounter().Name(name).Help("Events.").Register(registry);
+    for (int s = 0; s < kSeriesPerFamily; ++s) {
+      const std::string class_name = fmt::format("com.example.service.Class{}", s / 2);
+      const char* path = s % 2 == 0 ? "fast" : "slow";
+      const auto amount = static_cast<uint32_t>(f * 7919 + s * 104729);
+      ours.With(class_name, path).Add(amount);
+      theirs.Add({{"class", class_name}, {"path", path}}).Increment(amount);
+    }
+  }
+}
+
+int Run(int argc, char** argv) {
+  const Scratch folder("/dev/shm");
+  setenv("VMPULSE_DIR", folder.path().c_str(), 1);
+  if (vmpulse_init("bench") != 0) return 1;
+  prometheus::Registry registry;
+  RegisterAdds(registry);
+  Fill(registry);
+
+  config::Settings settings;
+  settings.paths = {std::vector{folder.path()}, std::vector<std::string>{}, false};
+  ConfigureLog(LogLevel::kWarn, LogFormat::kText);
+  Scraper scraper(settings);
+  Buffer text;
+  scraper.Scrape({}, text);
+  const auto lines = std::ranges::count(text.view(), '\n');
+  if (lines < int64_t{kFamilies} * kSeriesPerFamily) return 1;
+
+  benchmark::RegisterBenchmark("scrape", [&](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      text.Truncate(0);
+      scraper.Scrape({}, text);
+    }
+  });
+  benchmark::RegisterBenchmark("serialize", [&](benchmark::State& state) {
+    while (state.KeepRunning()) {
+      benchmark::DoNotOptimize(prometheus::TextSerializer().Serialize(registry.Collect()));
+    }
+  });
+
+  std::string repetitions = "--benchmark_repetitions=9";
+  std::string interleaving = "--benchmark_enable_random_interleaving=true";
+  std::vector<char*> arguments = {argv[0], repetitions.data(), interleaving.data()};
+  arguments.insert(arguments.end(), argv + 1, argv + argc);
+  auto count = static_cast<int>(arguments.size());
+  benchmark::Initialize(&count, arguments.data());
+  Collector collector;
+  benchmark::RunSpecifiedBenchmarks(&collector);
+
+  collector.Print({"Adding to one counter again and again", "add_one", "increment_one", 6});
+  collector.Print({"Adding to eight counters in turn", "add_eight", "increment_eight", 6});
+  collector.Print({fmt::format("A scrape of 100,000 series ({:.1f} MB)",
+                               static_cast<double>(text.size()) / 1e6),
+                   "scrape", "serialize", 40});
+  return 0;
+}
+
+}  // namespace
+}  // namespace vmpulse::test
+
+int main(int argc, char** argv) { return vmpulse::test::Run(argc, argv); }

@@ -1,0 +1,107 @@
+// The main job: a real Prometheus scrapes the real binary, which reads a real JVM and the example.
+#include <arpa/inet.h>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+#include <vmpulse/vmpulse.hpp>
+
+#include "support/exporter.h"
+#include "support/forked_vm.h"
+#include "support/jvm.h"
+
+namespace vmpulse::test {
+namespace {
+
+// Prometheus 2.42 does not say which port it got for port 0.
+std::string FreeLoopbackAddress() {
+  sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+  socklen_t size = sizeof address;
+  const UniqueFd fd(socket(AF_INET, SOCK_STREAM, 0));
+  auto* generic = reinterpret_cast<sockaddr*>(&address);
+  EXPECT_TRUE(bind(fd.get(), generic, size) == 0 && getsockname(fd.get(), generic, &size) == 0);
+  return fmt::format("127.0.0.1:{}", ntohs(address.sin_port));
+}
+
+class Prometheus {
+ public:
+  explicit Prometheus(const std::string& target)
+      : child_({PrometheusTool("prometheus"), "--web.listen-address=" + address_,
+                "--storage.tsdb.path=" + (folder_ / "data"),
+                "--config.file=" + folder_.Write("prometheus.yml", fmt::format(R"(
+scrape_configs:
+  - job_name: vmpulse
+    scrape_interval: 1s
+    static_configs: [{{targets: ["{}"]}}]
+)",
+                                                                               target))}) {}
+
+  // Asks until the query gives one series with that value.
+  testing::AssertionResult Answers(const std::string& query, const std::string& value) {
+    std::string url = address_ + "/api/v1/query?query=";
+    for (const char c : query) url += fmt::format("%{:02x}", static_cast<unsigned char>(c));
+    Reply reply;
+    if (Eventually([&] {
+          reply = client_.Request(url);
+          if (reply.status != 200) return false;
+          const auto result = nlohmann::json::parse(reply.body)["data"]["result"];
+          return result.size() == 1 && result[0]["value"][1] == value;
+        })) {
+      return testing::AssertionSuccess();
+    }
+    return testing::AssertionFailure() << query << " gave " << reply.body << "\n"
+                                       << child_.Errors();
+  }
+
+ private:
+  Scratch folder_;
+  std::string address_ = FreeLoopbackAddress();
+  Child child_;
+  HttpClient client_;
+};
+
+TEST(RealPrometheus, GivesBackWhatAJvmAndTheExampleVmDid) {
+  const Scratch segments("/dev/shm");
+  Exporter exporter(Searching(segments.path(), "/tmp"));
+  Prometheus prometheus(exporter.address());
+
+  Jvm jvm({DefaultJava(), "-XX:+UseSerialGC", "-Xmx64m"});
+  for (int i = 0; i < 3; ++i) jvm.Do("collect");
+  Child example(
+      {"env", "VMPULSE_DIR=" + segments.path(), BuildPath("bin/vmpulse-example-vm"), "50000"});
+  example.ReadUntil("done\n");
+  ForkedVm unruly(segments.path(), [] {
+    vmpulse_init("un\"ruly\n\xff");
+    DeclareCounter("odd_total", "Line one.\nLine \"two\" \\ \xfe", "text")
+        .With("a\\\"\n\xc3")
+        .Add(7);
+    DeclareInfo("odd_one_info", " ", "empty").With("").Set();
+    Pause();
+  });
+  unruly.AwaitPause();
+
+  const std::string of_jvm = fmt::format(R"(vm="Subject",pid="{}")", jvm.pid());
+  EXPECT_TRUE(prometheus.Answers("vmpulse_gc_collections_total{kind='major'," + of_jvm + "}", "3"));
+  EXPECT_TRUE(prometheus.Answers(
+      "jvm_gc_collection_seconds_count{gc='MarkSweepCompact'," + of_jvm + "}", "3"));
+
+  // Each of its two threads takes two locks and leaks one handle per round.
+  EXPECT_TRUE(prometheus.Answers("sum(vmpulse_monitor_enters_total{vm='example-vm'})", "200000"));
+  EXPECT_TRUE(prometheus.Answers("vmpulse_jni_live_handles{library='libleak.so'}", "100000"));
+  EXPECT_TRUE(prometheus.Answers("vmpulse_lock_reservation_revocations_total", "1"));
+  EXPECT_TRUE(
+      prometheus.Answers("vmpulse_monitor_contention_duration_seconds_bucket{le='+Inf'} - on (pid) "
+                         "vmpulse_monitor_contended_enters_total",
+                         "0"));
+
+  EXPECT_TRUE(prometheus.Answers(R"(odd_total{vm="un\"ruly\n\\xff",text="a\\\"\n\\xc3"})", "7"));
+  EXPECT_TRUE(prometheus.Answers("odd_one_info", "1"));
+
+  example.Kill();
+  EXPECT_TRUE(prometheus.Answers("vmpulse_vm_up{vm='example-vm'} + vmpulse_vm_clean_exit", "0"));
+  EXPECT_TRUE(prometheus.Answers("vmpulse_jni_live_handles", "100000"));
+  EXPECT_TRUE(prometheus.Answers("min_over_time(up[1h])", "1"));
+}
+
+}  // namespace
+}  // namespace vmpulse::test

@@ -1,0 +1,73 @@
+// Processes that a test starts. Each is killed with its object, or with the test if that dies.
+#ifndef VMPULSE_TESTS_SUPPORT_CHILD_H_
+#define VMPULSE_TESTS_SUPPORT_CHILD_H_
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/unique_fd.h"
+
+namespace vmpulse::test {
+
+using Command = std::vector<std::string>;
+
+// Asks until the answer is true. False after a minute.
+bool Eventually(const std::function<bool()>& condition);
+
+// Its standard input is a pipe from the test. Its two outputs are kept, and never block it.
+class Child {
+ public:
+  // Runs `body` in a fork of the test, and exits with what it returns.
+  explicit Child(const std::function<int()>& body);
+  explicit Child(const Command& command);
+  ~Child();
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  [[nodiscard]] pid_t pid() const { return pid_; }
+  [[nodiscard]] std::string Output() const;
+  [[nodiscard]] std::string Errors() const;
+
+  void Send(const std::string& line) const;
+  void Signal(int number) const;
+
+  // Returns the output that follows what the last call returned, up to and without `marker`.
+  // Throws if the child ends first.
+  std::string ReadUntil(const std::string& marker);
+
+  // Waits until the error output has `text`. Throws if the child ends first.
+  void AwaitError(const std::string& text);
+
+  // Ends its input and waits. Returns the exit status, or minus the signal that ended it.
+  int Wait();
+  void Kill();
+
+ private:
+  bool HasEnded();
+  void Await(const std::function<bool()>& condition, const std::string& what);
+
+  pid_t pid_ = 0;
+  UniqueFd input_;
+  UniqueFd output_;
+  UniqueFd errors_;
+  size_t consumed_ = 0;
+  std::optional<int> status_;
+};
+
+struct Result {
+  int status;
+  std::string output;
+  std::string errors;
+};
+
+Result Execute(const Command& command, const std::string& input = "");
+
+Command operator+(Command command, const Command& more);
+
+}  // namespace vmpulse::test
+
+#endif  // VMPULSE_TESTS_SUPPORT_CHILD_H_

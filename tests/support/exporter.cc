@@ -1,0 +1,72 @@
+#include "support/exporter.h"
+
+#include <re2/re2.h>
+
+#include <stdexcept>
+
+#include "support/paths.h"
+
+namespace vmpulse::test {
+namespace {
+
+size_t Append(char* data, size_t /*one*/, size_t size, void* text) {
+  static_cast<std::string*>(text)->append(data, size);
+  return size;
+}
+
+}  // namespace
+
+Reply HttpClient::Request(const std::string& url, const std::vector<std::string>& headers,
+                          const std::string& method) {
+  curl_slist* list = nullptr;
+  for (const std::string& header : headers) list = curl_slist_append(list, header.c_str());
+  Reply reply;
+  CURL* curl = curl_.get();
+  curl_easy_reset(curl);
+  curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
+  curl_easy_setopt(curl, CURLOPT_PROXY, "");
+  curl_easy_setopt(curl, CURLOPT_TIMEOUT, 30L);
+  curl_easy_setopt(curl, CURLOPT_HTTPHEADER, list);
+  curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method.c_str());
+  curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, Append);
+  curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reply.body);
+  curl_easy_setopt(curl, CURLOPT_HEADERDATA, &reply.headers);
+  if (curl_easy_perform(curl) == CURLE_OK) {
+    long number = 0;  // NOLINT(google-runtime-int): libcurl's type
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &number);
+    reply.status = static_cast<int>(number);
+    curl_easy_getinfo(curl, CURLINFO_NUM_CONNECTS, &number);
+    reply.reused_connection = number == 0;
+  }
+  curl_slist_free_all(list);
+  return reply;
+}
+
+Command Vmpulse(const Command& arguments) { return Command{BuildPath("bin/vmpulse")} + arguments; }
+
+Command Searching(const std::string& segments, const std::string& perfdata) {
+  return {"--path.segments", segments, "--path.perfdata", perfdata, "--path.containers=false"};
+}
+
+Exporter::Exporter(const Command& flags, const Command& prefix)
+    : Child(prefix + Vmpulse({"--web.listen-address", "127.0.0.1:0"}) + flags) {
+  AwaitError("serving http://");
+  RE2::PartialMatch(Errors(), "serving http://([^/]+)/metrics", &address_);
+}
+
+Reply Exporter::Get(const std::string& path, const std::vector<std::string>& headers) {
+  return client_.Request("http://" + address_ + path, headers);
+}
+
+Samples Exporter::Scrape() {
+  const Reply reply = Get("/metrics");
+  if (reply.status != 200) throw std::runtime_error("the scrape failed\n" + Errors());
+  return Samples(reply.body);
+}
+
+bool Exporter::EventuallyShows(const std::string& name, const Labels& labels,
+                               const std::string& value) {
+  return Eventually([&] { return Scrape().Text(name, labels) == value; });
+}
+
+}  // namespace vmpulse::test

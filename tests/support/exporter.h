@@ -1,0 +1,58 @@
+// The real binary, and an HTTP client for it.
+#ifndef VMPULSE_TESTS_SUPPORT_EXPORTER_H_
+#define VMPULSE_TESTS_SUPPORT_EXPORTER_H_
+
+#include <curl/curl.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "support/child.h"
+#include "support/samples.h"
+
+namespace vmpulse::test {
+
+struct Reply {
+  int status = 0;  // 0 if there was no answer
+  std::string headers;
+  std::string body;  // as sent, compressed or not
+  bool reused_connection = false;
+};
+
+// Keeps its connection between requests, and uses no proxy.
+class HttpClient {
+ public:
+  Reply Request(const std::string& url, const std::vector<std::string>& headers = {},
+                const std::string& method = "GET");
+
+ private:
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
+};
+
+Command Vmpulse(const Command& arguments);
+
+// Flags that search only these two folders.
+Command Searching(const std::string& segments, const std::string& perfdata);
+
+// Listens on a free loopback port, and is serving once constructed.
+class Exporter : public Child {
+ public:
+  // `prefix` is a command that ends by executing the rest.
+  explicit Exporter(const Command& flags, const Command& prefix = {});
+
+  [[nodiscard]] const std::string& address() const { return address_; }
+  Reply Get(const std::string& path, const std::vector<std::string>& headers = {});
+  Samples Scrape();
+
+  // Scrapes until the one such series has the value.
+  bool EventuallyShows(const std::string& name, const Labels& labels, const std::string& value);
+
+ private:
+  std::string address_;
+  HttpClient client_;
+};
+
+}  // namespace vmpulse::test
+
+#endif  // VMPULSE_TESTS_SUPPORT_EXPORTER_H_

@@ -1,0 +1,53 @@
+// The library's state is the process's, so each test of it runs its VM in a fork.
+#ifndef VMPULSE_TESTS_SUPPORT_FORKED_VM_H_
+#define VMPULSE_TESTS_SUPPORT_FORKED_VM_H_
+
+#include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
+#include <string>
+
+#include "support/child.h"
+#include "support/render.h"
+
+namespace vmpulse::test {
+
+// In a VM: tells the test, and waits until it sends a line or ends the input.
+inline void Pause() {
+  std::puts("paused");
+  std::fflush(stdout);
+  for (char c = 0; c != '\n' && read(STDIN_FILENO, &c, 1) == 1;) {
+  }
+}
+
+// Runs `body` with VMPULSE_DIR set. Its failed expectations make the exit status 1.
+class ForkedVm : public Child {
+ public:
+  ForkedVm(const std::string& folder, const std::function<void()>& body)
+      : Child([&] {
+          setenv("VMPULSE_DIR", folder.c_str(), 1);
+          unsetenv("VMPULSE_NAME");
+          unsetenv("VMPULSE_MAX_BYTES");
+          const bool had_failed = testing::Test::HasFailure();
+          body();
+          return testing::Test::HasFailure() && !had_failed ? 1 : 0;
+        }) {}
+
+  void AwaitPause() { ReadUntil("paused\n"); }
+  void Resume() const { Send(""); }
+  void ExpectSuccess() { EXPECT_EQ(Wait(), 0) << Output() << Errors(); }
+};
+
+// Runs a VM to its end, and reads what it left.
+inline Samples RunVm(const std::function<void()>& body) {
+  const Scratch folder("/dev/shm");
+  ForkedVm(folder.path(), body).ExpectSuccess();
+  return ReadFolder(folder);
+}
+
+}  // namespace vmpulse::test
+
+#endif  // VMPULSE_TESTS_SUPPORT_FORKED_VM_H_

@@ -1,0 +1,28 @@
+#include "support/jvm.h"
+
+#include <pwd.h>
+#include <unistd.h>
+
+namespace vmpulse::test {
+
+Command SubjectArguments() { return {"-cp", BuildPath("java"), "Subject"}; }
+
+Jvm::Jvm(const Command& java, const Command& arguments)
+    : Child(java + SubjectArguments() + arguments) {
+  ReadUntil("ready\n");
+}
+
+Jvm::~Jvm() { unlink(PerfDataPath().c_str()); }
+
+std::string Jvm::Do(const std::string& order) {
+  Send(order);
+  return ReadUntil("done\n");
+}
+
+std::string Jvm::PerfDataPath() const {
+  const passwd* user = getpwuid(geteuid());
+  return std::string("/tmp/hsperfdata_") + (user == nullptr ? "" : user->pw_name) + "/" +
+         std::to_string(pid());
+}
+
+}  // namespace vmpulse::test

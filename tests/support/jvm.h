@@ -1,0 +1,35 @@
+// A real JVM that runs tests/java/Subject.java.
+#ifndef VMPULSE_TESTS_SUPPORT_JVM_H_
+#define VMPULSE_TESTS_SUPPORT_JVM_H_
+
+#include <string>
+
+#include "support/child.h"
+#include "support/paths.h"
+#include "support/samples.h"
+
+namespace vmpulse::test {
+
+// The arguments that make `java` run the subject.
+Command SubjectArguments();
+
+// Has started once constructed.
+class Jvm : public Child {
+ public:
+  // `java` is the whole command up to the class path.
+  explicit Jvm(const Command& java = {DefaultJava()}, const Command& arguments = {});
+  ~Jvm();
+  Jvm(const Jvm&) = delete;
+  Jvm& operator=(const Jvm&) = delete;
+
+  // Returns what the subject printed.
+  std::string Do(const std::string& order);
+
+  // Selects its series, unless it is in a PID namespace of its own.
+  [[nodiscard]] Labels labels() const { return {{"pid", std::to_string(pid())}}; }
+  [[nodiscard]] std::string PerfDataPath() const;
+};
+
+}  // namespace vmpulse::test
+
+#endif  // VMPULSE_TESTS_SUPPORT_JVM_H_

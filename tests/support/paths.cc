@@ -1,0 +1,23 @@
+#include "support/paths.h"
+
+#include <unistd.h>
+
+namespace vmpulse::test {
+
+std::string SourcePath(const std::string& relative) { return VMPULSE_SOURCE_DIR "/" + relative; }
+
+std::string BuildPath(const std::string& relative) { return VMPULSE_BUILD_DIR "/" + relative; }
+
+std::string JdkHome(int version) { return VMPULSE_CACHE_DIR "/jdk" + std::to_string(version); }
+
+std::string DefaultJava() {
+  const std::string debian = JdkHome(17) + "/bin/java";
+  return access(debian.c_str(), X_OK) == 0 ? debian : VMPULSE_JAVA;
+}
+
+std::string PrometheusTool(const std::string& name) {
+  const std::string unpacked = VMPULSE_CACHE_DIR "/prometheus/usr/bin/" + name;
+  return access(unpacked.c_str(), X_OK) == 0 ? unpacked : name;
+}
+
+}  // namespace vmpulse::test
