@@ -37,6 +37,7 @@ add_library(civetweb STATIC ${CIVETWEB_SOURCE_DIR}/src/civetweb.c)
 target_include_directories(civetweb SYSTEM PUBLIC ${CIVETWEB_SOURCE_DIR}/include)
 target_compile_definitions(civetweb PRIVATE
   NO_CACHING NO_CGI NO_FILES NO_SSL_DL OPENSSL_API_3_0 USE_IPV6
+  MG_BUF_LEN=1024  # scratch space on the stack of each of 64 threads; no limit on requests
   SOCKET_TIMEOUT_QUANTUM=250)  # milliseconds: how long it takes to notice that it should stop
 target_compile_options(civetweb PRIVATE -w)
 target_link_libraries(civetweb PRIVATE OpenSSL::SSL Threads::Threads)

@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "base/files.h"
+#include "base/text.h"
 
 namespace vmpulse::config {
 namespace {
@@ -51,14 +52,27 @@ class DocumentCounter : public YAML::EventHandler {
   int documents_ = 0;
 };
 
+// yaml-cpp's message, or a plainer one for the usual slips.
+std::string Cause(const YAML::Exception& error, const std::string& text) {
+  if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR)
+    return "a quote on this line or an earlier one is never closed";
+  std::istringstream lines(text);
+  std::string line;
+  for (int number = 0; number <= error.mark.line; ++number) std::getline(lines, line);
+  if (line.find('\t') < line.find_first_not_of(" \t")) return "indent with spaces, not tabs";
+  return fmt::format("{} near \"{:.40}\"", error.msg, Trim(line));
+}
+
 }  // namespace
 
 YAML::Node LoadYamlDocument(const std::string& path) {
-  const auto text = ReadFile(path, kMaxFileBytes + 1);
+  auto text = ReadFile(path, kMaxFileBytes + 1);
   if (!text) throw std::runtime_error(fmt::format("{}: {}", path, ErrorText(errno)));
   if (text->size() > kMaxFileBytes) {
     throw std::runtime_error(fmt::format("{}: larger than {} KiB", path, kMaxFileBytes >> 10));
   }
+  // YAML allows lines to end in CR alone, but yaml-cpp would read such a file as one line.
+  if (text->find('\n') == std::string::npos) std::ranges::replace(*text, '\r', '\n');
   try {
     // yaml-cpp misses a quote that is never closed if the file ends in a newline.
     std::istringstream stream(text->substr(0, text->find_last_not_of(" \t\r\n") + 1));
@@ -68,10 +82,8 @@ YAML::Node LoadYamlDocument(const std::string& path) {
     }
     return YAML::Load(*text);
   } catch (const YAML::Exception& error) {
-    const bool is_quote = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR;
-    throw std::runtime_error(fmt::format(
-        "{}:{}: not valid YAML: {}", path, std::max(error.mark.line, 0) + 1,
-        is_quote ? "a quote on this line or an earlier one is never closed" : error.msg));
+    throw std::runtime_error(fmt::format("{}:{}: not valid YAML: {}", path,
+                                         std::max(error.mark.line, 0) + 1, Cause(error, *text)));
   }
 }
 

@@ -55,6 +55,7 @@ void YamlValue::ReadFields(const std::vector<Field>& fields) const {
 std::vector<std::pair<std::string, YamlValue>> YamlValue::Entries() const {
   std::vector<std::pair<std::string, YamlValue>> entries;
   if (IsEmpty()) return entries;
+  if (node_.IsScalar()) static_cast<void>(Text());  // which may know a better cause
   if (!node_.IsMap())
     Fail("expected lines of the form \"key: value\", with a space after the colon");
   if (node_.size() > kMaxItems) Fail(fmt::format("more than {} keys", kMaxItems));
@@ -89,9 +90,12 @@ std::string YamlValue::Text() const {
   const std::string& text = node_.Scalar();
   if (text.size() > kMaxTextBytes) Fail(fmt::format("longer than {} bytes", kMaxTextBytes));
   if (!utf8::is_valid(text.begin(), text.end())) Fail("not valid UTF-8. Save the file as UTF-8");
-  // Left in, these would silently become part of a name or a pattern.
-  for (const std::string_view quote : {"\u201c", "\u2018"}) {
-    if (node_.Tag() == "?" && text.starts_with(quote)) FailValue("use straight quotes, not curly");
+  // Text pasted from a page or a word processor. Unquoted, it would silently change a name.
+  if (node_.Tag() == "?") {
+    if (text.starts_with("\u201c") || text.starts_with("\u2018"))
+      FailValue("use straight quotes, not curly");
+    if (text.find("\u00a0") != std::string::npos)
+      FailValue("it holds a no-break space. Use a plain one");
   }
   return text;
 }

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <system_error>
+#include <vector>
 
 #include "base/unique_fd.h"
 
@@ -14,13 +14,15 @@ namespace vmpulse {
 
 std::optional<std::string> ReadFrom(int fd, size_t limit) {
   std::string text;
-  std::array<char, 4096> chunk;
-  while (text.size() < limit) {
-    const ssize_t size = read(fd, chunk.data(), std::min(chunk.size(), limit - text.size()));
+  size_t used = 0;
+  while (used < limit) {
+    if (used == text.size()) text.resize(std::min(std::max<size_t>(2 * used, 2048), limit));
+    const ssize_t size = read(fd, &text[used], text.size() - used);
     if (size < 0) return std::nullopt;
     if (size == 0) break;
-    text.append(chunk.data(), static_cast<size_t>(size));
+    used += static_cast<size_t>(size);
   }
+  text.resize(used);
   return text;
 }
 
@@ -30,7 +32,8 @@ std::optional<std::string> ReadFile(const std::string& path, size_t limit) {
 }
 
 bool ListFolder(int folder, const std::function<bool(const char* name)>& visit) {
-  alignas(dirent64) std::array<char, 8192> chunk;
+  // Not on the stack, where it would stay resident in each of the server's threads.
+  std::vector<char> chunk(8192);
   for (;;) {
     const ssize_t size = getdents64(folder, chunk.data(), chunk.size());
     if (size <= 0) return size == 0;

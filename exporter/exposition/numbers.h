@@ -16,6 +16,8 @@ inline constexpr size_t kMaxNumberBytes = 32;
 
 // Each writes at most kMaxNumberBytes and returns the end.
 inline char* WriteNumber(char* out, uint64_t number) {
+  const auto low = static_cast<uint32_t>(number);
+  if (low == number) return std::to_chars(out, out + kMaxNumberBytes, low).ptr;  // faster division
   return std::to_chars(out, out + kMaxNumberBytes, number).ptr;
 }
 

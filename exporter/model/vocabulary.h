@@ -20,14 +20,12 @@ constexpr auto Describe(const char* help, Names... names) {
   return Description{help, {vmpulse_label{names, nullptr, 0}...}};
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names.
 #define AREA(title)
 #define FAMILY(kind, name, ...)                                     \
   inline constexpr auto name##_description = Describe(__VA_ARGS__); \
   inline constexpr vmpulse_family_spec name = catalog::Spec(        \
       catalog::kinds::kind, #name, name##_description.help, name##_description.labels, {});
 #include "model/vocabulary.def"
-// NOLINTEND(bugprone-macro-parentheses)
 
 inline constexpr std::array kLines{
 #define AREA(title) catalog::Line{title, nullptr},

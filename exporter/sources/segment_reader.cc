@@ -210,6 +210,7 @@ void SegmentReader::SumCells(const FileView& file) {
     size_t offset = range.offset;
     for (size_t cell = range.first_cell; cell < end; ++cell, offset += sizeof(uint64_t)) {
       const uint64_t value = file.Load(offset);
+      if (value == 0) continue;
       if (is_real_[cell] == 0) {
         sums[cell] += value;
       } else {

@@ -32,7 +32,6 @@ constexpr vmpulse_family_spec Spec(vmpulse_type type, const char* name, const ch
   return {type, name, help, labels.data(), labels.size(), bounds.data(), bounds.size()};
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and lists.
 #define VMPULSE_AREA(title)
 #define VMPULSE_OPEN(type, label) inline constexpr vmpulse_label type{label, nullptr, 0};
 #define VMPULSE_VALUE(constant, text) , text
@@ -50,7 +49,6 @@ constexpr vmpulse_family_spec Spec(vmpulse_type type, const char* name, const ch
 #define VMPULSE_FAMILY_2(kind, family, a, b, help) VMPULSE_SPEC(kind, family, help, a, b)
 #include <vmpulse/catalog.def>
 #undef VMPULSE_SPEC
-// NOLINTEND(bugprone-macro-parentheses)
 
 // The catalog in its order. A line is the title of an area, or a family.
 struct Line {

@@ -94,14 +94,14 @@ Shard* CellStore::Lease(uint32_t cell) {
     if (cells == nullptr) return nullptr;
     shard_bytes_ += bytes;
     shard = &shards_[shard_count_++];
-    *shard = {{cells, count}, nullptr};
+    *shard = {cells, count, nullptr};
   }
   shortages_.fetch_and(~(1U << size_class));
   return shard;
 }
 
 void CellStore::Free(Shard* shard) {
-  Shard*& list = free_[SizeClass(static_cast<uint32_t>(shard->cell_count - 1))];
+  Shard*& list = free_[SizeClass(shard->cell_count - 1)];
   shard->next = list;
   list = shard;
 }

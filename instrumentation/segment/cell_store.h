@@ -4,8 +4,6 @@
 #ifndef VMPULSE_SEGMENT_CELL_STORE_H_
 #define VMPULSE_SEGMENT_CELL_STORE_H_
 
-#include <vmpulse/vmpulse.h>
-
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -16,7 +14,9 @@
 
 namespace vmpulse::segment {
 
-struct Shard : vmpulse_shard_v1 {
+struct Shard {
+  uint64_t* cells;      // on a cache line
+  uint32_t cell_count;  // a power of two
   // While leased, the smaller shard that this thread outgrew: it keeps that one too, since the
   // signal handler that outgrew it may have interrupted an add. While free, the next free shard.
   Shard* next;

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <bit>
 #include <cerrno>
 #include <cstdlib>
 
@@ -9,23 +10,16 @@
 #include "segment/identity.h"
 #include "segment/writer_lock.h"
 
-namespace {
-
-constexpr vmpulse_shard_v1 kNoShard = {nullptr, 0};
-// For a thread whose exit handlers are running: nothing would hand a new shard back.
-constexpr vmpulse_shard_v1 kRetired = {nullptr, 0};
-
-}  // namespace
-
-__thread const vmpulse_shard_v1* vmpulse_thread_shard_v1
-    __attribute__((tls_model("initial-exec"))) = &kNoShard;
+__thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model("initial-exec"))) = 0;
 
 namespace vmpulse::segment {
 namespace {
 
-Shard* ThreadShards() {
-  if (vmpulse_thread_shard_v1->cells == nullptr) return nullptr;
-  return static_cast<Shard*>(const_cast<vmpulse_shard_v1*>(vmpulse_thread_shard_v1));
+// An empty shard for a thread whose exit handlers are running: nothing would hand a new one back.
+constexpr uintptr_t kRetired = 64;
+
+uintptr_t ThreadWord(const Shard& shard) {
+  return reinterpret_cast<uintptr_t>(shard.cells) + std::bit_width(uintptr_t{shard.cell_count});
 }
 
 [[gnu::destructor]] void StopAtExit() { Writer::Instance().Stop(); }
@@ -110,32 +104,39 @@ uint32_t Writer::Get(Family* family, vmpulse_type type, const char* const* value
 }
 
 bool Writer::ExtendShard(uint32_t cell) {
-  if (!IsRunning() || vmpulse_thread_shard_v1 == &kRetired || cells_.IsShortOfShards(cell)) {
+  if (!IsRunning() || vmpulse_thread_shard_v1 == kRetired || cells_.IsShortOfShards(cell)) {
     return false;
   }
   // The holder may be a thread that a collector has suspended, or this one, under a signal handler.
   const WriterLock lock(mutex_, WriterLock::kTry);
-  if (!lock.held() || !has_thread_key_ || pthread_setspecific(thread_key_, this) != 0) return false;
+  if (!lock.held() || !has_thread_key_) return false;
   Shard* shard = cells_.Lease(cell);
   if (shard == nullptr) {
     __atomic_fetch_add(cells_.Shared(registry_.shard_shortages().cell_), 1, __ATOMIC_RELAXED);
     return false;
   }
   shard->next = ThreadShards();
-  std::atomic_signal_fence(std::memory_order_seq_cst);
-  vmpulse_thread_shard_v1 = shard;
+  if (pthread_setspecific(thread_key_, shard) != 0) {
+    shard->next = nullptr;
+    cells_.HandBack(shard);
+    return false;
+  }
+  vmpulse_thread_shard_v1 = ThreadWord(*shard);
   return true;
+}
+
+Shard* Writer::ThreadShards() const {
+  return has_thread_key_ ? static_cast<Shard*>(pthread_getspecific(thread_key_)) : nullptr;
 }
 
 void Writer::CountIgnoredAmount() {
   if (IsRunning()) vmpulse_add(registry_.ignored_amounts(), 1);
 }
 
-void Writer::ThreadExits(void* /*unused*/) {
-  Shard* shards = ThreadShards();
-  vmpulse_thread_shard_v1 = &kRetired;
+void Writer::ThreadExits(void* shards) {
+  vmpulse_thread_shard_v1 = kRetired;
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  if (shards != nullptr) instance.cells_.HandBack(shards);
+  instance.cells_.HandBack(static_cast<Shard*>(shards));
 }
 
 void Writer::BeforeFork() {
@@ -159,7 +160,7 @@ void Writer::Restart() {
   if (cells_.Restart(ThreadShards())) return;
   // The parent's memory is still mapped here, so this process must never write again.
   phase_.store(Phase::kOutOfMemory);
-  vmpulse_thread_shard_v1 = &kRetired;
+  vmpulse_thread_shard_v1 = kRetired;
 }
 
 }  // namespace vmpulse::segment

@@ -48,7 +48,7 @@ class Writer {
 
   static Writer instance;
 
-  static void ThreadExits(void* unused);
+  static void ThreadExits(void* shards);
   static void BeforeFork();
   static void AfterForkInParent();
   static void AfterForkInChild();
@@ -56,6 +56,7 @@ class Writer {
   [[nodiscard]] bool IsRunning() const {
     return phase_.load(std::memory_order_acquire) == Phase::kRunning;
   }
+  [[nodiscard]] Shard* ThreadShards() const;
   bool Start();
   int Publish();
   void Restart();
@@ -66,7 +67,7 @@ class Writer {
   CellStore cells_;
   Registry registry_{mutex_, arena_, cells_};
 
-  pthread_key_t thread_key_ = 0;
+  pthread_key_t thread_key_ = 0;  // holds each thread's shards
   std::atomic<bool> has_thread_key_ = false;
   Header named_{};  // holds only the name
   bool has_name_ = false;

@@ -66,7 +66,7 @@ Child::Child(const std::function<int()>& body) : output_(NewLog()), errors_(NewL
   dup2(errors_.get(), STDERR_FILENO);
   closefrom(STDERR_FILENO + 1);  // or other children would never see the end of their input
   // An exception must not unwind into the copy of the test.
-  [&]() noexcept { exit(body()); }();  // NOLINT(bugprone-exception-escape)
+  [&]() noexcept { exit(body()); }();
 }
 
 Child::Child(const Command& command) : Child([&command] { return Exec(command); }) {}

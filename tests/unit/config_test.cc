@@ -84,7 +84,8 @@ TEST_F(Config, EveryKeyIsReadHoweverTheFileWasSaved) {
   };
   for (const std::string& text :
        {clean, "\xEF\xBB\xBF" + with_line_ends("\r\n"), with_line_ends("  # é: [\n\n# note\n"),
-        with_line_ends(" \t\n"), "---\n" + clean + "---\n", clean.substr(0, clean.size() - 1)}) {
+        with_line_ends(" \t\n"), "# note\r" + with_line_ends("\r"), "---\n" + clean + "---\n",
+        clean.substr(0, clean.size() - 1)}) {
     SCOPED_TRACE(text);
     ExpectEverything(text);
   }
@@ -154,7 +155,9 @@ TEST_F(Config, WhatIsNotOneYamlMappingIsRefused) {
   EXPECT_THAT(ErrorOf("vms:\n---\nlog:\n"),
               HasSubstr("c.yml:3: not valid YAML: stray text or a second document"));
   EXPECT_THAT(ErrorOf("vms:\n  grace_period:5m\n"), HasSubstr("a space after the colon"));
-  EXPECT_THAT(ErrorOf("vms:\n\tgrace_period: 5m\n"), HasSubstr("c.yml:2: "));
+  EXPECT_THAT(ErrorOf("vms:\n\tgrace_period: 5m\n"),
+              HasSubstr("c.yml:2: not valid YAML: indent with spaces"));
+  EXPECT_THAT(ErrorOf("log:\n  level:\u00a0warn\n"), HasSubstr("no-break space"));
   EXPECT_THAT(ErrorOf("labels:\n  zone: \"a\nvms:\n"), HasSubstr("never closed"));
 }
 

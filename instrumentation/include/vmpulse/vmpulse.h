@@ -178,14 +178,10 @@ void vmpulse_info_clear(vmpulse_info info);
  *
  * The inline updates are compiled into callers, so what follows is a frozen binary interface. */
 
-typedef struct vmpulse_shard_v1 {
-  uint64_t* cells;
-  size_t cell_count;
-} vmpulse_shard_v1;
-
-/* The cells that this thread alone writes. Never NULL: a thread starts with an empty shard. */
-extern __thread const vmpulse_shard_v1* vmpulse_thread_shard_v1
-    __attribute__((tls_model("initial-exec")));
+/* The shard that this thread alone writes: the address of its cells, which is a multiple of 64,
+ * plus a number B below 64. It holds the cells for which 2 * cell + 1 fits in B bits. So one load
+ * gives both the place and the limit, and 0 is a shard that holds nothing. */
+extern __thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model("initial-exec")));
 
 void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount);
 void vmpulse_add_fractional_slow_v1(uint32_t cell, double amount);
@@ -197,22 +193,35 @@ static inline int vmpulse_accept_amount_(double amount) {
   return 0;
 }
 
-/* The accesses are relaxed atomics, which compile to a plain load and store, so that the compiler
- * neither splits a store nor keeps the count in a register where the exporter cannot see it. */
+static inline int vmpulse_shard_holds_(uintptr_t shard, uint32_t cell) {
+  return ((uint64_t)cell * 2 + 1) >> (shard & 63) == 0;
+}
+
+static inline uint64_t* vmpulse_shard_cell_(uintptr_t shard, uint32_t cell) {
+  return (uint64_t*)(shard & ~(uintptr_t)63) + cell; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Relaxed atomics compile to a plain load and store. They only keep the compiler from splitting the
+ * store, or holding the count in a register where the exporter cannot see it. */
 static inline void vmpulse_add_integer_(uint32_t cell, uint64_t amount) {
-  const vmpulse_shard_v1* shard = vmpulse_thread_shard_v1;
-  if (__builtin_expect(cell < shard->cell_count, 1)) {
-    uint64_t* place = shard->cells + cell;
+  const uintptr_t shard = vmpulse_thread_shard_v1;
+  if (__builtin_expect(vmpulse_shard_holds_(shard, cell), 1)) {
+    uint64_t* place = vmpulse_shard_cell_(shard, cell);
+#ifdef __x86_64__
+    /* The same in one instruction, which compilers will not choose for atomics. */
+    __asm__ __volatile__("add{q} {%1, %0|%0, %1}" : "+m"(*place) : "er"(amount) : "cc");
+#else
     __atomic_store_n(place, __atomic_load_n(place, __ATOMIC_RELAXED) + amount, __ATOMIC_RELAXED);
+#endif
   } else {
     vmpulse_add_slow_v1(cell, amount);
   }
 }
 
 static inline void vmpulse_add_real_(uint32_t cell, double amount) {
-  const vmpulse_shard_v1* shard = vmpulse_thread_shard_v1;
-  if (__builtin_expect(cell < shard->cell_count, 1)) {
-    uint64_t* place = shard->cells + cell;
+  const uintptr_t shard = vmpulse_thread_shard_v1;
+  if (__builtin_expect(vmpulse_shard_holds_(shard, cell), 1)) {
+    uint64_t* place = vmpulse_shard_cell_(shard, cell);
     uint64_t bits = __atomic_load_n(place, __ATOMIC_RELAXED);
     double total;
     __builtin_memcpy(&total, &bits, sizeof total);
