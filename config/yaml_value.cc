@@ -45,6 +45,7 @@ void YamlValue::ReadFields(const std::vector<Field>& fields) const {
       continue;
     }
     std::vector<std::string_view> keys;
+    keys.reserve(fields.size());
     for (const Field& known : fields) keys.push_back(known.key);
     const auto distance = [&typed = key](std::string_view k) { return EditDistance(typed, k); };
     value.Fail(fmt::format("unknown key. The nearest is \"{}\"; the keys here are {}",

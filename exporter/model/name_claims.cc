@@ -34,8 +34,8 @@ const NameClaims& NameClaims::Documented() {
       const Type type = segment::TypeOf(*spec);
       claims.Take(ClaimedNames(spec->name, type), {spec->name, TypeName(type)});
     };
-    for (const catalog::Line& line : catalog::kLines) take(line.family);
-    for (const catalog::Line& line : vocabulary::kLines) take(line.family);
+    std::ranges::for_each(catalog::kLines, take, &catalog::Line::family);
+    std::ranges::for_each(vocabulary::kLines, take, &catalog::Line::family);
     for (const vmpulse_family_spec& spec : segment::kOwnFamilies) take(&spec);
     return claims;
   }();

@@ -25,6 +25,7 @@ NamedFiles::NamedFiles(const std::vector<std::string>& paths) {
   }
 
   std::vector<VmFile*> files;
+  files.reserve(files_.size());
   for (VmFile& file : files_) files.push_back(&file);
   std::map<std::pair<std::string, std::string>, int> uses;
   for (const FilesOfVm& group : JoinByProcess(std::move(files))) {

@@ -71,7 +71,7 @@ void RegisterAdd(const char* name, Add add) {
     constexpr int kBatch = 8;
     while (state.KeepRunningBatch(kBatch)) {
 #pragma GCC unroll 8
-      for (int i = 0; i < kBatch; ++i) {
+      for (size_t i = 0; i < kBatch; ++i) {
         add(i);
         benchmark::ClobberMemory();
       }
@@ -88,8 +88,8 @@ void RegisterAdds(prometheus::Registry& registry) {
     ours[i] = our_family.With(std::to_string(i));
     theirs[i] = &their_family.Add({{"n", std::to_string(i)}});
   }
-  RegisterAdd("add_one", [ours](int) { ours[0].Add(); });
-  RegisterAdd("increment_one", [theirs](int) { theirs[0]->Increment(); });
+  RegisterAdd("add_one", [ours](size_t) { ours[0].Add(); });
+  RegisterAdd("increment_one", [theirs](size_t) { theirs[0]->Increment(); });
   RegisterAdd("add_eight", [ours](size_t i) { ours[i].Add(); });
   RegisterAdd("increment_eight", [theirs](size_t i) { theirs[i]->Increment(); });
 }
