@@ -20,9 +20,11 @@ set(sources
   segment/registry.cc
   segment/segment_file.cc
   segment/series_index.cc
+  segment/shard_pool.cc
   segment/sweep.cc
   segment/updates.cc
-  segment/writer.cc)
+  segment/writer.cc
+  segment/writer_mutex.cc)
 
 add_library(vmpulse_shared SHARED ${sources})
 add_library(vmpulse_static STATIC ${sources})
@@ -32,8 +34,9 @@ add_library(vmpulse::static ALIAS vmpulse_static)
 foreach(target vmpulse_shared vmpulse_static)
   target_include_directories(${target} PUBLIC include PRIVATE .)
   target_link_libraries(${target} PRIVATE Threads::Threads)
-  # Written in C++ but linked as C: the library must not bring a C++ runtime into the VM.
-  target_compile_options(${target} PRIVATE -fno-exceptions -fno-rtti -U_GLIBCXX_ASSERTIONS)
+  # The library must not bring a C++ runtime into the VM. It is optimised in every build type, since
+  # only that removes the standard headers' unreachable calls into one.
+  target_compile_options(${target} PRIVATE -O2 -fno-exceptions -fno-rtti -U_GLIBCXX_ASSERTIONS)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME vmpulse
     CXX_STANDARD 20

@@ -19,6 +19,24 @@ bool Arena::Reserve(size_t size) {
   return true;
 }
 
+// The cells start on a cache line, so that no two threads write to the same one.
+uint64_t* Arena::AppendCells(uint32_t first_cell, uint32_t count) {
+  constexpr size_t kCacheLine = 64;
+  const size_t misalignment = (used_ + sizeof(CellsRecord)) % kCacheLine;
+  const auto padding = static_cast<uint32_t>((kCacheLine - misalignment) % kCacheLine);
+  const uint32_t size = RecordSize(sizeof(CellsRecord) + count * sizeof(uint64_t));
+  if (!Reserve(size_t{padding} + size)) return nullptr;
+  if (padding != 0) {
+    struct PaddingRecord {
+      RecordHeader header;
+    };
+    Append(PaddingRecord{{padding, RecordKind::kPadding}});
+  }
+  char* record = Append(CellsRecord{{size, RecordKind::kCells}, first_cell, count});
+  Commit();
+  return reinterpret_cast<uint64_t*>(record + sizeof(CellsRecord));
+}
+
 int Arena::Publish(Header header) {
   header.used = used_;
   if (file_.is_open()) return EIO;  // it could not be given its name

@@ -3,6 +3,7 @@
 #ifndef VMPULSE_SEGMENT_ARENA_H_
 #define VMPULSE_SEGMENT_ARENA_H_
 
+#include <atomic>
 #include <cstddef>
 #include <cstring>
 #include <string_view>
@@ -22,6 +23,12 @@ class Arena {
   bool Reserve(size_t size);
   void Unreserve(size_t size) { reserved_ -= size; }
 
+  // Whether `size` bytes can go to something that has a fallback, a shard or an open-ended series,
+  // and still leave room to declare families. Once false it stays so. Needs no lock.
+  [[nodiscard]] bool CanSpare(size_t size) const {
+    return committed_.load(std::memory_order_relaxed) + size <= budget_ - budget_ / 16;
+  }
+
   // Takes reserved room for a record and returns its zeroed bytes, with `record` at the front.
   // Readers see it after Commit.
   template <typename Record>
@@ -32,7 +39,13 @@ class Arena {
     reserved_ -= record.header.size;
     return place;
   }
-  void Commit() { __atomic_store_n(&header().used, used_, __ATOMIC_RELEASE); }
+  void Commit() {
+    __atomic_store_n(&header().used, used_, __ATOMIC_RELEASE);
+    committed_.store(used_ + reserved_, std::memory_order_relaxed);
+  }
+
+  // Reserves, appends and commits a cells record. Returns its cells, or null when out of room.
+  uint64_t* AppendCells(uint32_t first_cell, uint32_t count);
 
   // Moves the contents into a new file. Returns 0 or an errno value.
   int Publish(Header header);
@@ -61,6 +74,7 @@ class Arena {
   size_t budget_ = 0;
   size_t used_ = sizeof(Header);
   size_t reserved_ = 0;
+  std::atomic<size_t> committed_ = 0;  // both, as of the last Commit
   SegmentFile file_;
 };
 

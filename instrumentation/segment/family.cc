@@ -97,6 +97,15 @@ Family::Placement Family::Place(const SeriesKey& key) const {
   return placement;
 }
 
+std::optional<Overflow> Family::CertainOverflow(const SeriesKey& key,
+                                                const Placement& placement) const {
+  if (placement.is_fixed) return std::nullopt;
+  if (placement.is_bad) return Overflow::kBadValue;
+  if (admitted_.load() >= limit_.load()) return Overflow::kSeriesLimit;
+  if (!arena_.CanSpare(SeriesRecordSize(key))) return Overflow::kNoSpace;
+  return std::nullopt;
+}
+
 Family::Values Family::FixedValues(size_t fixed) const {
   Values values{};
   for (size_t i = 0; i < spec_->label_count; ++i) {

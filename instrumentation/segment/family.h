@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "segment/arena.h"
 #include "segment/cell_store.h"
@@ -42,7 +43,9 @@ class Family {
   [[nodiscard]] uint32_t Find(const SeriesKey& key) const { return index_.Find(key); }
   [[nodiscard]] uint32_t FindFixed(size_t fixed) const { return fixed_handles_[fixed].load(); }
   [[nodiscard]] Placement Place(const SeriesKey& key) const;
-  [[nodiscard]] bool IsAtLimit() const { return admitted_.load() >= limit_.load(); }
+  // Why a new series with this key would overflow, as far as can be told without trying.
+  [[nodiscard]] std::optional<Overflow> CertainOverflow(const SeriesKey& key,
+                                                        const Placement& placement) const;
   void set_limit(size_t limit) { limit_.store(limit); }
   std::atomic<uint32_t>& overflow_counter(Overflow kind) {
     return overflow_counters_[static_cast<size_t>(kind)];

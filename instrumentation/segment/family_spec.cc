@@ -100,7 +100,10 @@ vmpulse_family_spec* Pack(const vmpulse_family_spec& spec, Packer& packer) {
 std::optional<Refusal> Check(const vmpulse_family_spec& spec) {
   if (spec.type < VMPULSE_COUNTER || spec.type > VMPULSE_INFO) return Refusal::kWrongType;
   if (spec.name == nullptr || !IsValidFamilyName(spec.name, TypeOf(spec))) return Refusal::kBadName;
-  if (IsReservedFamilyName(spec.name)) return Refusal::kReservedName;
+  if (IsReservedFamilyName(spec.name) ||
+      std::string_view(spec.name).starts_with("vmpulse_library_")) {
+    return Refusal::kReservedName;
+  }
   if (!AreValidLabels(spec)) return Refusal::kBadLabel;
   if ((spec.bound_count > 0 && spec.bounds == nullptr) ||
       !AreValidBounds({spec.bounds, spec.bound_count}, TypeOf(spec))) {

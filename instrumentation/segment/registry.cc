@@ -5,7 +5,6 @@
 #include <span>
 
 #include "segment/own_families.h"
-#include "segment/writer_lock.h"
 
 namespace vmpulse::segment {
 
@@ -52,11 +51,11 @@ uint32_t Registry::Get(Family& family, const char* const* values) {
   if (const uint32_t handle = family.Find(key)) return handle;
 
   // A label explosion lands here on every look-up, so it must not queue for the lock.
-  if (family.IsAtLimit()) {
-    const Family::Placement placement = family.Place(key);
+  const Family::Placement placement = family.Place(key);
+  if (const auto reason = family.CertainOverflow(key, placement)) {
     const uint32_t overflow = family.FindFixed(placement.fixed);
-    const uint32_t counter = family.overflow_counter(Overflow::kSeriesLimit).load();
-    if (!placement.is_fixed && !placement.is_bad && overflow != 0 && counter != 0) {
+    const uint32_t counter = family.overflow_counter(*reason).load();
+    if (overflow != 0 && counter != 0) {
       if (const uint32_t last_admitted = family.Find(key)) return last_admitted;
       vmpulse_add({counter}, 1);
       return overflow;
@@ -72,12 +71,8 @@ uint32_t Registry::Get(Family& family, const char* const* values) {
 Registry::Admission Registry::Admit(Family& family, const SeriesKey& key) {
   if (const uint32_t handle = family.Find(key)) return {handle, std::nullopt};
   const Family::Placement placement = family.Place(key);
-  std::optional<Overflow> overflow;
-  if (placement.is_bad) {
-    overflow = Overflow::kBadValue;
-  } else if (!placement.is_fixed && family.IsAtLimit()) {
-    overflow = Overflow::kSeriesLimit;
-  } else if (!placement.is_fixed) {
+  std::optional<Overflow> overflow = family.CertainOverflow(key, placement);
+  if (!overflow && !placement.is_fixed) {
     if (const uint32_t handle = family.Admit(key)) return {handle, std::nullopt};
     overflow = Overflow::kNoSpace;
   }
@@ -86,7 +81,11 @@ Registry::Admission Registry::Admit(Family& family, const SeriesKey& key) {
 }
 
 uint32_t Registry::GetOwn(Family& family, const char* const* values) {
-  return Admit(family, SeriesKey(values, family.spec().label_count)).handle;
+  const SeriesKey key(values, family.spec().label_count);
+  // These few may use the room that is held back, or they could not name a family that ran out.
+  const bool is_new = family.Find(key) == 0 && !family.Place(key).is_fixed;
+  const uint32_t handle = is_new ? family.Admit(key) : 0;
+  return handle != 0 ? handle : Admit(family, key).handle;
 }
 
 void Registry::CountOverflow(Family& family, Overflow kind) {

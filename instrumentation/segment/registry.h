@@ -2,7 +2,6 @@
 #ifndef VMPULSE_SEGMENT_REGISTRY_H_
 #define VMPULSE_SEGMENT_REGISTRY_H_
 
-#include <pthread.h>
 #include <vmpulse/vmpulse.h>
 
 #include <cstdint>
@@ -12,6 +11,7 @@
 #include "segment/cell_store.h"
 #include "segment/family.h"
 #include "segment/family_spec.h"
+#include "segment/writer_mutex.h"
 
 namespace vmpulse::segment {
 
@@ -22,7 +22,7 @@ class Registry {
     int error;
   };
 
-  constexpr Registry(pthread_mutex_t& mutex, Arena& arena, CellStore& cells)
+  constexpr Registry(WriterMutex& mutex, Arena& arena, CellStore& cells)
       : mutex_(mutex), arena_(arena), cells_(cells) {}
 
   // These need the writer's lock.
@@ -47,7 +47,7 @@ class Registry {
   static uint32_t GetOwn(Family& family, const char* const* values);
   void CountOverflow(Family& family, Overflow kind);
 
-  pthread_mutex_t& mutex_;
+  WriterMutex& mutex_;
   Arena& arena_;
   CellStore& cells_;
   Family** families_ = nullptr;

@@ -29,11 +29,17 @@ int MoveAboveStandardStreams(int fd) {
   return moved;
 }
 
+// Writing past this limit would raise SIGXFSZ.
+bool FitsFileSizeLimit(size_t size) {
+  rlimit limit{};
+  return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
+}
+
 }  // namespace
 
 int SegmentFile::Create(const Header& header, size_t size) {
   if (const int error = OpenFolder()) return error;
-  SweepDeadSegments(folder_);
+  if (FitsFileSizeLimit(sizeof header)) SweepDeadSegments(folder_, header.instance);
 
   snprintf(hidden_name_.data(), hidden_name_.size(), ".%" PRIu32 "-%016" PRIx64 "%.*s", header.pid,
            header.instance, static_cast<int>(kFileSuffix.size()), kFileSuffix.data());
@@ -113,9 +119,7 @@ int SegmentFile::Grow(size_t size) {
   if (size <= size_) return 0;
   size = (size + kGrowthStep - 1) / kGrowthStep * kGrowthStep;
 
-  // Growing past this limit would raise SIGXFSZ.
-  rlimit limit{};
-  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur) return EFBIG;
+  if (!FitsFileSizeLimit(size)) return EFBIG;
 
   // The VM may have closed our descriptor, and its number may now be one of the VM's files.
   if (!Owns(fd_)) {

@@ -21,7 +21,8 @@ namespace {
 
 constexpr int64_t kNanosPerSecond = 1'000'000'000;
 constexpr int64_t kRetentionNs = 3600 * kNanosPerSecond;
-constexpr size_t kRetainedBytes = size_t{32} << 20;  // half of a container's /dev/shm
+constexpr size_t kRetainedBytes = size_t{16} << 20;  // a quarter of a container's /dev/shm
+constexpr size_t kFilesPerStart = 64;
 constexpr size_t kMostPerSweep = 4096;
 
 struct DeadSegment {
@@ -85,7 +86,7 @@ void RemoveOld(int folder, std::span<DeadSegment> segments) {
 
 }  // namespace
 
-void SweepDeadSegments(int folder) {
+void SweepDeadSegments(int folder, uint64_t random) {
   const int fd = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (fd < 0) return;
   DIR* listing = fdopendir(fd);
@@ -93,7 +94,12 @@ void SweepDeadSegments(int folder) {
     close(fd);
     return;
   }
-  auto* found = static_cast<DeadSegment*>(malloc(kMostPerSweep * sizeof(DeadSegment)));
+  size_t entries = 1;
+  while (readdir(listing) != nullptr) ++entries;
+  rewinddir(listing);
+  const bool is_picked = random % entries < kFilesPerStart;
+  auto* found =
+      static_cast<DeadSegment*>(is_picked ? malloc(kMostPerSweep * sizeof(DeadSegment)) : nullptr);
   size_t count = 0;
   while (found != nullptr && count < kMostPerSweep) {
     const dirent* entry = readdir(listing);

@@ -2,11 +2,14 @@
 #ifndef VMPULSE_SEGMENT_SWEEP_H_
 #define VMPULSE_SEGMENT_SWEEP_H_
 
+#include <cstdint>
+
 namespace vmpulse::segment {
 
 // Removes this user's segments that have been dead for an hour, and the oldest dead ones beyond
-// 32 MiB. Touches nothing else.
-void SweepDeadSegments(int folder);
+// 16 MiB. Touches nothing else. In a crowded folder only some calls do it, picked by `random`, so
+// that a program which is run often looks at 64 files per start on average.
+void SweepDeadSegments(int folder, uint64_t random);
 
 }  // namespace vmpulse::segment
 

@@ -1,8 +1,7 @@
-// The library's state in this process, through start-up, thread exit, fork and exit.
+// The library's state in this process, through start-up, fork and exit.
 #ifndef VMPULSE_SEGMENT_WRITER_H_
 #define VMPULSE_SEGMENT_WRITER_H_
 
-#include <pthread.h>
 #include <sys/types.h>
 #include <vmpulse/vmpulse.h>
 
@@ -12,6 +11,7 @@
 #include "segment/arena.h"
 #include "segment/cell_store.h"
 #include "segment/registry.h"
+#include "segment/writer_mutex.h"
 
 namespace vmpulse::segment {
 
@@ -19,7 +19,13 @@ namespace vmpulse::segment {
 // constructors, and by threads that still run while the process exits. Thread-safe.
 class Writer {
  public:
-  static Writer& Instance() { return instance; }
+  // The VM's own fork handlers may run before ours, so the first use in a child stands in for it.
+  static Writer& Instance() {
+    if (instance.mutex_.IsInNewChild()) AfterForkInChild();
+    return instance;
+  }
+
+  static void RegisterForkHandlers();
 
   int Init(const char* vm_name);
   int AfterFork();
@@ -33,22 +39,18 @@ class Writer {
   // Tries to give the calling thread a shard that holds `cell`. Never waits.
   bool ExtendShard(uint32_t cell);
 
-  // Null if the library has no memory to count in.
+  // Null if there is no such cell to count in.
   [[nodiscard]] uint64_t* SharedCell(uint32_t cell) const {
     return IsRunning() ? cells_.Shared(cell) : nullptr;
   }
 
   void CountIgnoredAmount();
 
-  // For when the process exits or this copy of the library is unloaded.
-  void Stop();
-
  private:
-  enum class Phase { kNew, kRunning, kOutOfMemory };
+  enum class Phase { kNew, kRunning, kStopped };
 
   static Writer instance;
 
-  static void ThreadExits(void* shards);
   static void BeforeFork();
   static void AfterForkInParent();
   static void AfterForkInChild();
@@ -56,22 +58,19 @@ class Writer {
   [[nodiscard]] bool IsRunning() const {
     return phase_.load(std::memory_order_acquire) == Phase::kRunning;
   }
-  [[nodiscard]] Shard* ThreadShards() const;
   bool Start();
   int Publish();
-  void Restart();
+  void Stop();
 
-  pthread_mutex_t mutex_ = PTHREAD_MUTEX_INITIALIZER;
+  WriterMutex mutex_;
   std::atomic<Phase> phase_ = Phase::kNew;
   Arena arena_;
   CellStore cells_;
   Registry registry_{mutex_, arena_, cells_};
 
-  pthread_key_t thread_key_ = 0;  // holds each thread's shards
-  std::atomic<bool> has_thread_key_ = false;
   Header named_{};  // holds only the name
   bool has_name_ = false;
-  pid_t counting_for_ = 0;
+  pid_t counting_for_ = 0;  // the last process to ask for a segment, whose counts these are
   std::atomic<pid_t> published_by_ = 0;
 };
 

@@ -54,6 +54,20 @@ TEST(InstalledLibrary, ServesACProgramWhoseCountsTheInstalledExporterReads) {
   }
 }
 
+TEST(LibraryAlone, BuildsForDebuggingAndStillLinksFromC) {
+  const Scratch build;
+  for (const Command& command :
+       {Command{"cmake", "-S", SourcePath("instrumentation"), "-B", build.path(),
+                "-DCMAKE_BUILD_TYPE=Debug"},
+        Command{"cmake", "--build", build.path(), "--target", "vmpulse_static"},
+        Command{"cc", SourcePath("instrumentation/examples/hello.c"), "-I",
+                SourcePath("instrumentation/include"), build / "libvmpulse.a", "-o",
+                build / "hello"}}) {
+    const Result result = Execute(command);
+    ASSERT_EQ(result.status, 0) << result.output << result.errors;
+  }
+}
+
 TEST(SharedLibrary, NeedsOnlyLibcAndExportsOnlyItsApi) {
   const std::string library = BuildPath("lib/libvmpulse.so");
   const std::string dynamic = Execute({"readelf", "--dynamic", library}).output;

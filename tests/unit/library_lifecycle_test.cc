@@ -1,7 +1,9 @@
 // Exit, kill -9, fork and exec, and what becomes of dead segments.
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
+#include <barrier>
 #include <csignal>
 #include <filesystem>
 #include <thread>
@@ -141,6 +143,91 @@ TEST(LibraryFork, ForksWhileAnotherThreadDeclaresAllCount) {
   EXPECT_EQ(samples.Select("vmpulse_vm_up").size(), 21);
 }
 
+TEST(LibraryFork, ThreadsThatAChildStartedBeforeAfterForkKeepTheirShards) {
+  const Samples samples = RunVm([] {
+    vmpulse_init("vm");
+    const Counter counter = DeclareCounter("c_total", "").With();
+    Reap(Fork([&] {
+      std::barrier step(2);
+      uintptr_t early_shard = 0;
+      const std::jthread early([&] {
+        counter.Add();
+        early_shard = vmpulse_thread_shard_v1;
+        step.arrive_and_wait();
+        step.arrive_and_wait();
+        counter.Add(10);
+      });
+      step.arrive_and_wait();
+      EXPECT_EQ(vmpulse_after_fork(), 0);
+      counter.Add(100);
+      EXPECT_NE(vmpulse_thread_shard_v1, early_shard);
+      step.arrive_and_wait();
+    }));
+  });
+  EXPECT_EQ(samples.Sum("c_total"), 110);
+}
+
+TEST(LibraryFork, ADaemonThatForksBeforeItsFirstInitKeepsItsCounts) {
+  const Samples samples = RunVm([] {
+    const Counter counter = DeclareCounter("c_total", "").With();
+    counter.Add(5);
+    Reap(Fork([&] {
+      counter.Add(7);
+      EXPECT_EQ(vmpulse_init("daemon"), 0);
+    }));
+  });
+  EXPECT_EQ(samples.Text("c_total"), "12");
+}
+
+// A VM that loads the library late has fork handlers that run inside the library's.
+struct EarlierForkHandlers {
+  static inline void (*prepare)() = nullptr;
+  static inline void (*child)() = nullptr;
+};
+
+[[gnu::section(".preinit_array"), gnu::used]] void (*register_earlier_handlers)() = [] {
+  using Handlers = EarlierForkHandlers;
+  pthread_atfork(
+      [] {
+        if (Handlers::prepare != nullptr) Handlers::prepare();
+      },
+      nullptr,
+      [] {
+        if (Handlers::child != nullptr) Handlers::child();
+      });
+};
+
+TEST(LibraryFork, AVmsOwnChildHandlerMayCountAndCallAfterFork) {
+  const Samples samples = RunVm([] {
+    vmpulse_init("vm");
+    static const Counter counter = DeclareCounter("c_total", "").With();
+    static const Gauge gauge = DeclareGauge("g", "").With();
+    counter.Add(1);
+    gauge.Set(8);
+    EarlierForkHandlers::child = [] {
+      counter.Add(100);
+      gauge.Add(8);
+      vmpulse_after_fork();
+      counter.Add(10);
+    };
+    Reap(Fork([] {}));
+  });
+  EXPECT_EQ(samples.Sum("c_total"), 1 + 10);
+  EXPECT_EQ(samples.Sum("g"), 8 + 16);
+}
+
+TEST(LibraryFork, AVmsOwnPrepareHandlerMayWaitForAThreadThatDeclares) {
+  const Samples samples = RunVm([] {
+    vmpulse_init("vm");
+    EarlierForkHandlers::prepare = [] {
+      std::thread([] { DeclareCounter("c_total", "").With().Add(); }).join();
+      DeclareCounter("c_total", "").With().Add();
+    };
+    Reap(Fork([] { EXPECT_EQ(vmpulse_after_fork(), 0); }));
+  });
+  EXPECT_EQ(samples.Sum("c_total"), 2);
+}
+
 TEST(LibraryFork, ALivingChildDoesNotKeepItsDeadParentAlive) {
   const Scratch folder("/dev/shm");
   ForkedVm vm(folder.path(), [] {
@@ -210,10 +297,19 @@ TEST_F(Sweep, TheHourOfAKilledVmRunsFromWhenItIsFound) {
   EXPECT_EQ(Contents(killed).substr(kStateOffset, 4), BytesOf<uint32_t>(2));
 }
 
+TEST_F(Sweep, RaisesNoSignalInAVmThatMayWriteNoFile) {
+  folder_.Write("killed.vmpulse", HandMadeSegment().bytes());
+  ForkedVm(folder_.path(), [] {
+    const rlimit nothing{0, 0};
+    setrlimit(RLIMIT_FSIZE, &nothing);
+    _exit(vmpulse_init("vm") == EFBIG ? 0 : 1);
+  }).ExpectSuccess();
+}
+
 TEST_F(Sweep, ACrashLoopDoesNotFillTheFolder) {
   std::vector<std::string> files;
   for (int age = 1; age <= 4; ++age) {
-    files.push_back(WriteDead(std::to_string(age) + ".vmpulse", age, size_t{12} << 20));
+    files.push_back(WriteDead(std::to_string(age) + ".vmpulse", age, size_t{6} << 20));
   }
   StartAVm();
   for (size_t i = 0; i < files.size(); ++i)

@@ -42,12 +42,13 @@ TEST(LibraryRefusals, InvalidAndReservedNamesAreRefusedAndCounted) {
       EXPECT_EQ(ErrorOf(DeclareCounter(name, "")), EINVAL);
     }
     EXPECT_EQ(ErrorOf(DeclareInfo("build", "")), EINVAL);
-    for (const char* name : {"up", "vmpulse_vm_up", "vmpulse_exporter_x", "process_open_fds"}) {
+    for (const char* name :
+         {"up", "vmpulse_vm_up", "vmpulse_exporter_x", "process_open_fds", "vmpulse_library_x"}) {
       EXPECT_EQ(ErrorOf(DeclareGauge(name, "")), EINVAL);
     }
   });
   EXPECT_EQ(Refusals(samples, "bad_name"), "9");
-  EXPECT_EQ(Refusals(samples, "reserved_name"), "4");
+  EXPECT_EQ(Refusals(samples, "reserved_name"), "5");
 }
 
 TEST(LibraryRefusals, InvalidLabelsAndBoundsAreRefusedAndCounted) {
@@ -100,6 +101,9 @@ TEST(LibraryRefusals, HandlesOfNothingAreSafeAndSpoilNoSeries) {
     Histogram().Observe(1);
     Summary().Observe(1);
     Info().Set();
+    // As if from another copy of the library.
+    vmpulse_add({1 << 30}, 1);
+    vmpulse_gauge_set({1 << 20}, 1);
     vmpulse_family_set_limit(nullptr, 1);
   };
   const Samples samples = RunVm([&] {
@@ -180,9 +184,9 @@ TEST(LibraryOverflow, AFullBudgetKeepsTotalsAndRefusesNewFamilies) {
     setenv("VMPULSE_MAX_BYTES", "64K", 1);
     ASSERT_EQ(vmpulse_init("vm"), 0);
     Explode(20'000);
-    EXPECT_EQ(ErrorOf(DeclareCounter("late_total", std::string(1000, 'h').c_str(), "id",
-                                     Enumerated("a", {"1", "2", "3", "4", "5", "6", "7"}),
-                                     Enumerated("b", {"1", "2", "3", "4", "5", "6", "7"}))),
+    const auto digit = Enumerated("a", {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"});
+    EXPECT_EQ(ErrorOf(DeclareHistogram("late", "", std::vector{1.0, 2.0}, digit,
+                                       Enumerated("b", digit.values))),
               ENOSPC);
     EXPECT_LE(std::filesystem::file_size(vmpulse_segment_path()), 65536);
   });
@@ -190,6 +194,21 @@ TEST(LibraryOverflow, AFullBudgetKeepsTotalsAndRefusesNewFamilies) {
   EXPECT_EQ(samples.Text("vmpulse_library_overflows_total", {{"reason", "no_space"}}),
             samples.Text("events_total", {{"id", "__overflow__"}}));
   EXPECT_EQ(Refusals(samples, "no_space"), "1");
+}
+
+TEST(LibraryOverflow, ALabelExplosionLeavesRoomForFamiliesThatAreFirstUsedLater) {
+  const Samples samples = RunVm([] {
+    setenv("VMPULSE_MAX_BYTES", "256K", 1);
+    vmpulse_init("vm");
+    Explode(20'000);
+    vmpulse_add(vmpulse_monitor_enters_total(VMPULSE_ENTER_SLOW), 3);
+    vmpulse_add(vmpulse_monitor_waits_total("Late"), 4);
+  });
+  EXPECT_EQ(samples.Text("vmpulse_monitor_enters_total", {{"path", "slow"}}), "3");
+  EXPECT_EQ(samples.Text("vmpulse_monitor_waits_total", {{"class", "__overflow__"}}), "4");
+  EXPECT_EQ(
+      samples.Text("vmpulse_library_overflows_total", {{"family", "vmpulse_monitor_waits_total"}}),
+      "1");
 }
 
 TEST(LibraryOverflow, AFileSizeLimitRaisesNoSignal) {

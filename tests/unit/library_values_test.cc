@@ -32,9 +32,11 @@ TEST(LibraryValues, FractionalCountersIgnoreWhatWouldSpoilThem) {
     const FractionalCounter seconds = DeclareFractionalCounter("busy_total", "").With();
     for (const double amount : {0.25, -1.0, double{NAN}, double{INFINITY}, 1.5})
       seconds.Add(amount);
+    DeclareCounter("whole_total", "").With().Add(-1);
   });
   EXPECT_EQ(samples.Text("busy_total"), "1.75");
-  EXPECT_EQ(samples.Text("vmpulse_library_ignored_amounts_total"), "3");
+  EXPECT_EQ(samples.Text("vmpulse_library_ignored_amounts_total"), "4");
+  EXPECT_EQ(samples.Text("whole_total"), "0");
 }
 
 TEST(LibraryValues, GaugesAreAbsentUntilGivenAValue) {

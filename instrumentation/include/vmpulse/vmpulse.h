@@ -11,10 +11,11 @@
  * errno value. A refused family is NULL, with errno set. A NULL family gives handles that count
  * into nothing, and so does a zero-initialised handle, so checking results is optional.
  *
- * Ownership: strings and arrays are copied. Families and handles last as long as the process.
+ * Ownership: strings and arrays are copied. Families and handles last as long as the process, and
+ * belong to the copy of the library that made them.
  *
  * Threads: any thread may call anything, with any handle. Updates through a handle never wait for a
- * lock. Declaring a family, and the first look-up of a series, take a short one. */
+ * lock. Declaring a family, and looking up a series that is new, may take a short one. */
 #ifndef VMPULSE_VMPULSE_H_
 #define VMPULSE_VMPULSE_H_
 
@@ -38,11 +39,12 @@ int vmpulse_init(const char* vm_name);
 
 /* Gives a forked child a segment of its own. Handles stay valid, gauges and infos keep their
  * values, and all else starts from zero. A child that does not call it counts into private memory.
- * Does nothing in a process that already has a segment. EINVAL if vmpulse_init was never called. */
+ * As with vmpulse_init, an update that races with it may be lost. Does nothing in a process that
+ * already has a segment. EINVAL if vmpulse_init was never called. */
 int vmpulse_after_fork(void);
 
 /* Records that the coming exit is deliberate. exit() and returning from main do this by themselves;
- * call it before _exit() or exec(). */
+ * call it just before _exit() or exec(). It cannot be undone. */
 void vmpulse_mark_clean_exit(void);
 
 /* The path of the segment file, or NULL if there is none. */
@@ -101,7 +103,8 @@ typedef struct vmpulse_family_spec {
   size_t bound_count;
 } vmpulse_family_spec;
 
-/* The general form of the functions above, which make every label open-ended. */
+/* The general form of the functions above, which make every label open-ended. If a family is
+ * declared both with and without a label's values, the first declaration holds. */
 vmpulse_family* vmpulse_declare(const vmpulse_family_spec* spec);
 
 /* Past a family's limit, or once the segment is full, a new label set gets the overflow series: the
@@ -140,7 +143,7 @@ typedef struct vmpulse_info {
 } vmpulse_info;
 
 /* Each returns the series with these values, one per label, and creates it if it is new. A value
- * may hold any bytes; NULL means "". */
+ * may hold any bytes but zero; NULL means "". */
 vmpulse_counter vmpulse_counter_get(vmpulse_family* family, const char* const* label_values);
 vmpulse_fractional_counter vmpulse_fractional_counter_get(vmpulse_family* family,
                                                           const char* const* label_values);
@@ -152,7 +155,7 @@ vmpulse_info vmpulse_info_get(vmpulse_family* family, const char* const* label_v
 
 /* ---- Updates ---- */
 
-/* An amount or observation that is negative, infinite or NaN is ignored, and counted as such. */
+/* A double that is negative, infinite or NaN is ignored, and counted as such. */
 static inline void vmpulse_add(vmpulse_counter counter, uint64_t amount);
 static inline void vmpulse_add_fractional(vmpulse_fractional_counter counter, double amount);
 static inline void vmpulse_histogram_observe(vmpulse_histogram histogram, double value);

@@ -15,7 +15,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <iterator>
 #include <string>
+#include <type_traits>
 
 // Keeps the dynamic linker from sending one static copy's handles to another copy's code.
 #define VMPULSE_LOCAL __attribute__((visibility("hidden")))
@@ -27,7 +29,15 @@ namespace vmpulse {
 class Counter {
  public:
   Counter(vmpulse_counter handle = {}) : handle_(handle) {}
-  VMPULSE_LOCAL void Add(std::uint64_t amount = 1) const { vmpulse_add(handle_, amount); }
+  // A negative amount is ignored, and counted as such.
+  template <typename Integer = unsigned>
+  VMPULSE_LOCAL void Add(Integer amount = 1) const {
+    static_assert(std::is_integral_v<Integer>, "fractions need a FractionalCounter");
+    if constexpr (std::is_signed_v<Integer>) {
+      if (amount < 0) return vmpulse_ignore_amount_v1();
+    }
+    vmpulse_add(handle_, static_cast<std::uint64_t>(amount));
+  }
 
  private:
   vmpulse_counter handle_;
@@ -95,13 +105,38 @@ class Info {
 
 // NOLINTEND(google-explicit-constructor)
 
+// A label with a fixed list of values: Enumerated("kind", {"static", "virtual"}), or with an array
+// in place of the list. It holds the list, and borrows only the text.
+template <std::size_t kCount>
+struct EnumeratedLabel {
+  const char* name;
+  std::array<const char*, kCount> values;
+};
+
+template <std::size_t kCount>
+constexpr EnumeratedLabel<kCount> Enumerated(const char* name,
+                                             const std::array<const char*, kCount>& values) {
+  return {name, values};
+}
+
+template <std::size_t kCount>
+constexpr EnumeratedLabel<kCount> Enumerated(const char* name,
+                                             const char* const (&values)[kCount]) {
+  EnumeratedLabel<kCount> label{name, {}};
+  for (std::size_t i = 0; i < kCount; ++i) label.values[i] = values[i];
+  return label;
+}
+
 namespace internal {
 
 inline const char* Text(const char* text) { return text; }
 inline const char* Text(const std::string& text) { return text.c_str(); }
 
 inline vmpulse_label Label(const char* name) { return {name, nullptr, 0}; }
-inline vmpulse_label Label(const vmpulse_label& label) { return label; }
+template <std::size_t kCount>
+vmpulse_label Label(const EnumeratedLabel<kCount>& label) {
+  return {label.name, label.values.data(), kCount};
+}
 
 // Overloaded on the type of series that is wanted.
 static inline Counter Get(Counter*, vmpulse_family* family, const char* const* values) {
@@ -153,20 +188,16 @@ class Family {
   vmpulse_family* family_;
 };
 
-// An enumerated label, to be written inside a declaration:
-//   DeclareCounter("myvm_calls_total", "Calls made.", Enumerated("kind", {"static", "virtual"}))
-inline vmpulse_label Enumerated(const char* name, std::initializer_list<const char*> values) {
-  return {name, values.begin(), values.size()};
-}
-
 namespace internal {
 
-template <typename Series, typename... Labels>
-static auto Declare(vmpulse_type type, const char* name, const char* help,
-                    std::initializer_list<double> bounds, const Labels&... labels) {
+using NoBounds = std::array<double, 0>;
+
+template <typename Series, typename Bounds = NoBounds, typename... Labels>
+static auto Declare(vmpulse_type type, const char* name, const char* help, const Bounds& bounds,
+                    const Labels&... labels) {
   const std::array<vmpulse_label, sizeof...(Labels)> list{Label(labels)...};
-  const vmpulse_family_spec spec{type,        name,           help,         list.data(),
-                                 list.size(), bounds.begin(), bounds.size()};
+  const vmpulse_family_spec spec{
+      type, name, help, list.data(), list.size(), std::data(bounds), std::size(bounds)};
   return Family<Series, sizeof...(Labels)>(vmpulse_declare(&spec));
 }
 
@@ -190,9 +221,10 @@ template <typename... Labels>
 static auto DeclareMaximum(const char* name, const char* help, const Labels&... labels) {
   return internal::Declare<Maximum>(VMPULSE_MAXIMUM, name, help, {}, labels...);
 }
-template <typename... Labels>
-static auto DeclareHistogram(const char* name, const char* help,
-                             std::initializer_list<double> bounds, const Labels&... labels) {
+// The bounds are a list in braces, an array or a vector.
+template <typename Bounds = std::initializer_list<double>, typename... Labels>
+static auto DeclareHistogram(const char* name, const char* help, const Bounds& bounds,
+                             const Labels&... labels) {
   return internal::Declare<Histogram>(VMPULSE_HISTOGRAM, name, help, bounds, labels...);
 }
 template <typename... Labels>

@@ -1,0 +1,60 @@
+// Lends threads the memory that they count in.
+#ifndef VMPULSE_SEGMENT_SHARD_POOL_H_
+#define VMPULSE_SEGMENT_SHARD_POOL_H_
+
+#include <pthread.h>
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "segment/arena.h"
+
+namespace vmpulse::segment {
+
+// A thread leases a shard by locking a robust mutex that it never unlocks. When the thread is gone
+// the kernel marks the mutex, and the next thread takes the shard over, values intact. Unlike a
+// thread-specific destructor, this calls no malloc and runs none of our code at a thread's exit.
+//
+// A thread keeps the shards that it outgrows: a signal handler may outgrow one in mid-add.
+struct Shard {
+  uint64_t* cells;      // from cell 0, on a cache line
+  uint32_t cell_count;  // a power of two
+  pthread_t holder;
+  pthread_mutex_t lease;
+};
+
+// Needs the writer's lock, except where a method says otherwise.
+class ShardPool {
+ public:
+  bool Start(Arena& arena);
+
+  // Gives the calling thread a shard that holds `cell`, or returns null.
+  const Shard* Lease(uint32_t cell);
+
+  // Whether Lease has just failed for such a cell, and is not worth trying yet. Needs no lock.
+  [[nodiscard]] bool IsShort(uint32_t cell) const;
+
+  // In a new child: frees the shards of all the threads that were left behind.
+  void FreeOtherThreadsShards();
+
+  // In the order of their addresses.
+  [[nodiscard]] std::span<const Shard> all() const { return {shards_, count_}; }
+
+ private:
+  Shard* TakeFree(uint32_t fewest_cells, uint32_t most_cells);
+  Shard* TakeNew(uint32_t cell_count);
+
+  Arena* arena_ = nullptr;
+  Shard* shards_ = nullptr;
+  size_t count_ = 0;
+  size_t bytes_ = 0;
+  size_t next_to_try_ = 0;
+  std::array<std::atomic<int64_t>, 32> short_until_ms_{};  // by size class
+};
+
+}  // namespace vmpulse::segment
+
+#endif  // VMPULSE_SEGMENT_SHARD_POOL_H_
