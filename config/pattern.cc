@@ -36,6 +36,10 @@ bool AnyMatches(const std::vector<Pattern>& patterns, std::string_view name) {
 }  // namespace
 
 Pattern::Pattern(const std::string& text) {
+  // Valid, but never what is meant: "jvm_*" matches jvm, jvm_ and jvm__.
+  if (text.starts_with('*') || RE2::PartialMatch(text, R"((^|[^\\])[\w-]\*)")) {
+    throw std::invalid_argument("this is a regular expression, in which any text is .* and not *");
+  }
   RE2::Options options(RE2::Quiet);
   options.set_max_mem(1 << 20);
   regex_ = std::make_shared<const RE2>(text, options);

@@ -3,7 +3,7 @@
 #   vmpulse --config.file vmpulse.yml
 #
 # A flag wins over the key of the same name. SIGHUP reads the file again.
-# Patterns are RE2 regular expressions that must match the whole name.
+# Patterns are RE2 regular expressions that must match the whole name: jvm_.*, not jvm_*.
 
 web:
   # HOST:PORT, "[IPV6]:PORT", or ":PORT" for every interface. A change needs a restart.

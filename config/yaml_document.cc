@@ -60,6 +60,7 @@ std::string Cause(const YAML::Exception& error, const std::string& text) {
   std::string line;
   for (int number = 0; number <= error.mark.line; ++number) std::getline(lines, line);
   if (line.find('\t') < line.find_first_not_of(" \t")) return "indent with spaces, not tabs";
+  if (line.find("]:") != std::string::npos) return R"(quote an IPv6 address: "[::1]:10137")";
   return fmt::format("{} near \"{:.40}\"", error.msg, Trim(line));
 }
 

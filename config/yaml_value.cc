@@ -38,19 +38,36 @@ YamlValue YamlValue::Load(const std::string& path) {
 }
 
 void YamlValue::ReadFields(const std::vector<Field>& fields) const {
+  if (key_list_ != nullptr) {
+    for (const Field& field : fields) key_list_->push_back(fmt::format("{}.{}", key_, field.key));
+  }
   for (const auto& [key, value] : Entries()) {
     const auto field = std::ranges::find(fields, key, &Field::key);
-    if (field != fields.end()) {
-      field->read(value);
-      continue;
-    }
-    std::vector<std::string_view> keys;
-    keys.reserve(fields.size());
-    for (const Field& known : fields) keys.push_back(known.key);
-    const auto distance = [&typed = key](std::string_view k) { return EditDistance(typed, k); };
-    value.Fail(fmt::format("unknown key. The nearest is \"{}\"; the keys here are {}",
-                           std::ranges::min(keys, {}, distance), fmt::join(keys, ", ")));
+    if (field == fields.end()) value.Fail(UnknownKey(key, fields));
+    field->read(value);
   }
+}
+
+std::string YamlValue::UnknownKey(const std::string& key, const std::vector<Field>& fields) const {
+  std::vector<std::string> keys;
+  keys.reserve(fields.size());
+  for (const Field& field : fields) keys.emplace_back(field.key);
+  const std::string here = fmt::format("{}", fmt::join(keys, ", "));
+
+  // At the top, it may be a key that belongs in a section. Reading each as empty lists its keys.
+  for (const Field& field : key_.empty() ? std::span(fields) : std::span<const Field>()) {
+    YamlValue section(YAML::Node(), file_, line_, std::string(field.key));
+    section.key_list_ = &keys;
+    field.read(section);
+  }
+  const std::string nearest = std::ranges::min(keys, {}, [&key](std::string_view known) {
+    return std::min(EditDistance(key, known), EditDistance(key, known.substr(known.find('.') + 1)));
+  });
+  if (const size_t dot = nearest.find('.'); dot != std::string::npos) {
+    return fmt::format(R"(unknown key. The nearest is "{}", indented under "{}:")",
+                       nearest.substr(dot + 1), nearest.substr(0, dot));
+  }
+  return fmt::format("unknown key. The nearest is \"{}\"; the keys here are {}", nearest, here);
 }
 
 std::vector<std::pair<std::string, YamlValue>> YamlValue::Entries() const {
@@ -76,6 +93,11 @@ std::vector<std::pair<std::string, YamlValue>> YamlValue::Entries() const {
 
 std::vector<YamlValue> YamlValue::Items() const {
   if (IsEmpty()) return {};
+  if (node_.IsScalar() && node_.Tag() == "?" &&
+      (Text().starts_with('-') || Text().find(", ") != std::string::npos)) {
+    FailValue(
+        R"(write a list as [a, b] or as lines that start with "- ". Quote it if it is one value)");
+  }
   if (!node_.IsSequence()) return {*this};
   if (node_.size() > kMaxItems) Fail(fmt::format("more than {} items", kMaxItems));
   std::vector<YamlValue> items;

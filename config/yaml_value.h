@@ -58,12 +58,15 @@ class YamlValue {
   YamlValue(const YAML::Node& node, std::string file, int line, std::string key)
       : node_(node), file_(std::move(file)), line_(line), key_(std::move(key)) {}
 
+  [[nodiscard]] std::string UnknownKey(const std::string& key,
+                                       const std::vector<Field>& fields) const;
   [[noreturn]] void FailValue(std::string_view reason) const;
 
   YAML::Node node_;
   std::string file_;
   int line_;
-  std::string key_;  // with its parents': "vms.rename"
+  std::string key_;                               // with its parents': "vms.rename"
+  std::vector<std::string>* key_list_ = nullptr;  // if set, ReadFields adds its keys to it
 };
 
 }  // namespace vmpulse::config

@@ -24,6 +24,7 @@ add_library(vmpulse_sources STATIC
   sources/hotspot/heap.cc
   sources/hotspot/perf_counters.cc
   sources/hotspot/perfdata_reader.cc
+  sources/hotspot/removal_watch.cc
   sources/hotspot/runtime.cc
   sources/hotspot/unseen_jvms.cc
   sources/inventory.cc

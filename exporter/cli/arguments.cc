@@ -43,19 +43,26 @@ void AddChoice(CLI::App& app, const std::string& name, const std::string& help,
       ->option_text(fmt::format("{}", fmt::join(choices, "|")));
 }
 
+// A flag may be given both before and after the subcommand.
+void Append(std::optional<Texts>& list, const Texts& more) {
+  if (!list) list.emplace();
+  list->insert(list->end(), more.begin(), more.end());
+}
+
 void AddConfigFlag(CLI::App& app, Flags& flags) {
   app.add_option("--config.file", flags.config_file, "A YAML file of settings; flags win over it")
-      ->type_name("FILE");
+      ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; })
+      ->option_text("FILE");
 }
 
 void AddSearchFlags(CLI::App& app, Flags& flags) {
   AddConfigFlag(app, flags);
   AddRepeatable(app, "--path.segments", "A folder of segments; repeatable (default /dev/shm)",
-                [&flags](const Texts& folders) { flags.paths.segments = folders; })
+                [&flags](const Texts& folders) { Append(flags.paths.segments, folders); })
       ->option_text("DIR");
   AddRepeatable(app, "--path.perfdata",
                 "A folder of hsperfdata_* folders; repeatable (default /tmp)",
-                [&flags](const Texts& folders) { flags.paths.perfdata = folders; })
+                [&flags](const Texts& folders) { Append(flags.paths.perfdata, folders); })
       ->option_text("DIR");
   app.add_flag_function(
       "--path.containers", [&flags](int64_t count) { flags.paths.containers = count > 0; },

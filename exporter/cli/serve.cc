@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #include <csignal>
+#include <filesystem>
 #include <stdexcept>
 
 #include "base/log.h"
@@ -17,6 +18,9 @@ namespace {
 void Reload(const Flags& flags, const std::vector<config::ListenAddress>& listening,
             Scraper& scraper) {
   try {
+    // A pipe would now be empty, which is a valid file, or would block.
+    if (std::filesystem::is_other(flags.config_file))
+      throw std::runtime_error(flags.config_file + " is not a regular file");
     const config::Settings settings = flags.Resolve();
     ConfigureLog(settings.log_level, settings.log_format);
     scraper.Reload(settings);
@@ -44,19 +48,7 @@ void Announce(const http::Server& server, Scraper& scraper, const config::PathSe
   }
 }
 
-}  // namespace
-
-int Serve(const Flags& flags) {
-  // Blocked before any thread starts, so that only sigwait below receives them.
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (const int number : {SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals, number);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
-#ifdef M_ARENA_MAX
-  mallopt(M_ARENA_MAX, 1);  // or every thread that ever scraped would keep a heap of its own
-#endif
-
+void ServeUntilStopped(const Flags& flags, const sigset_t& signals) {
   const config::Settings settings = flags.Resolve();
   ConfigureLog(settings.log_level, settings.log_format);
   Scraper scraper(settings);
@@ -69,7 +61,29 @@ int Serve(const Flags& flags) {
     Reload(flags, settings.listen_addresses, scraper);
   }
   Log(LogLevel::kInfo, "stopping");
-  return 0;
+}
+
+}  // namespace
+
+int Serve(const Flags& flags) {
+  // Blocked before any thread starts, so that only sigwait receives them.
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : {SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals, number);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+#ifdef M_ARENA_MAX
+  mallopt(M_ARENA_MAX, 1);  // or every thread that ever scraped would keep a heap of its own
+#endif
+
+  ConfigureLog(LogLevel::kError, flags.log_format.value_or(LogFormat::kText));
+  try {
+    ServeUntilStopped(flags, signals);
+    return 0;
+  } catch (const std::runtime_error& error) {
+    Log(LogLevel::kError, error.what());
+    return 1;
+  }
 }
 
 }  // namespace vmpulse::cli

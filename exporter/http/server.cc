@@ -5,7 +5,8 @@
 #include <strings.h>
 #include <sys/socket.h>
 
-#include <array>
+#include <algorithm>
+#include <chrono>
 #include <span>
 #include <stdexcept>
 #include <utility>
@@ -15,6 +16,9 @@
 
 namespace vmpulse::http {
 namespace {
+
+constexpr std::chrono::milliseconds kTimeout(1500);
+constexpr std::chrono::seconds kLongestPause(10);
 
 // Set on the thread that starts a server, for civetweb's account of why it could not.
 thread_local std::string* start_error = nullptr;
@@ -30,6 +34,22 @@ std::string CivetwebPorts(const std::vector<config::ListenAddress>& addresses) {
     }
   }
   return fmt::format("{}", fmt::join(ports, ","));
+}
+
+// civetweb has one timeout for reading and writing, and does not say whether a write failed or
+// timed out. One that took that long is tried again, so that a client may pause for a scrape's
+// usual 10 s.
+bool Send(mg_connection* connection, std::string_view body) {
+  using Clock = std::chrono::steady_clock;
+  constexpr size_t kLargestWrite = size_t{1} << 30;  // civetweb counts in int
+  for (auto pauses_left = kLongestPause / kTimeout; !body.empty();) {
+    const Clock::time_point start = Clock::now();
+    const size_t size = std::min(body.size(), kLargestWrite);
+    const auto sent = static_cast<size_t>(std::max(mg_write(connection, body.data(), size), 0));
+    body.remove_prefix(sent);
+    if (sent < size && (Clock::now() - start < kTimeout || pauses_left-- == 0)) return false;
+  }
+  return true;
 }
 
 std::string_view OrEmpty(const char* text) { return text == nullptr ? "" : text; }
@@ -68,35 +88,28 @@ void Exchange::Respond(int status, std::string_view content_type, std::string_vi
   for (const auto& [name, value] : fields) {
     mg_response_header_add(connection_, name, value.data(), static_cast<int>(value.size()));
   }
-  bool sent = mg_response_header_send(connection_) == 0;
-
-  constexpr size_t kLargestWrite = size_t{1} << 30;  // civetweb counts in int
-  while (sent && method() != "HEAD" && !body.empty()) {
-    const std::string_view piece = body.substr(0, kLargestWrite);
-    sent = std::cmp_equal(mg_write(connection_, piece.data(), piece.size()), piece.size());
-    body.remove_prefix(piece.size());
-  }
+  const bool sent =
+      mg_response_header_send(connection_) == 0 && (method() == "HEAD" || Send(connection_, body));
   if (!sent) mg_disable_connection_keep_alive(connection_);
 }
 
 Server::Server(const std::vector<config::ListenAddress>& addresses, Handler handler)
     : handler_(std::move(handler)), addresses_(addresses) {
   const std::string ports = CivetwebPorts(addresses);
-  // A connection holds a thread even while it is idle. With many threads and a short patience,
-  // idle clients cannot starve a scrape. Without tcp_nodelay, keep-alive costs 40 ms per request.
-  std::array<const char*, 13> options = {"listening_ports",
-                                         ports.c_str(),
-                                         "num_threads",
-                                         "64",
-                                         "request_timeout_ms",
-                                         "1500",
-                                         "enable_keep_alive",
-                                         "yes",
-                                         "keep_alive_timeout_ms",
-                                         "1500",
-                                         "tcp_nodelay",
-                                         "1",
-                                         nullptr};
+  const std::string timeout = std::to_string(kTimeout.count());
+  std::vector<const char*> options;
+  const auto set = [&options](const char* name, const char* value) {
+    options.insert(options.end(), {name, value});
+  };
+  set("listening_ports", ports.c_str());
+  // A connection holds a thread even while it is idle, hence many threads and a short patience.
+  set("num_threads", "64");
+  set("request_timeout_ms", timeout.c_str());
+  set("keep_alive_timeout_ms", timeout.c_str());
+  set("enable_keep_alive", "yes");
+  set("tcp_nodelay", "1");                // or keep-alive costs 40 ms per request
+  set("enable_auth_domain_check", "no");  // or a request with a whole URL gets no answer
+  options.push_back(nullptr);
   mg_callbacks callbacks{};
   callbacks.begin_request = OnRequest;
   callbacks.log_message = OnMessage;

@@ -63,7 +63,8 @@ std::vector<std::string> Warnings(const RosterEntry& entry) {
   if (entry.standing == Standing::kWithheld) {
     warnings.push_back(
         fmt::format("{} is withheld because an earlier VM has the same labels. Give each VM its "
-                    "own VMPULSE_NAME, or each container its own exporter.",
+                    "own VMPULSE_NAME (a stock JVM's is read from /proc), share one PID namespace, "
+                    "or give each container its own exporter.",
                     fmt::join(entry.vm.files, ", ")));
   }
   if (entry.standing == Standing::kServed && entry.vm.liveness == Liveness::kUnknown) {

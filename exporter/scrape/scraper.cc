@@ -45,9 +45,6 @@ void Scraper::LogNews(const Snapshot& snapshot, const std::vector<Problem>& prob
   const auto is_news = [&](const std::string& key) {
     return current.insert(key).second && !logged_.contains(key);
   };
-  const auto log_if_news = [&](LogLevel level, const std::string& message) {
-    if (is_news(message)) Log(level, message);
-  };
 
   for (const Problem& problem : problems) {
     if (!is_news(fmt::format("{} {}", ReasonOf(problem.error.fault()), problem.path))) continue;
@@ -56,11 +53,15 @@ void Scraper::LogNews(const Snapshot& snapshot, const std::vector<Problem>& prob
   }
   for (const RosterEntry& entry : snapshot.roster()) {
     const std::string vm = Describe(entry.vm);
-    if (entry.standing == Standing::kServed) {
-      log_if_news(LogLevel::kInfo, fmt::format("VM {}: {}", vm, StateOf(entry)));
+    const std::string state = fmt::format("VM {}: {}", vm, StateOf(entry));
+    // The start time tells a restart under the same labels.
+    if (entry.standing == Standing::kServed &&
+        is_news(fmt::format("{} {}", state, entry.vm.start_time))) {
+      Log(LogLevel::kInfo, state);
     }
     for (const std::string& warning : Warnings(entry)) {
-      log_if_news(LogLevel::kWarn, fmt::format("VM {}: {}", vm, warning));
+      const std::string message = fmt::format("VM {}: {}", vm, warning);
+      if (is_news(message)) Log(LogLevel::kWarn, message);
     }
   }
   logged_ = std::move(current);

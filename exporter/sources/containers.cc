@@ -30,12 +30,12 @@ UniqueFd OpenWithoutLinks(UniqueFd folder, const std::string& path) {
 }  // namespace
 
 std::vector<Container> ContainerFinder::Find() {
-  const uint64_t own = Process::Self().Namespace("mnt");
-  std::map<uint64_t, Container> by_namespace;
+  const Process::FileSystemView own = Process::Self().FileSystem();
+  std::map<Process::FileSystemView, Container> by_view;
   std::map<Program, std::string> seen;
   for (const Process& process : Process::All()) {
-    const uint64_t mounts = process.Namespace("mnt");
-    if (mounts == 0 || mounts == own) continue;
+    const Process::FileSystemView view = process.FileSystem();
+    if (view.first == 0 || view == own) continue;
     const auto stat = process.ReadStat();
     if (!stat || stat->environment_address == 0) continue;  // gone, or a thread of the kernel
 
@@ -43,7 +43,7 @@ std::vector<Container> ContainerFinder::Find() {
     const auto known = segment_folders_.find(program);
     const std::string& folder = seen[program] =
         known != segment_folders_.end() ? known->second : process.Variable("VMPULSE_DIR");
-    Container& container = by_namespace.try_emplace(mounts, Container{process, {}}).first->second;
+    Container& container = by_view.try_emplace(view, Container{process, {}}).first->second;
     if (folder.starts_with('/') && container.segment_folders.size() < kMaxSegmentFolders) {
       container.segment_folders.insert(folder);
     }
@@ -51,8 +51,8 @@ std::vector<Container> ContainerFinder::Find() {
   segment_folders_ = std::move(seen);
 
   std::vector<Container> containers;
-  containers.reserve(by_namespace.size());
-  for (auto& [mounts, container] : by_namespace) containers.push_back(std::move(container));
+  containers.reserve(by_view.size());
+  for (auto& [view, container] : by_view) containers.push_back(std::move(container));
   return containers;
 }
 

@@ -15,7 +15,8 @@
 
 namespace vmpulse {
 
-// A mount namespace other than the exporter's: a container, or a service with a private /tmp.
+// Processes that see other files than the exporter: a container, a chroot, or a service with a
+// private /tmp.
 struct Container {
   Process member;
   std::set<std::string> segment_folders;  // the values of VMPULSE_DIR in it

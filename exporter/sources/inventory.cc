@@ -79,7 +79,7 @@ Findings Inventory::Refresh(const config::Settings& settings) {
       file->FindWriter(finder, container, in_containers);
       files_.push_back(file);
     }
-    ForgetMissing(std::exchange(paths_, settings.paths) != settings.paths);
+    ForgetMissing(settings.paths);
     findings.vms = Assemble(settings.vms.grace_period);
     findings.efforts.at(static_cast<size_t>(Source::kProcess)).success =
         Process::Self().Namespace("pid") != 0;
@@ -116,6 +116,7 @@ void Inventory::Visit(Source source, const Candidate& candidate, std::vector<Pro
 
 void Inventory::Open(Source source, const Candidate& candidate, Entry& entry) {
   entry.error.reset();
+  entry.pid_in_name = ParseNumber<uint32_t>(candidate.name).value_or(0);
   try {
     auto file = std::make_shared<VmFile>(source, candidate.Open(), candidate.path, round_);
     if (entry.file && entry.file->identity().instance == file->identity().instance) return;
@@ -130,7 +131,7 @@ void Inventory::Open(Source source, const Candidate& candidate, Entry& entry) {
 }
 
 // A VM outlasts its file's name, unless that name was the only sign of it or is no longer wanted.
-void Inventory::ForgetMissing(bool paths_changed) {
+void Inventory::ForgetMissing(const config::PathSettings& paths) {
   std::erase_if(entries_, [this](const auto& pair) {
     const Entry& entry = pair.second;
     return entry.last_seen != round_ && !(entry.file && entry.file->is_open());
@@ -140,8 +141,9 @@ void Inventory::ForgetMissing(bool paths_changed) {
     if (entry.last_seen == round_) present.insert(entry.file.get());
   }
   for (const std::shared_ptr<VmFile>& file : files_) {
-    if ((paths_changed || file->life().liveness == Liveness::kUnknown) &&
-        !present.contains(file.get())) {
+    if (present.contains(file.get())) continue;
+    if (file->life().liveness == Liveness::kUnknown ||
+        !IsSearched(file->source(), file->path(), paths)) {
       file->Abandon();
     }
   }
@@ -172,9 +174,14 @@ std::vector<Vm> Inventory::Assemble(std::chrono::milliseconds grace_period) {
 }
 
 bool Inventory::HasPerfDataOf(const Process& process) const {
-  return std::ranges::any_of(files_, [&process](const auto& file) {
-    return file->source() == Source::kPerfData && file->writer() &&
-           file->writer()->process == process;
+  const auto status = process.ReadStatus();
+  return std::ranges::any_of(entries_, [&](const auto& pair) {
+    const Entry& entry = pair.second;
+    if (pair.first.first != Source::kPerfData) return false;
+    if (entry.file && entry.file->writer()) return entry.file->writer()->process == process;
+    // Without the right to read the file or the process, the numbers are all there is to go by.
+    return (entry.error || (entry.file && entry.file->is_open())) && status &&
+           entry.pid_in_name == status->inner_pid && entry.status.st_uid == status->uid;
   });
 }
 

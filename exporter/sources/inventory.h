@@ -47,6 +47,7 @@ class Inventory {
     std::shared_ptr<VmFile> file;
     std::optional<Unreadable> error;
     uint64_t last_seen = 0;
+    uint32_t pid_in_name = 0;
   };
   struct Arrival {
     std::shared_ptr<VmFile> file;
@@ -56,11 +57,11 @@ class Inventory {
   void UpdateOpenFiles(Source source);
   void Visit(Source source, const Candidate& candidate, std::vector<Problem>& problems);
   void Open(Source source, const Candidate& candidate, Entry& entry);
-  void ForgetMissing(bool paths_changed);
+  void ForgetMissing(const config::PathSettings& paths);
   std::vector<Vm> Assemble(std::chrono::milliseconds grace_period);
 
   uint64_t round_ = 0;
-  config::PathSettings paths_;
+
   ContainerFinder containers_;
   std::map<std::pair<Source, FileId>, Entry> entries_;
   std::vector<std::shared_ptr<VmFile>> files_;  // those being served, in a folder or no longer

@@ -16,17 +16,17 @@ struct FaultText {
 };
 
 constexpr std::string_view kRestartOrRemove = "Restart its VM, or remove the file if it has none.";
-constexpr std::string_view kMoveAway = "Move it out of this folder.";
+constexpr std::string_view kKeepApart = "Give the VMs' files a folder of their own.";
 
 // In the order of enum Fault.
 constexpr std::array<FaultText, 11> kFaultTexts = {{
     {"permission", "Run vmpulse as the VM's user or as root. For a segment, its group is enough."},
     {"missing", "Check the path."},
-    {"not_a_file", kMoveAway},
+    {"not_a_file", kKeepApart},
     {"symlink", "Put the real file or folder there, or have its own folder searched."},
     {"empty", kRestartOrRemove},
     {"truncated", kRestartOrRemove},
-    {"foreign", kMoveAway},
+    {"foreign", kKeepApart},
     {"damaged", kRestartOrRemove},
     {"version", "Read it with a newer vmpulse, on the kind of machine that wrote it."},
     {"too_large", "Remove what no VM wrote."},

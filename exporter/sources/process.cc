@@ -5,8 +5,9 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
+#include <climits>
 
 #include "base/files.h"
 #include "base/text.h"
@@ -99,13 +100,19 @@ std::string Process::Variable(std::string_view name) const {
   return {};
 }
 
+std::string Process::Link(std::string_view entry) const {
+  std::string target(PATH_MAX, '\0');
+  const ssize_t size = readlink(Path(entry).c_str(), target.data(), target.size());
+  return target.substr(0, static_cast<size_t>(std::max<ssize_t>(size, 0)));
+}
+
 // The link reads "pid:[4026531836]". Following it would cost several times as much.
 uint64_t Process::Namespace(std::string_view kind) const {
-  std::array<char, 64> link{};
-  if (readlink(Path(fmt::format("ns/{}", kind)).c_str(), link.data(), link.size() - 1) < 0)
-    return 0;
-  const auto words = Split(link.data(), "[]");
+  const std::string link = Link(fmt::format("ns/{}", kind));
+  const auto words = Split(link, "[]");
   return words.empty() ? 0 : ParseNumber<uint64_t>(words.back()).value_or(0);
 }
+
+Process::FileSystemView Process::FileSystem() const { return {Namespace("mnt"), Link("root")}; }
 
 }  // namespace vmpulse

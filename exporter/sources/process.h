@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace vmpulse {
@@ -51,9 +52,14 @@ class Process {
   // Identifies its namespace of a kind such as "pid", or is 0.
   [[nodiscard]] uint64_t Namespace(std::string_view kind) const;
 
+  // Its mount namespace and its root in that. Processes that agree in both see the same files.
+  using FileSystemView = std::pair<uint64_t, std::string>;
+  [[nodiscard]] FileSystemView FileSystem() const;
+
   bool operator==(const Process&) const = default;
 
  private:
+  [[nodiscard]] std::string Link(std::string_view entry) const;
   int pid_;
 };
 

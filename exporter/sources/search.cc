@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 
@@ -54,6 +55,14 @@ UniqueFd Candidate::Open() const {
 
 bool SearchesContainers(const config::PathSettings& paths) {
   return paths.containers.value_or(geteuid() == 0);
+}
+
+bool IsSearched(Source source, const std::string& path, const config::PathSettings& paths) {
+  const auto holds_it = [&path](const std::string& folder) {
+    return path.starts_with(Join(folder, ""));
+  };
+  return std::ranges::any_of(FoldersToSearch(source, paths), holds_it) ||
+         (SearchesContainers(paths) && holds_it("/proc"));
 }
 
 std::string DescribeSearch(const config::PathSettings& paths) {
@@ -111,6 +120,7 @@ bool Search::Walk(const UniqueFd& folder, const std::string& path, Depth depth) 
                          (source_ == Source::kSegment && text.ends_with(segment::kFileSuffix));
     // A writer hides its file until it is complete, and Kubernetes keeps "..data" in volumes.
     if (text.starts_with('.') || !is_ours) return true;
+    if (source_ == Source::kSegment && text.starts_with(hotspot::kFolderPrefix)) return true;
     if (++count > kMaxFilesPerFolder) return false;
     Examine(folder.get(), path, name, depth);
     return true;

@@ -35,6 +35,9 @@ struct Candidate {
 
 bool SearchesContainers(const config::PathSettings& paths);
 
+// Whether a file that a search found under this path would still be searched for.
+bool IsSearched(Source source, const std::string& path, const config::PathSettings& paths);
+
 // For people: "/dev/shm for segments and /tmp for hsperfdata".
 std::string DescribeSearch(const config::PathSettings& paths);
 

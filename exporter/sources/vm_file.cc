@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <utility>
 
 #include "base/files.h"
@@ -62,7 +63,11 @@ void VmFile::FindWriter(WriterFinder& finder, const std::optional<Process>& cont
   if (life_.liveness == Liveness::kUnknown && (writer_ || container)) {
     life_ = {writer_ ? Liveness::kAlive : Liveness::kDead, {}};
   }
-  if (life_.liveness == Liveness::kDead) Close(false);
+  if (life_.liveness == Liveness::kDead) {
+    Close(false);
+  } else if (source_ == Source::kPerfData) {
+    removal_watch_.emplace(fd_.get());
+  }
 }
 
 void VmFile::Update() {
@@ -91,15 +96,23 @@ void VmFile::Close(bool was_seen_before) {
   if (!was_seen_before) {
     died_at_ -= std::chrono::duration_cast<Clock::duration>(TimeSinceDeath(identity_, status_));
   }
-  // A JVM that leaves its file behind was killed. A removed file proves nothing: HotSpot removes it
-  // on a fatal error too, and the next JVM to start removes those of the killed.
-  struct stat status{};
   if (source_ == Source::kSegment) {
     clean_exit_ = identity_.exited;
-  } else if (fstat(fd_.get(), &status) == 0 && status.st_nlink > 0) {
+  } else if (WasLeftBehind()) {
     clean_exit_ = false;
   }
+  removal_watch_.reset();
   fd_ = {};
+}
+
+// Only a JVM that was killed leaves its file behind. One that removes it has proved nothing, since
+// HotSpot does so on a fatal error too. Nor has a copy of the file in some other place.
+bool VmFile::WasLeftBehind() const {
+  const std::string folder = std::filesystem::absolute(path_).parent_path().lexically_normal();
+  struct stat status{};
+  if (!BaseName(folder).starts_with(hotspot::kFolderPrefix) || fstat(fd_.get(), &status) != 0)
+    return false;
+  return status.st_nlink > 0 || (removal_watch_ && removal_watch_->OutlivedItsWriter());
 }
 
 void VmFile::UpdateProcessMetrics() {
@@ -115,6 +128,7 @@ void VmFile::Expire() {
 
 void VmFile::Abandon() {
   Expire();
+  removal_watch_.reset();
   fd_ = {};
   abandoned_ = true;
 }

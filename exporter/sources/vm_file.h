@@ -12,6 +12,7 @@
 
 #include "base/unique_fd.h"
 #include "model/vm.h"
+#include "sources/hotspot/removal_watch.h"
 #include "sources/liveness.h"
 #include "sources/reader.h"
 #include "sources/writer_finder.h"
@@ -71,6 +72,7 @@ class VmFile {
   [[nodiscard]] LifeSign Probe() const;
   void Read();
   void Close(bool was_seen_before);
+  [[nodiscard]] bool WasLeftBehind() const;
 
   Source source_;
   UniqueFd fd_;
@@ -82,6 +84,7 @@ class VmFile {
   Name name_;
 
   LifeSign life_;
+  std::optional<hotspot::RemovalWatch> removal_watch_;
   std::optional<bool> clean_exit_;
   Clock::time_point died_at_;
   bool abandoned_ = false;

@@ -34,7 +34,7 @@ need_build_tools() {
 
 need_test_tools() {
   need_build_tools libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev \
-    librapidcheck-dev locales nlohmann-json3-dev openjdk-17-jdk-headless python3-prometheus-client \
+    librapidcheck-dev iproute2 locales nlohmann-json3-dev openjdk-17-jdk-headless python3-prometheus-client \
     zlib1g-dev
   fill_cache prometheus unpack_prometheus
 }

@@ -39,7 +39,7 @@ TEST_F(Dump, IsTheSameInALocaleWithADecimalComma) {
   const Command in_german = {"env", "LOCPATH=" + locales.path(), "LC_ALL=de_DE.UTF-8"};
   ASSERT_EQ(Execute(in_german + Command{"locale", "decimal_point"}).output, ",\n");
   EXPECT_EQ(Execute(in_german + Vmpulse({"dump"}) + Files()).output,
-            Contents(Fixture("golden.prom")));
+            Execute(Command{"env", "LC_ALL=C"} + Vmpulse({"dump"}) + Files()).output);
 }
 
 TEST_F(Dump, PrintsWhatItCanAndFailsOnTheRest) {

@@ -12,12 +12,16 @@ namespace {
 
 using testing::HasSubstr;
 
-// Runs what follows as process 1 of new PID and mount namespaces, after the shell commands. The
-// build folder stays reachable even if it lies under what they mount over.
+// Runs what follows after the shell commands. The build folder stays reachable as descriptor 9,
+// even if it lies under what they mount over.
+Command Prepared(const std::string& commands) {
+  return {"sh", "-ec", "exec 9<\"$0\"; " + commands + "; exec \"$@\"", BuildPath("")};
+}
+
+// The same, as process 1 of new PID and mount namespaces.
 Command InContainer(const std::string& commands) {
-  return {"unshare",      "--mount", "--pid", "--mount-proc",
-          "--kill-child", "sh",      "-ec",   "exec 9<\"$0\"; " + commands + "; exec \"$@\"",
-          BuildPath("")};
+  return Command{"unshare", "--mount", "--pid", "--mount-proc", "--kill-child"} +
+         Prepared(commands);
 }
 
 constexpr const char* kOwnTmp = "mount -t tmpfs tmpfs /tmp; mount -t tmpfs tmpfs /dev/shm";
@@ -129,7 +133,35 @@ TEST_P(Sidecar, FollowsAJvmThroughKillAndRestartWithOnlyASharedVolume) {
   EXPECT_EQ(exporter.Scrape().Sum("vmpulse_gc_collections_total"), 0);
 }
 
+TEST_P(Sidecar, KnowsAKillFromAnExitAlthoughTheNextJvmRemovedTheFile) {
+  const std::string java = JdkHome(GetParam()) + "/bin/java";
+  REQUIRE(access(java.c_str(), X_OK) == 0, "JDK " + std::to_string(GetParam()));
+  const Command command = Command{"unshare", "--mount"} +
+                          Prepared("mount --bind " + volume_.path() + " /tmp") +
+                          Command{java, "-Xbootclasspath/a:/proc/self/fd/9/java/"};
+  Exporter exporter(Searching(empty_.path(), volume_.path()), AsSidecar());
+  Jvm killed(command);
+  Jvm exited(command);
+  ASSERT_EQ(exporter.Scrape().Sum("vmpulse_vm_up"), 2);
+
+  killed.Kill();
+  ASSERT_EQ(exited.Wait(), 0);
+  const Jvm successor(command);
+  ASSERT_FALSE(
+      std::filesystem::exists(volume_ / ("hsperfdata_root/" + std::to_string(killed.pid()))));
+  EXPECT_EQ(exporter.Scrape().Text("vmpulse_vm_clean_exit", killed.labels()), "0");
+  EXPECT_EQ(exporter.Scrape().Text("vmpulse_vm_clean_exit", exited.labels()), "absent");
+}
+
 INSTANTIATE_TEST_SUITE_P(, Sidecar, testing::Values(8, 11, 17, 21, 25));
+
+TEST_F(Containers, AVmInAChrootIsFound) {
+  Child vm(InContainer("mount --rbind / /mnt; mount -t tmpfs tmpfs /mnt/dev/shm") +
+           Command{"sh", "-c", "\"$@\"; true", "first", "chroot", "/mnt", "env",
+                   "VMPULSE_NAME=" + name_, BuildPath("bin/vmpulse-example-vm"), "10"});
+  vm.ReadUntil("done\n");
+  EXPECT_EQ(Exporter(OnHost()).Scrape().Text("vmpulse_jni_live_handles", Named()), "20");
+}
 
 TEST_F(Containers, ASidecarWithholdsTheSecondOfTwoVmsWithTheSameLabels) {
   const Command command = InContainer("true") + Command{"env", "VMPULSE_DIR=" + volume_.path(),
@@ -174,6 +206,8 @@ TEST_F(Containers, OnOverlayfsLivenessComesFromProcOrIsUnknown) {
 TEST_F(Containers, ListExplainsAJvmThatItsSurroundingsHide) {
   const std::string no_users = volume_.Write("passwd", "");
   const std::vector<std::pair<std::string, std::string>> cases = {
+      {"mount -t tmpfs tmpfs /tmp; mkdir /tmp/hsperfdata_root; mkdir /tmp/hsperfdata_root/1",
+       "/tmp/hsperfdata_root/1 was held by a JVM with the same process id"},
       {"mount -t tmpfs -o ro tmpfs /tmp", "its /tmp is read-only"},
       {"mount -t tmpfs tmpfs /tmp; mkdir -m 777 /tmp/hsperfdata_root",
        "HotSpot distrusts /tmp/hsperfdata_root"},

@@ -90,10 +90,11 @@ TEST_F(Http, HeadGivesTheLengthAndNoBodyOnAConnectionThatStaysOpen) {
   const std::string path = "/metrics?name[]=vmpulse_vm_up";
   const std::string body = exporter.Get(path).body;
   const UniqueFd connection = Connect(exporter);
-  dprintf(connection.get(),
-          "HEAD %s HTTP/1.1\r\nHost: a\r\n\r\nGET /-/ready HTTP/1.1\r\nHost: a\r\nConnection: "
-          "close\r\n\r\n",
-          path.c_str());
+  dprintf(
+      connection.get(),
+      "HEAD http://%s%s HTTP/1.1\r\nHost: a\r\n\r\nGET /-/ready HTTP/1.1\r\nHost: a\r\nConnection: "
+      "close\r\n\r\n",
+      exporter.address().c_str(), path.c_str());
   const std::string replies = ReadFrom(connection.get(), 1 << 20).value_or("");
   EXPECT_THAT(replies, HasSubstr("Content-Length: " + std::to_string(body.size()) + "\r\n"));
   EXPECT_THAT(replies, HasSubstr("\r\n\r\nHTTP/1.1 200 OK\r\n"));
@@ -120,6 +121,20 @@ TEST_F(Http, ListensOnIpv4AndIpv6AtOnce) {
   ASSERT_TRUE(RE2::PartialMatch(exporter.Errors(), R"((http://\[::1\]:\d+/metrics))", &url));
   EXPECT_EQ(HttpClient().Request(url).status, 200);
   EXPECT_EQ(exporter.Get("/metrics").status, 200);
+}
+
+TEST_F(Http, AnAddressWithoutAHostIsEveryInterfaceOfBothFamilies) {
+  REQUIRE_ROOT();
+  // In a network namespace, whose only interface is loopback.
+  Child inside([&] {
+    if (unshare(CLONE_NEWNET) != 0 || Execute({"ip", "link", "set", "lo", "up"}).status != 0)
+      return 2;
+    Child exporter(Vmpulse({"--web.listen-address", ":10137"}) + Flags());
+    exporter.AwaitError("serving");
+    const auto answers = [](const char* url) { return HttpClient().Request(url).status == 200; };
+    return answers("127.0.0.2:10137/metrics") && answers("[::1]:10137/metrics") ? 0 : 1;
+  });
+  EXPECT_EQ(inside.Wait(), 0) << inside.Errors();
 }
 
 TEST_F(Http, APortInUseStopsStartUpWithTheAddress) {

@@ -113,6 +113,12 @@ TEST_F(Config, AnUnknownKeyNamesTheLineAndTheNearestKey) {
               HasSubstr("c.yml:2: Paths: unknown key. The nearest is \"path\""));
 }
 
+TEST_F(Config, AKeyOutsideItsSectionIsToldWhereItBelongs) {
+  EXPECT_THAT(ErrorOf("grace_period: 1m"), HasSubstr(R"("grace_period", indented under "vms:")"));
+  EXPECT_THAT(ErrorOf("web.listen-address: a:1"),
+              HasSubstr(R"("listen_address", indented under "web:")"));
+}
+
 TEST_F(Config, ADuplicateKeyNamesBothLines) {
   EXPECT_EQ(ErrorOf("labels:\n  a: 1\n  b: 2\n  a: 3\n"),
             "c.yml:4: labels.a: duplicate key, first given on line 2");
@@ -129,6 +135,10 @@ TEST_F(Config, AWrongValueNamesTheLineTheKeyAndTheCause) {
       {"vms:\n  series_limit: 0", "expected a whole number"},
       {"vms:\n  include: ['(']", "vms.include: bad value \"(\": missing )"},
       {"vms:\n  include: “shop”", "straight quotes"},
+      {"families:\n  include: [jvm_*]", "any text is .*"},
+      {"vms:\n  exclude: foo, bar", "write a list as"},
+      {"vms:\n  exclude:\n    -foo\n    -bar", "write a list as"},
+      {"web:\n  listen_address: [::1]:10137", "quote an IPv6 address"},
       {"vms:\n  rename: [{match: a}]", "needs both"},
       {"vms:\n  rename: [{match: a, name: $1}]", "number of one of the groups"},
       {"families:\n  jvm_names: maybe", "expected true or false"},

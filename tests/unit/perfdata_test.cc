@@ -156,6 +156,7 @@ TEST(PerfData, AJvmIsNamedAfterItsProgramAndNeverAfterAnArgument) {
   EXPECT_EQ(NameOfJvm("/opt/shop-1.2.jar secret", "/opt/shop-1.2.jar"), "shop-1.2");
   EXPECT_EQ(NameOfJvm("/my apps/big shop.war /secret", "/my apps/big shop.war"), "big shop");
   EXPECT_EQ(NameOfJvm("acme.app/com.acme.Main a/secret", ""), "com.acme.Main");
+  EXPECT_EQ(NameOfJvm("/my app/a.jar x", "/my app/a.jar:agent.jar"), "a");
   EXPECT_EQ(NameOfJvm("Main", "M"), "Main");
   EXPECT_EQ(NameOfJvm("", "."), "java");
 }

@@ -77,6 +77,8 @@ TEST_F(Discovery, AVmWhoseFileIsRemovedIsStillServed) {
   vm.AwaitPause();
   EXPECT_EQ(Scrape().Text("c_total"), "1");
   fs::remove(segments_.Files().at(0));
+  settings_.paths.segments->push_back(tmp_.path());
+  scraper_.Reload(settings_);
   vm.Resume();
   vm.AwaitPause();
   EXPECT_EQ(Scrape().Text("c_total"), "2");

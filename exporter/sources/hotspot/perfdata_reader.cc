@@ -43,7 +43,8 @@ void PerfDataReader::ReadIdentity(const PerfCounters& counters) {
 }
 
 std::string NameOfJvm(std::string_view command, std::string_view class_path) {
-  // With -jar the class path is the jar, which tells where a path with spaces in it ends.
+  // With -jar the class path starts with the jar, which tells where a path with spaces in it ends.
+  class_path = class_path.substr(0, class_path.find(':'));
   const bool is_jar = !class_path.empty() && command.starts_with(class_path) &&
                       (command.size() == class_path.size() || command[class_path.size()] == ' ');
   std::string_view name = BaseName(is_jar ? class_path : command.substr(0, command.find(' ')));

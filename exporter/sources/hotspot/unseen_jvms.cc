@@ -42,7 +42,7 @@ Explanation ExplainMappedFile(const Process& process, const std::string& path) {
     return "its hsperfdata file was deleted, by a cleaner of /tmp or by a JVM in another container "
            "that shares it. Give each container its own /tmp, and restart the JVM.";
   }
-  if (process.Namespace("mnt") != Process::Self().Namespace("mnt")) {
+  if (process.FileSystem() != Process::Self().FileSystem()) {
     return "its hsperfdata file is in a container or a private /tmp. Run vmpulse as root or with "
            "--path.containers, or share that /tmp and give it as --path.perfdata.";
   }
@@ -98,7 +98,8 @@ uid_t InnerUid(const Process& process, uid_t uid) {
   return uid;
 }
 
-Explanation ExplainSurroundings(const Process& process, uid_t uid) {
+Explanation ExplainSurroundings(const Process& process, const Process::Status& status) {
+  const uid_t uid = status.uid;
   const UniqueFd tmp = OpenFolderInRoot(process, "/tmp");
   struct statvfs system{};
   if (fstatvfs(tmp.get(), &system) != 0 || (system.f_flag & ST_RDONLY) != 0) {
@@ -114,14 +115,22 @@ Explanation ExplainSurroundings(const Process& process, uid_t uid) {
   }
   const std::string name = fmt::format("{}{}", kFolderPrefix, user.value_or(""));
   struct stat folder{};
-  if (user && user->find('/') == std::string::npos &&
-      fstatat(tmp.get(), name.c_str(), &folder, AT_SYMLINK_NOFOLLOW) == 0 &&
-      (!S_ISDIR(folder.st_mode) || (folder.st_mode & (S_IWGRP | S_IWOTH)) != 0 ||
-       (inner_uid != 0 && folder.st_uid != uid))) {
+  const bool exists = user && user->find('/') == std::string::npos &&
+                      fstatat(tmp.get(), name.c_str(), &folder, AT_SYMLINK_NOFOLLOW) == 0;
+  const bool is_folder = exists && S_ISDIR(folder.st_mode);
+  if (exists && (!is_folder || (folder.st_mode & (S_IWGRP | S_IWOTH)) != 0 ||
+                 (inner_uid != 0 && folder.st_uid != uid))) {
     return fmt::format(
         "HotSpot distrusts /tmp/{}, which must be a folder that only its user owns "
         "and can write to. Correct that, and restart the JVM.",
         name);
+  }
+  const std::string file = fmt::format("{}/{}", name, status.inner_pid);
+  if (is_folder && fstatat(tmp.get(), file.c_str(), &folder, AT_SYMLINK_NOFOLLOW) == 0) {
+    return fmt::format(
+        "/tmp/{} was held by a JVM with the same process id in another container. Give each "
+        "container its own /tmp.",
+        file);
   }
   if (system.f_bavail == 0) return "its /tmp is full. Make room, and restart the JVM.";
   return std::nullopt;
@@ -135,8 +144,10 @@ Explanation ExplainUnseenJvm(const Process& process) {
   if (!status) return std::nullopt;
   if (!files) {
     if (process.Read("comm") != "java\n") return std::nullopt;
-    return fmt::format("it belongs to user id {}. Run vmpulse as that user or as root.",
-                       status->uid);
+    return fmt::format(
+        "it runs as user id {}, and /proc hides why it has no file. Run vmpulse with its user and "
+        "group, or as root with CAP_SYS_PTRACE.",
+        status->uid);
   }
   if (FindMapping(*files, "/libj9vm") != nullptr) {
     return "it is OpenJ9, which keeps no hsperfdata. Only HotSpot JVMs can be read this way.";
@@ -152,7 +163,7 @@ Explanation ExplainUnseenJvm(const Process& process) {
     }
   }
   if (auto explanation = ExplainOptions(process)) return explanation;
-  if (auto explanation = ExplainSurroundings(process, status->uid)) return explanation;
+  if (auto explanation = ExplainSurroundings(process, *status)) return explanation;
   return "it has no hsperfdata file. Look for -XX:-UsePerfData or -XX:+PerfDisableSharedMem in its "
          "option files, and check that it can write to /tmp.";
 }
