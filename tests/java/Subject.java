@@ -31,7 +31,7 @@ public final class Subject {
           contend();
           break;
         case "load":
-          System.load(words[1]);
+          System.load(line.substring("load ".length()));
           break;
         case "beans":
           System.out.print(beans());
