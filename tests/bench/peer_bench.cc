@@ -68,13 +68,18 @@ class Collector : public benchmark::BenchmarkReporter {
 template <typename Add>
 void RegisterAdd(const char* name, Add add) {
   benchmark::RegisterBenchmark(name, [add](benchmark::State& state) {
-    constexpr int kBatch = 8;
-    while (state.KeepRunningBatch(kBatch)) {
-#pragma GCC unroll 8
-      for (size_t i = 0; i < kBatch; ++i) {
-        add(i);
-        benchmark::ClobberMemory();
-      }
+    // Written out, so that little of the time is the loop's.
+    const auto batch = [&add](auto... i) { ((add(i), benchmark::ClobberMemory()), ...); };
+    while (state.KeepRunningBatch(8)) batch(0U, 1U, 2U, 3U, 4U, 5U, 6U, 7U);
+  });
+}
+
+template <typename Add>
+void RegisterLoop(const char* name, Add add) {
+  benchmark::RegisterBenchmark(name, [add](benchmark::State& state) {
+    for ([[maybe_unused]] auto iteration : state) {
+      add();
+      benchmark::ClobberMemory();
     }
   });
 }
@@ -90,6 +95,8 @@ void RegisterAdds(prometheus::Registry& registry) {
   }
   RegisterAdd("add_one", [ours](size_t) { ours[0].Add(); });
   RegisterAdd("increment_one", [theirs](size_t) { theirs[0]->Increment(); });
+  RegisterLoop("add_loop", [counter = ours[0]] { counter.Add(); });
+  RegisterLoop("increment_loop", [counter = theirs[0]] { counter->Increment(); });
   RegisterAdd("add_eight", [ours](size_t i) { ours[i].Add(); });
   RegisterAdd("increment_eight", [theirs](size_t i) { theirs[i]->Increment(); });
 }
@@ -149,6 +156,8 @@ int Run(int argc, char** argv) {
   benchmark::RunSpecifiedBenchmarks(&collector);
 
   collector.Print({"Adding to one counter again and again", "add_one", "increment_one", 6});
+  collector.Print(
+      {"The same, with a turn of a loop for each add", "add_loop", "increment_loop", 6});
   collector.Print({"Adding to eight counters in turn", "add_eight", "increment_eight", 6});
   collector.Print({fmt::format("A scrape of 100,000 series ({:.1f} MB)",
                                static_cast<double>(text.size()) / 1e6),

@@ -186,9 +186,9 @@ void vmpulse_info_clear(vmpulse_info info);
  * gives both the place and the limit, and 0 is a shard that holds nothing. */
 extern __thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model("initial-exec")));
 
-void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount);
-void vmpulse_add_fractional_slow_v1(uint32_t cell, double amount);
-void vmpulse_ignore_amount_v1(void);
+__attribute__((cold)) void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount);
+__attribute__((cold)) void vmpulse_add_fractional_slow_v1(uint32_t cell, double amount);
+__attribute__((cold)) void vmpulse_ignore_amount_v1(void);
 
 static inline int vmpulse_accept_amount_(double amount) {
   if (__builtin_expect(amount >= 0 && amount <= DBL_MAX, 1)) return 1;
