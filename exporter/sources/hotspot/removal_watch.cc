@@ -23,6 +23,7 @@ struct Queue {
   // A file's events carry no name. Removing it changes an attribute, its link count.
   void Drain() {
     inotify_event event{};
+    // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): the descriptor does not block.
     while (read(fd.get(), &event, sizeof event) == sizeof event) {
       const auto found = histories.find(event.wd);
       if (found == histories.end()) continue;
