@@ -3,6 +3,7 @@
 #include <prometheus/metric_family.h>
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <utility>
 
@@ -17,11 +18,20 @@ namespace {
 
 namespace own = vocabulary;
 
-prometheus::Labels LabelsOf(const vmpulse_family_spec& spec,
-                            const std::vector<std::string_view>& values) {
+// The registry hands back the family and the series if it has them already.
+template <typename Builder>
+auto& SeriesOf(Builder builder, prometheus::Registry& registry, const vmpulse_family_spec& spec,
+               const std::vector<std::string_view>& values) {
   prometheus::Labels labels;
   for (size_t i = 0; i < spec.label_count; ++i) labels.emplace(spec.labels[i].name, values.at(i));
-  return labels;
+  return builder.Name(spec.name).Register(registry).Add(labels);
+}
+
+// Only families of the vocabulary are ever registered.
+const vmpulse_family_spec& SpecOf(const std::string& name) {
+  return *std::ranges::find_if(own::kLines, [&name](const catalog::Line& line) {
+            return line.family != nullptr && name == line.family->name;
+          })->family;
 }
 
 }  // namespace
@@ -33,21 +43,11 @@ OwnMetrics::OwnMetrics() {
 }
 
 prometheus::Counter& OwnMetrics::CounterOf(const vmpulse_family_spec& spec, const Values& values) {
-  auto*& family = counters_[&spec];
-  if (family == nullptr) {
-    family = &prometheus::BuildCounter().Name(spec.name).Register(registry_);
-    specs_.emplace(spec.name, &spec);
-  }
-  return family->Add(LabelsOf(spec, values));
+  return SeriesOf(prometheus::BuildCounter(), registry_, spec, values);
 }
 
 prometheus::Gauge& OwnMetrics::GaugeOf(const vmpulse_family_spec& spec, const Values& values) {
-  auto*& family = gauges_[&spec];
-  if (family == nullptr) {
-    family = &prometheus::BuildGauge().Name(spec.name).Register(registry_);
-    specs_.emplace(spec.name, &spec);
-  }
-  return family->Add(LabelsOf(spec, values));
+  return SeriesOf(prometheus::BuildGauge(), registry_, spec, values);
 }
 
 void OwnMetrics::CountScrape() { CounterOf(own::vmpulse_exporter_scrapes_total).Increment(); }
@@ -110,7 +110,7 @@ MetricSet OwnMetrics::Collect(const Findings& findings, const std::vector<Roster
 
   MetricBuilder out;
   for (const prometheus::MetricFamily& family : registry_.Collect()) {
-    const vmpulse_family_spec& spec = *specs_.at(family.name);
+    const vmpulse_family_spec& spec = SpecOf(family.name);
     for (const prometheus::ClientMetric& metric : family.metric) {
       Values values;
       for (const vmpulse_label& label : segment::LabelsOf(spec)) {

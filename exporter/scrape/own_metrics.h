@@ -7,7 +7,6 @@
 #include <prometheus/registry.h>
 #include <vmpulse/vmpulse.h>
 
-#include <map>
 #include <string_view>
 #include <vector>
 
@@ -39,9 +38,6 @@ class OwnMetrics {
   void NoteProcess();
 
   prometheus::Registry registry_;
-  std::map<const vmpulse_family_spec*, prometheus::Family<prometheus::Counter>*> counters_;
-  std::map<const vmpulse_family_spec*, prometheus::Family<prometheus::Gauge>*> gauges_;
-  std::map<std::string_view, const vmpulse_family_spec*> specs_;
 };
 
 }  // namespace vmpulse
