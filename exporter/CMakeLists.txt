@@ -22,6 +22,7 @@ add_library(vmpulse_sources STATIC
   sources/file_view.cc
   sources/hotspot/collections.cc
   sources/hotspot/heap.cc
+  sources/hotspot/jvm_process.cc
   sources/hotspot/perf_counters.cc
   sources/hotspot/perfdata_reader.cc
   sources/hotspot/removal_watch.cc
@@ -40,6 +41,10 @@ add_library(vmpulse_sources STATIC
   sources/writer_finder.cc)
 target_link_libraries(vmpulse_sources PUBLIC vmpulse_model)
 
+add_library(vmpulse_attach STATIC
+  attach/attach.cc attach/listener.cc attach/staging.cc attach/target.cc)
+target_link_libraries(vmpulse_attach PUBLIC vmpulse_sources)
+
 add_library(vmpulse_exposition STATIC exposition/writer.cc)
 target_link_libraries(vmpulse_exposition PUBLIC vmpulse_model)
 
@@ -52,8 +57,12 @@ add_library(vmpulse_http STATIC
 target_link_libraries(vmpulse_http PUBLIC vmpulse_scrape PRIVATE civetweb PkgConfig::deflate)
 
 add_library(vmpulse_cli STATIC
-  cli/arguments.cc cli/check_config.cc cli/dump.cc cli/flags.cc cli/list.cc cli/serve.cc)
-target_link_libraries(vmpulse_cli PUBLIC vmpulse_http PRIVATE CLI11::CLI11)
+  cli/arguments.cc cli/attach.cc cli/check_config.cc cli/dump.cc cli/flags.cc cli/list.cc
+  cli/serve.cc)
+target_link_libraries(vmpulse_cli PUBLIC vmpulse_attach vmpulse_http PRIVATE CLI11::CLI11)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_source_files_properties(cli/attach.cc PROPERTIES
+  COMPILE_DEFINITIONS VMPULSE_BIN_TO_LIB="${bin_to_lib}")
 
 add_executable(vmpulse cli/main.cc)
 target_link_libraries(vmpulse PRIVATE vmpulse_cli)

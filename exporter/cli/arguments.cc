@@ -21,7 +21,26 @@ constexpr const char* kExamples = R"(Examples:
   vmpulse --path.perfdata /mnt/app-tmp      read the JVM whose /tmp is mounted there
   vmpulse list                              what is found, and why something is not
   vmpulse dump /tmp/hsperfdata_app/4242     one JVM's metrics, with no server
+  vmpulse attach 4242                       load the agent into a running JVM
   vmpulse check-config vmpulse.yml          check a configuration file)";
+
+constexpr const char* kAttachHelp = R"(Probes, each as NAME or NAME=off:
+  monitors, locks, sites, lock_reservation, jni, jni_locals, exceptions, allocation, gc, beans,
+  pool_allocation, native_memory, deadlocks, process
+Settings:
+  probes=none|default, exceptions=exact, interval=5s, deadlock_interval=1m, max_series=64,
+  allocation_sample=512k, dir=FOLDER
+Examples:
+  vmpulse attach 4242
+  vmpulse attach 4242 jni_locals allocation=off
+  vmpulse attach 4242 probes=none)";
+
+// CLI11 would take a leading zero for octal, and so name another process.
+int ParsePid(const std::string& text) {
+  const int pid = ParseNumber<int>(text).value_or(0);
+  if (pid <= 0) throw CLI::ValidationError("PID", text + " is not a process id");
+  return pid;
+}
 
 using Texts = std::vector<std::string>;
 
@@ -122,6 +141,22 @@ int ParseAndRun(int argc, char** argv) {
   AddConfigFlag(*dump, flags);
   dump->footer("Example:\n  vmpulse dump /dev/shm/vmpulse-1000/* /tmp/hsperfdata_app/4242");
 
+  int pid = 0;
+  Texts options;
+  std::string agent;
+  CLI::App* attach =
+      app.add_subcommand("attach", "Load the agent into a JVM, or switch its probes");
+  attach
+      ->add_option_function<std::string>(
+          "PID", [&pid](const std::string& text) { pid = ParsePid(text); },
+          "The JVM's process id, as this command sees it")
+      ->required()
+      ->type_name("");
+  attach->add_option("OPTION", options, "The agent's options")->type_name("");
+  attach->add_option("--agent", agent, "The agent (default: the one installed with vmpulse)")
+      ->option_text("FILE");
+  attach->footer(kAttachHelp);
+
   CLI::App* check = app.add_subcommand("check-config", "Check a configuration file");
   check->add_option("FILE,--config.file", flags.config_file, "The file")->type_name("");
   check->footer("Example:\n  vmpulse check-config vmpulse.yml");
@@ -140,6 +175,7 @@ int ParseAndRun(int argc, char** argv) {
   RaiseDescriptorLimit();
   if (*list) return List(flags);
   if (*dump) return Dump(flags, files, format.value_or(Format::kText));
+  if (*attach) return Attach(pid, options, agent);
   if (*check) return CheckConfig(flags.config_file);
   return Serve(flags);
 }

@@ -13,6 +13,8 @@ namespace vmpulse::cli {
 int Serve(const Flags& flags);
 int List(const Flags& flags);
 int Dump(const Flags& flags, const std::vector<std::string>& files, Format format);
+// An empty `agent` means the one that is installed with this program.
+int Attach(int pid, const std::vector<std::string>& options, const std::string& agent);
 int CheckConfig(const std::string& file);
 
 // Parses the arguments and runs one of the above.

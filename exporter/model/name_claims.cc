@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/vocabulary.h"
+#include "catalog/vocabulary.h"
 #include "segment/family_spec.h"
 #include "segment/own_families.h"
 #include "segment/rules.h"

@@ -4,9 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "catalog/vocabulary.h"
 #include "model/metric_builder.h"
 #include "model/series_limit.h"
-#include "model/vocabulary.h"
 
 namespace vmpulse {
 namespace {

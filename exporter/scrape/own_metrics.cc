@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "base/version.h"
+#include "catalog/vocabulary.h"
 #include "model/metric_builder.h"
-#include "model/vocabulary.h"
 #include "segment/family_spec.h"
 #include "sources/process_usage.h"
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <linux/openat2.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include <cerrno>
@@ -65,6 +66,17 @@ UniqueFd OpenFolderInRoot(const Process& process, const std::string& path) {
   if (!folder && (errno == ENOSYS || errno == EPERM))
     return OpenWithoutLinks(std::move(root), path);
   return folder;
+}
+
+UniqueFd OpenFileInRoot(const Process& process, const std::string& path) {
+  const size_t name_start = path.rfind('/') + 1;
+  const UniqueFd folder = OpenFolderInRoot(process, path.substr(0, name_start));
+  const char* name = &path[name_start];
+  struct stat status{};
+  if (!folder || fstatat(folder.get(), name, &status, AT_SYMLINK_NOFOLLOW) != 0) return {};
+  errno = EINVAL;
+  if (!S_ISREG(status.st_mode)) return {};
+  return UniqueFd(openat(folder.get(), name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
 }
 
 std::string ContainerIdOf(const Process& process) {

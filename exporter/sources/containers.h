@@ -35,6 +35,9 @@ class ContainerFinder {
 // Opens a folder as the process would see it. No link on the way can lead out of its root.
 UniqueFd OpenFolderInRoot(const Process& process, const std::string& path);
 
+// The same for reading a regular file, which must not itself be a link.
+UniqueFd OpenFileInRoot(const Process& process, const std::string& path);
+
 // The runtime's 64-digit id, else "ns-" and the number of the process's PID namespace. Empty for a
 // process that is neither in another container nor in another PID namespace than the exporter.
 std::string ContainerIdOf(const Process& process);

@@ -18,13 +18,13 @@ namespace {
 
 constexpr size_t kMaxEntryBytes = size_t{64} << 20;  // the maps of a large JVM
 
-// The last of the numbers on the line that starts with `key`.
-std::optional<uint32_t> LastNumber(std::string_view status, std::string_view key) {
+// The last word on the line that starts with `key`.
+std::string_view LastWord(std::string_view status, std::string_view key) {
   const size_t start = status.find(key);
-  if (start == std::string_view::npos) return std::nullopt;
+  if (start == std::string_view::npos) return {};
   status.remove_prefix(start + key.size());
   const auto words = Split(status.substr(0, status.find('\n')), " \t");
-  return words.empty() ? std::nullopt : ParseNumber<uint32_t>(words.back());
+  return words.empty() ? std::string_view() : words.back();
 }
 
 }  // namespace
@@ -67,9 +67,18 @@ std::optional<Process::Stat> Process::ReadStat() const {
 
 std::optional<Process::Status> Process::ReadStatus() const {
   const std::string text = Read("status").value_or("");
-  const auto uid = LastNumber(text, "\nUid:");
+  const auto number = [&text](std::string_view key) {
+    return ParseNumber<uint32_t>(LastWord(text, key));
+  };
+  const auto uid = number("\nUid:");
   if (!uid) return std::nullopt;
-  return Status{LastNumber(text, "\nNSpid:").value_or(pid_), *uid};
+  return Status{
+      .inner_pid = number("\nNSpid:").value_or(pid_),
+      .uid = *uid,
+      .gid = number("\nGid:").value_or(0),
+      .leader = static_cast<int>(number("\nTgid:").value_or(0)),
+      .is_stopped = LastWord(text, "\nState:").find("stop") != std::string_view::npos,
+      .caught_signals = ParseNumber<uint64_t>(LastWord(text, "\nSigCgt:"), 16).value_or(0)};
 }
 
 std::optional<std::vector<Process::Mapping>> Process::MappedFiles() const {
@@ -88,6 +97,16 @@ std::optional<std::vector<Process::Mapping>> Process::MappedFiles() const {
                      std::string(line.substr(slash))});
   }
   return files;
+}
+
+std::vector<std::string> Process::ThreadNames() const {
+  std::vector<std::string> names;
+  const UniqueFd tasks(open(Path("task").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  ListFolder(tasks.get(), [&](const char* task) {
+    names.emplace_back(Trim(Read(fmt::format("task/{}/comm", task)).value_or("")));
+    return true;
+  });
+  return names;
 }
 
 std::string Process::Variable(std::string_view name) const {

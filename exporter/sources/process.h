@@ -28,6 +28,10 @@ class Process {
   struct Status {
     uint32_t inner_pid;  // as the process sees it
     uid_t uid;           // the owner of the files that it creates
+    gid_t gid;
+    int leader;  // differs from the number in /proc if that is a thread's
+    bool is_stopped;
+    uint64_t caught_signals;  // signal 1 is the lowest bit
   };
   struct Mapping {
     dev_t device;
@@ -42,11 +46,13 @@ class Process {
   [[nodiscard]] int pid() const { return pid_; }
   [[nodiscard]] std::string Path(std::string_view entry) const;
   [[nodiscard]] std::optional<std::string> Read(std::string_view entry) const;
+  [[nodiscard]] std::string Link(std::string_view entry) const;
 
   // On failure errno is ENOENT or ESRCH if there is no such process.
   [[nodiscard]] std::optional<Stat> ReadStat() const;
   [[nodiscard]] std::optional<Status> ReadStatus() const;
   [[nodiscard]] std::optional<std::vector<Mapping>> MappedFiles() const;
+  [[nodiscard]] std::vector<std::string> ThreadNames() const;  // each cut to 15 bytes
   [[nodiscard]] std::string Variable(std::string_view name) const;
 
   // Identifies its namespace of a kind such as "pid", or is 0.
@@ -59,7 +65,6 @@ class Process {
   bool operator==(const Process&) const = default;
 
  private:
-  [[nodiscard]] std::string Link(std::string_view entry) const;
   int pid_;
 };
 

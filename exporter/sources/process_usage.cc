@@ -9,8 +9,8 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "base/unique_fd.h"
+#include "catalog/vocabulary.h"
 #include "model/metric_builder.h"
-#include "model/vocabulary.h"
 
 namespace vmpulse {
 namespace {

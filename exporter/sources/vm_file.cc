@@ -117,8 +117,9 @@ bool VmFile::WasLeftBehind() const {
 
 void VmFile::UpdateProcessMetrics() {
   if (!writer_ || life_.liveness != Liveness::kAlive) return;
-  const auto stat = writer_->ReadStat();
-  process_metrics_ = stat ? ReadProcessMetrics(writer_->process, *stat) : MetricSet{};
+  // If it has just died the last figures stay. The agent's are older, so counters would fall.
+  if (const auto stat = writer_->ReadStat())
+    process_metrics_ = ReadProcessMetrics(writer_->process, *stat);
 }
 
 void VmFile::Expire() {

@@ -14,6 +14,7 @@ namespace kinds {
 inline constexpr vmpulse_type counter = VMPULSE_COUNTER;
 inline constexpr vmpulse_type fractional_counter = VMPULSE_FRACTIONAL_COUNTER;
 inline constexpr vmpulse_type gauge = VMPULSE_GAUGE;
+inline constexpr vmpulse_type maximum = VMPULSE_MAXIMUM;
 inline constexpr vmpulse_type histogram = VMPULSE_HISTOGRAM;
 inline constexpr vmpulse_type summary = VMPULSE_SUMMARY;
 inline constexpr vmpulse_type info = VMPULSE_INFO;

@@ -37,10 +37,10 @@ uint64_t* Arena::AppendCells(uint32_t first_cell, uint32_t count) {
   return reinterpret_cast<uint64_t*>(record + sizeof(CellsRecord));
 }
 
-int Arena::Publish(Header header) {
+int Arena::Publish(const char* folder, Header header) {
   header.used = used_;
   if (file_.is_open()) return EIO;  // it could not be given its name
-  if (const int error = file_.Create(header, used_ + reserved_)) return error;
+  if (const int error = file_.Create(folder, header, used_ + reserved_)) return error;
 
   // The mapping spans the whole budget. The part past the end of the file is never touched.
   void* shared = mmap(nullptr, budget_, PROT_READ | PROT_WRITE, MAP_SHARED, file_.fd(), 0);

@@ -48,7 +48,7 @@ class Arena {
   uint64_t* AppendCells(uint32_t first_cell, uint32_t count);
 
   // Moves the contents into a new file. Returns 0 or an errno value.
-  int Publish(Header header);
+  int Publish(const char* folder, Header header);
 
   // Replaces the contents with private memory, which `fill` is handed zeroed.
   template <typename Fill>

@@ -16,6 +16,14 @@
 namespace vmpulse::segment {
 namespace {
 
+constexpr int64_t kNsPerSecond = 1'000'000'000;
+
+int64_t ReadClock(clockid_t clock) {
+  timespec now{};
+  clock_gettime(clock, &now);
+  return now.tv_sec * kNsPerSecond + now.tv_nsec;
+}
+
 // Field 22 of /proc/self/stat, or 0 without /proc.
 uint64_t StartTicks() {
   const int fd = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
@@ -42,10 +50,12 @@ bool IsGiven(const char* text) { return text != nullptr && *text != '\0'; }
 
 }  // namespace
 
-int64_t NowNs() {
-  timespec now{};
-  clock_gettime(CLOCK_REALTIME, &now);
-  return int64_t{now.tv_sec} * 1'000'000'000 + now.tv_nsec;
+int64_t NowNs() { return ReadClock(CLOCK_REALTIME); }
+
+int64_t ProcessStartNs() {
+  const auto ticks = static_cast<int64_t>(StartTicks());
+  if (ticks == 0) return NowNs();
+  return NowNs() - ReadClock(CLOCK_BOOTTIME) + ticks * (kNsPerSecond / sysconf(_SC_CLK_TCK));
 }
 
 void ChooseName(const char* vm_name, Header& header) {
@@ -67,7 +77,7 @@ void DescribeProcess(Header& header) {
   header.byte_order = kByteOrderMark;
   header.version = kVersion;
   header.header_size = sizeof(Header);
-  header.start_time_ns = NowNs();
+  if (header.start_time_ns == 0) header.start_time_ns = NowNs();
   if (getrandom(&header.instance, sizeof header.instance, GRND_NONBLOCK) < 0) {
     header.instance = static_cast<uint64_t>(header.start_time_ns);
   }

@@ -14,7 +14,11 @@ int64_t NowNs();
 // Fills in the name and where it came from. `vm_name` may be null.
 void ChooseName(const char* vm_name, Header& header);
 
-// Fills in everything else but `used`, for a new segment of the calling process.
+// When the calling process was created, to the kernel's tick. The present if /proc does not say.
+int64_t ProcessStartNs();
+
+// Fills in everything else but `used`, for a new segment of the calling process. A start time that
+// is there already stays.
 void DescribeProcess(Header& header);
 
 }  // namespace vmpulse::segment

@@ -37,8 +37,8 @@ bool FitsFileSizeLimit(size_t size) {
 
 }  // namespace
 
-int SegmentFile::Create(const Header& header, size_t size) {
-  if (const int error = OpenFolder()) return error;
+int SegmentFile::Create(const char* folder, const Header& header, size_t size) {
+  if (const int error = OpenFolder(folder)) return error;
   if (FitsFileSizeLimit(sizeof header)) SweepDeadSegments(folder_, header.instance);
 
   snprintf(hidden_name_.data(), hidden_name_.size(), ".%" PRIu32 "-%016" PRIx64 "%.*s", header.pid,
@@ -58,8 +58,7 @@ int SegmentFile::Create(const Header& header, size_t size) {
   return error;
 }
 
-int SegmentFile::OpenFolder() {
-  const char* chosen = secure_getenv("VMPULSE_DIR");
+int SegmentFile::OpenFolder(const char* chosen) {
   const bool is_default = chosen == nullptr || *chosen == '\0';
   std::array<char, 64> user_folder{};
   snprintf(user_folder.data(), user_folder.size(), "%.*s/%.*s%u",

@@ -15,8 +15,9 @@ namespace vmpulse::segment {
 // Functions that return int return 0 or an errno value. Not thread-safe.
 class SegmentFile {
  public:
-  // Makes a locked file of at least `size` bytes, under a name that readers ignore.
-  int Create(const Header& header, size_t size);
+  // Makes a locked file of at least `size` bytes, under a name that readers ignore. A folder that
+  // is null or empty means the default one.
+  int Create(const char* folder, const Header& header, size_t size);
 
   // After Create, exactly one of these. After a failed Reveal the file is open but has no name.
   int Reveal();
@@ -33,7 +34,7 @@ class SegmentFile {
   [[nodiscard]] const char* path() const { return path_.data(); }
 
  private:
-  int OpenFolder();
+  int OpenFolder(const char* chosen);
   int Lock();
   [[nodiscard]] bool Owns(int fd) const;
 

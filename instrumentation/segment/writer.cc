@@ -26,7 +26,9 @@ uintptr_t ThreadWord(const Shard& shard) {
 [[gnu::constructor(101)]] void OnLoad() { Writer::RegisterForkHandlers(); }
 
 // Also when this copy of the library is unloaded. The mapping stays, for threads that still count.
-[[gnu::destructor]] void OnExit() { Writer::Instance().MarkCleanExit(); }
+[[gnu::destructor]] void OnUnload() { Writer::Instance().OnExit(); }
+
+const char* ChosenFolder() { return secure_getenv("VMPULSE_DIR"); }
 
 }  // namespace
 
@@ -58,16 +60,28 @@ int Writer::Init(const char* vm_name) {
   if (!has_name_) counting_for_ = getpid();
   ChooseName(vm_name, named_);
   has_name_ = true;
-  return Publish();
+  return Publish(ChosenFolder());
+}
+
+int Writer::InitAgent(const char* folder, const Header& identity) {
+  const WriterLock lock(mutex_);
+  counting_for_ = getpid();
+  named_ = identity;
+  return Publish(folder);
+}
+
+void Writer::SetJvmBeginMs(int64_t begin_ms) {
+  if (published_by_ != getpid()) return;
+  __atomic_store_n(&arena_.header().jvm_begin_ms, begin_ms, __ATOMIC_RELAXED);
 }
 
 int Writer::AfterFork() {
   const WriterLock lock(mutex_);
   if (published_by_ == getpid()) return 0;
-  return has_name_ ? Publish() : EINVAL;
+  return has_name_ ? Publish(ChosenFolder()) : EINVAL;
 }
 
-int Writer::Publish() {
+int Writer::Publish(const char* folder) {
   if (Start() && counting_for_ != getpid()) {
     cells_.SaveSurvivors();
     if (!cells_.Restart()) Stop();
@@ -76,7 +90,7 @@ int Writer::Publish() {
   if (!IsRunning()) return ENOMEM;
   Header header = named_;
   DescribeProcess(header);
-  const int error = arena_.Publish(header);
+  const int error = arena_.Publish(folder, header);
   if (error == 0) published_by_ = getpid();
   return error;
 }
@@ -87,6 +101,10 @@ void Writer::MarkCleanExit() {
   __atomic_store_n(&header.end_time_ns, NowNs(), __ATOMIC_RELAXED);
   State exited = State::kExited;
   __atomic_store(&header.state, &exited, __ATOMIC_RELEASE);
+}
+
+void Writer::OnExit() {
+  if (!serves_agent_) MarkCleanExit();
 }
 
 const char* Writer::Path() { return published_by_ == getpid() ? arena_.file().path() : nullptr; }
@@ -110,7 +128,7 @@ uint32_t Writer::Get(Family* family, vmpulse_type type, const char* const* value
 }
 
 bool Writer::ExtendShard(uint32_t cell) {
-  if (SharedCell(cell) == nullptr || cells_.shards().IsShort(cell)) return false;
+  if (serves_agent_ || SharedCell(cell) == nullptr || cells_.shards().IsShort(cell)) return false;
   // The holder may be a thread that a collector has suspended, or this one, under a signal handler.
   const WriterLock lock(mutex_, WriterLock::kTry);
   if (!lock.held()) return false;

@@ -30,7 +30,16 @@ class Writer {
   int Init(const char* vm_name);
   int AfterFork();
   void MarkCleanExit();
+  void OnExit();
   const char* Path();
+
+  // For the JVM agent's copy of the library, before any other use. Its events are rare and spread
+  // over thousands of threads, so they all count in the shared cells. And HotSpot calls exit()
+  // after some fatal errors too, so only MarkCleanExit makes an exit clean.
+  void ServeAgent() { serves_agent_ = true; }
+  // In place of Init. `identity` gives the name, its source and the start time.
+  int InitAgent(const char* folder, const Header& identity);
+  void SetJvmBeginMs(int64_t begin_ms);
 
   // Sets errno on refusal.
   Family* Declare(const vmpulse_family_spec& spec);
@@ -59,7 +68,7 @@ class Writer {
     return phase_.load(std::memory_order_acquire) == Phase::kRunning;
   }
   bool Start();
-  int Publish();
+  int Publish(const char* folder);
   void Stop();
 
   WriterMutex mutex_;
@@ -68,7 +77,8 @@ class Writer {
   CellStore cells_;
   Registry registry_{mutex_, arena_, cells_};
 
-  Header named_{};  // holds only the name
+  std::atomic<bool> serves_agent_ = false;
+  Header named_{};  // holds only what Init or InitAgent was given
   bool has_name_ = false;
   pid_t counting_for_ = 0;  // the last process to ask for a segment, whose counts these are
   std::atomic<pid_t> published_by_ = 0;

@@ -5,7 +5,7 @@
 #include <filesystem>
 #include <set>
 
-#include "model/vocabulary.h"
+#include "catalog/vocabulary.h"
 #include "segment/family_spec.h"
 #include "segment/own_families.h"
 #include "support/expectations.h"

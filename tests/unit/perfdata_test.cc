@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/unique_fd.h"
+#include "segment/jvm_name.h"
 #include "sources/hotspot/perfdata_reader.h"
 #include "support/hand_made_segment.h"
 #include "support/render.h"
@@ -151,7 +152,7 @@ RC_GTEST_PROP(PerfData, AnyDamageGivesARefusalOrValidText, ()) {
 }
 
 TEST(PerfData, AJvmIsNamedAfterItsProgramAndNeverAfterAnArgument) {
-  using hotspot::NameOfJvm;
+  using segment::NameOfJvm;
   EXPECT_EQ(NameOfJvm("com.acme.Main --password x.jar", "/app/lib.jar"), "com.acme.Main");
   EXPECT_EQ(NameOfJvm("/opt/shop-1.2.jar secret", "/opt/shop-1.2.jar"), "shop-1.2");
   EXPECT_EQ(NameOfJvm("/my apps/big shop.war /secret", "/my apps/big shop.war"), "big shop");

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "model/vocabulary.h"
+#include "catalog/vocabulary.h"
 #include "sources/hotspot/mappings.h"
 
 namespace vmpulse::hotspot {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "base/files.h"
+#include "segment/jvm_name.h"
 #include "sources/hotspot/mappings.h"
 #include "sources/problem.h"
 
@@ -28,8 +28,8 @@ void PerfDataReader::ReadIdentity(const PerfCounters& counters) {
   const int64_t begin_ms = counters.Level("sun.rt.createVmBeginTime").value_or(0);
   if (begin_ms == 0) throw Unreadable(Fault::kEmpty, "its JVM did not finish starting");
   if (identity_.jvm_begin_ms == 0) {
-    identity_.name = NameOfJvm(counters.Text("sun.rt.javaCommand"),
-                               counters.Text("java.property.java.class.path"));
+    identity_.name = segment::NameOfJvm(counters.Text("sun.rt.javaCommand"),
+                                        counters.Text("java.property.java.class.path"));
     identity_.name_source = segment::NameSource::kMainClass;
     identity_.jvm_begin_ms = begin_ms;
     identity_.instance = static_cast<uint64_t>(begin_ms);
@@ -40,16 +40,6 @@ void PerfDataReader::ReadIdentity(const PerfCounters& counters) {
   if (const auto uptime = counters.Seconds("sun.os.hrt.ticks")) {
     identity_.end_time = identity_.start_time + *uptime;
   }
-}
-
-std::string NameOfJvm(std::string_view command, std::string_view class_path) {
-  // With -jar the class path starts with the jar, which tells where a path with spaces in it ends.
-  class_path = class_path.substr(0, class_path.find(':'));
-  const bool is_jar = !class_path.empty() && command.starts_with(class_path) &&
-                      (command.size() == class_path.size() || command[class_path.size()] == ' ');
-  std::string_view name = BaseName(is_jar ? class_path : command.substr(0, command.find(' ')));
-  if (name.ends_with(".jar") || name.ends_with(".war")) name.remove_suffix(4);
-  return name.empty() ? "java" : std::string(name);
 }
 
 }  // namespace vmpulse::hotspot

@@ -3,8 +3,6 @@
 #define VMPULSE_SOURCES_HOTSPOT_PERFDATA_READER_H_
 
 #include <cstdint>
-#include <string>
-#include <string_view>
 
 #include "sources/hotspot/perf_counters.h"
 #include "sources/reader.h"
@@ -23,10 +21,6 @@ class PerfDataReader : public Reader {
 
   PerfIndex index_;
 };
-
-// The main class, or the jar's name without folder and extension. Never any of the arguments, which
-// follow it in `command`.
-std::string NameOfJvm(std::string_view command, std::string_view class_path);
 
 }  // namespace vmpulse::hotspot
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "model/vocabulary.h"
+#include "catalog/vocabulary.h"
 #include "sources/hotspot/mappings.h"
 
 namespace vmpulse::hotspot {

@@ -5,37 +5,18 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
-#include <algorithm>
-#include <array>
-#include <vector>
+#include <cerrno>
 
 #include "base/files.h"
 #include "base/text.h"
 #include "sources/containers.h"
+#include "sources/hotspot/jvm_process.h"
 #include "sources/hotspot/perf_counters.h"
 
 namespace vmpulse::hotspot {
 namespace {
 
 using Explanation = std::optional<std::string>;
-
-struct Switch {
-  std::string_view off;
-  std::string_view on;
-};
-
-constexpr std::array<Switch, 2> kSwitches = {{
-    {"-XX:-UsePerfData", "-XX:+UsePerfData"},
-    {"-XX:+PerfDisableSharedMem", "-XX:-PerfDisableSharedMem"},
-}};
-
-const Process::Mapping* FindMapping(const std::vector<Process::Mapping>& files,
-                                    std::string_view part) {
-  const auto found = std::ranges::find_if(files, [part](const Process::Mapping& file) {
-    return file.path.find(part) != std::string::npos;
-  });
-  return found == files.end() ? nullptr : &*found;
-}
 
 Explanation ExplainMappedFile(const Process& process, const std::string& path) {
   if (path.ends_with(" (deleted)")) {
@@ -52,28 +33,18 @@ Explanation ExplainMappedFile(const Process& process, const std::string& path) {
       path);
 }
 
-// The last setting of a flag wins, in this order of places.
 Explanation ExplainOptions(const Process& process) {
-  const std::string options = fmt::format(
-      "{} {} {} {}", process.Variable("JAVA_TOOL_OPTIONS"), process.Variable("JDK_JAVA_OPTIONS"),
-      process.Read("cmdline").value_or(""), process.Variable("_JAVA_OPTIONS"));
-  for (const Switch& flag : kSwitches) {
-    bool is_off = false;
-    for (const std::string_view word : Split(options, {" \t\n\0", 4})) {
-      if (word == flag.off || word == flag.on) is_off = word == flag.off;
-    }
-    if (is_off) return fmt::format("it runs with {}. Remove that option.", flag.off);
+  const JvmOptions options(process);
+  for (const std::string_view flag : {"-XX:-UsePerfData", "-XX:+PerfDisableSharedMem"}) {
+    if (options.Has(flag)) return fmt::format("it runs with {}. Remove that option.", flag);
   }
   return std::nullopt;
 }
 
 // Empty if the process's own /etc/passwd has no such user, and nothing if that cannot be told.
 std::optional<std::string> UserName(const Process& process, uid_t uid) {
-  const UniqueFd etc = OpenFolderInRoot(process, "/etc");
-  struct stat status{};
-  if (fstatat(etc.get(), "passwd", &status, AT_SYMLINK_NOFOLLOW) != 0) return "";
-  if (!S_ISREG(status.st_mode)) return std::nullopt;
-  const UniqueFd file(openat(etc.get(), "passwd", O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  const UniqueFd file = OpenFileInRoot(process, "/etc/passwd");
+  if (!file && errno == ENOENT) return "";
   const auto text = ReadFrom(file.get(), size_t{4} << 20);
   if (!text) return std::nullopt;
   for (const std::string_view line : Split(*text, "\n")) {
@@ -154,13 +125,8 @@ Explanation ExplainUnseenJvm(const Process& process) {
   }
   if (FindMapping(*files, "/libjvm.so") == nullptr) return std::nullopt;
 
-  // A tool such as jstat also maps the files of the JVMs that it watches.
-  for (const Process::Mapping& file : *files) {
-    const std::string_view name = BaseName(file.path);
-    if (file.path.find(kFolderPrefix) != std::string::npos &&
-        ParseNumber<uint32_t>(name.substr(0, name.find(' '))) == status->inner_pid) {
-      return ExplainMappedFile(process, file.path);
-    }
+  if (const Process::Mapping* file = FindOwnPerfData(*files, status->inner_pid)) {
+    return ExplainMappedFile(process, file->path);
   }
   if (auto explanation = ExplainOptions(process)) return explanation;
   if (auto explanation = ExplainSurroundings(process, *status)) return explanation;

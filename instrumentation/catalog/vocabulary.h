@@ -1,6 +1,6 @@
 // For each family in vocabulary.def, a constant `vocabulary::<name>` with its declaration.
-#ifndef VMPULSE_MODEL_VOCABULARY_H_
-#define VMPULSE_MODEL_VOCABULARY_H_
+#ifndef VMPULSE_CATALOG_VOCABULARY_H_
+#define VMPULSE_CATALOG_VOCABULARY_H_
 
 #include <vmpulse/vmpulse.h>
 
@@ -25,14 +25,14 @@ constexpr auto Describe(const char* help, Names... names) {
   inline constexpr auto name##_description = Describe(__VA_ARGS__); \
   inline constexpr vmpulse_family_spec name = catalog::Spec(        \
       catalog::kinds::kind, #name, name##_description.help, name##_description.labels, {});
-#include "model/vocabulary.def"
+#include "catalog/vocabulary.def"
 
 inline constexpr std::array kLines{
 #define AREA(title) catalog::Line{title, nullptr},
 #define FAMILY(kind, name, ...) catalog::Line{nullptr, &(name)},
-#include "model/vocabulary.def"
+#include "catalog/vocabulary.def"
 };
 
 }  // namespace vmpulse::vocabulary
 
-#endif  // VMPULSE_MODEL_VOCABULARY_H_
+#endif  // VMPULSE_CATALOG_VOCABULARY_H_

@@ -1,0 +1,78 @@
+#include "attach/attach.h"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <cerrno>
+#include <filesystem>
+
+#include "attach/listener.h"
+#include "attach/staging.h"
+#include "attach/target.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "sources/containers.h"
+
+namespace vmpulse::attach {
+namespace {
+
+constexpr size_t kMaxAgentBytes = size_t{64} << 20;
+
+struct AgentFile {
+  std::string path;
+  std::string bytes;
+  struct stat status{};
+};
+
+AgentFile ReadAgent(const std::string& path) {
+  AgentFile agent;
+  const bool is_file = stat(path.c_str(), &agent.status) == 0 && S_ISREG(agent.status.st_mode);
+  auto bytes = is_file ? ReadFile(path, kMaxAgentBytes) : std::nullopt;
+  if (!bytes)
+    throw std::runtime_error(fmt::format("cannot read the agent {}. Name it with --agent.", path));
+  // Loading a library runs its code, so no other is ever handed to a JVM.
+  if (!bytes->starts_with("\177ELF") || bytes->find("vmpulse_jvm_enter_v1") == std::string::npos) {
+    throw std::runtime_error(fmt::format("{} is not vmpulse's agent.", path));
+  }
+  agent.path = std::filesystem::canonical(path);
+  agent.bytes = *std::move(bytes);
+  return agent;
+}
+
+// As the JVM's user.
+bool IsVisible(const Target& target, const AgentFile& agent) {
+  struct stat seen{};
+  return fstat(OpenFileInRoot(target.process(), agent.path).get(), &seen) == 0 &&
+         seen.st_dev == agent.status.st_dev && seen.st_ino == agent.status.st_ino;
+}
+
+Outcome ParseReply(const Target& target, const std::string& reply) {
+  if (!reply.ends_with("end\n")) throw target.Error("loaded the agent, which gave no reply");
+  Outcome outcome;
+  for (const std::string_view line : Split(reply, "\n")) {
+    const std::string_view text = line.substr(line.find(' ') + 1);
+    if (line.starts_with("note ")) outcome.notes.emplace_back(text);
+    if (line.starts_with("problem ")) outcome.problems.emplace_back(text);
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Outcome Attach(int pid, const std::string& agent_path, const std::string& options) {
+  const AgentFile agent = ReadAgent(agent_path);
+  const Target target(pid);
+  const UniqueFd tmp = OpenFolderInRoot(target.process(), "/tmp");
+  if (!tmp) throw target.Error("has no /tmp for its socket: " + ErrorText(errno));
+  Staging staging(target);
+  target.BecomeItsUser();
+
+  const bool is_visible = IsVisible(target, agent);
+  staging.Make(!is_visible);
+  const std::string path = is_visible ? agent.path : staging.Write(kAgentName, agent.bytes);
+  const std::string reply = staging.Write("reply", "");
+  LoadAgent(target, Connect(target, tmp.get()), path, options + ",reply=" + reply);
+  return ParseReply(target, staging.Read("reply"));
+}
+
+}  // namespace vmpulse::attach

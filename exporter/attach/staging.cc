@@ -1,0 +1,83 @@
+#include "attach/staging.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#include <cerrno>
+
+#include "base/files.h"
+#include "sources/containers.h"
+
+namespace vmpulse::attach {
+namespace {
+
+constexpr size_t kMaxReplyBytes = size_t{64} << 10;
+
+bool CanHoldCode(int folder) {
+  struct statvfs system{};
+  return fstatvfs(folder, &system) == 0 && (system.f_flag & ST_NOEXEC) == 0;
+}
+
+// One that an interrupted run left is used again, but nobody else's.
+UniqueFd MakePrivateFolder(int parent, const std::string& name) {
+  mkdirat(parent, name.c_str(), 0700);
+  UniqueFd folder(openat(parent, name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  struct stat status{};
+  const bool is_private = fstat(folder.get(), &status) == 0 && status.st_uid == geteuid() &&
+                          (status.st_mode & 077) == 0;
+  return is_private ? std::move(folder) : UniqueFd();
+}
+
+}  // namespace
+
+Staging::Staging(const Target& target)
+    : target_(target), name_(fmt::format(".vmpulse-attach-{}", target.status().inner_pid)) {
+  for (const char* path : {"/tmp", "/var/tmp", "/dev/shm"}) {
+    places_.push_back({path, OpenFolderInRoot(target.process(), path)});
+  }
+}
+
+Staging::~Staging() {
+  for (const std::string& file : files_) unlinkat(folder_.get(), file.c_str(), 0);
+  if (parent_ != nullptr) unlinkat(parent_->fd.get(), name_.c_str(), AT_REMOVEDIR);
+}
+
+void Staging::Make(bool will_hold_code) {
+  for (const Place& place : places_) {
+    if (will_hold_code && !CanHoldCode(place.fd.get())) continue;
+    folder_ = MakePrivateFolder(place.fd.get(), name_);
+    if (!folder_) continue;
+    parent_ = &place;
+    return;
+  }
+  throw target_.Error(will_hold_code ? "cannot see the agent, and its /tmp, /var/tmp and /dev/shm "
+                                       "are all read-only or noexec. Mount "
+                                       "the agent into it, at the path that it has here"
+                                     : "cannot write to its /tmp, where its socket must be");
+}
+
+std::string Staging::Write(const std::string& name, std::string_view contents) {
+  files_.push_back(name);
+  unlinkat(folder_.get(), name.c_str(), 0);
+  const UniqueFd file(
+      openat(folder_.get(), name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700));
+  std::string path = fmt::format("{}/{}/{}", parent_->path, name_, name);
+  bool is_sound = static_cast<bool>(file);
+  while (is_sound && !contents.empty()) {
+    const ssize_t size = write(file.get(), contents.data(), contents.size());
+    is_sound = size > 0;
+    if (is_sound) contents.remove_prefix(static_cast<size_t>(size));
+  }
+  if (!is_sound) throw target_.Error(fmt::format("cannot be given {}: {}", path, ErrorText(errno)));
+  return path;
+}
+
+std::string Staging::Read(const std::string& name) const {
+  const UniqueFd file(
+      openat(folder_.get(), name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+  return ReadFrom(file.get(), kMaxReplyBytes).value_or("");
+}
+
+}  // namespace vmpulse::attach

@@ -1,0 +1,79 @@
+# libvmpulse_jvm.so. Built against any JDK from 11 on, it runs in 8 and later.
+find_package(Java 11 COMPONENTS Development)
+if(NOT Java_FOUND)
+  message(FATAL_ERROR "The JVM agent needs a JDK, 11 or later. To build without the agent, pass "
+                      "-DVMPULSE_JVM_AGENT=OFF.")
+endif()
+file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
+cmake_path(SET jdk_include NORMALIZE ${javac}/../../include)
+add_library(jdk_headers INTERFACE)
+target_include_directories(jdk_headers SYSTEM INTERFACE ${jdk_include} ${jdk_include}/linux)
+
+# --release 8 would hide jdk.jfr, which JDK 8 gained in an update.
+set(classes Binder CollectionListener RevocationRecorder)
+list(TRANSFORM classes REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/java/\\0.java" OUTPUT_VARIABLE java_files)
+list(TRANSFORM classes REPLACE ".+" "${CMAKE_CURRENT_BINARY_DIR}/vmpulse/\\0.class" OUTPUT_VARIABLE class_files)
+add_custom_command(OUTPUT ${class_files}
+  COMMAND ${javac} -source 8 -target 8 -Xlint:all,-options $<$<BOOL:${VMPULSE_WERROR}>:-Werror>
+          -d ${CMAKE_CURRENT_BINARY_DIR} ${java_files}
+  DEPENDS ${java_files}
+  COMMAND_EXPAND_LISTS VERBATIM)
+set_source_files_properties(class_files.cc PROPERTIES
+  OBJECT_DEPENDS "${class_files}" COMPILE_OPTIONS "-Wa,-I${CMAKE_CURRENT_BINARY_DIR}")
+
+# The parts that need no JVM.
+add_library(vmpulse_jvm_base STATIC
+  labels/label_cap.cc
+  labels/names.cc
+  native/handle_table.cc
+  options.cc)
+target_link_libraries(vmpulse_jvm_base PUBLIC vmpulse_format)
+
+add_library(vmpulse_jvm MODULE
+  agent.cc
+  class_files.cc
+  entry.cc
+  java_calls.cc
+  management.cc
+  native/bind_events.cc
+  native/libraries.cc
+  native/local_frames.cc
+  native/native_methods.cc
+  poller.cc
+  probe_set.cc
+  probes/allocation.cc
+  probes/beans.cc
+  probes/blocking.cc
+  probes/deadlocks.cc
+  probes/exact_exceptions.cc
+  probes/exceptions.cc
+  probes/gc.cc
+  probes/jni.cc
+  probes/jni_locals.cc
+  probes/lock_reservation.cc
+  probes/locks.cc
+  probes/monitors.cc
+  probes/mount_events.cc
+  probes/native_memory.cc
+  probes/pool_allocation.cc
+  probes/process.cc
+  probes/revocation_log.cc
+  probes/revocation_recorder.cc
+  probes/sites.cc
+  publication.cc
+  readings.cc
+  report.cc
+  vm.cc)
+target_link_libraries(vmpulse_jvm PRIVATE jdk_headers vmpulse_jvm_base vmpulse::static ${CMAKE_DL_LIBS})
+target_compile_definitions(vmpulse_jvm PRIVATE VMPULSE_VERSION="${PROJECT_VERSION}")
+set_target_properties(vmpulse_jvm_base vmpulse_jvm PROPERTIES
+  POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+
+# Its C++ runtime is its own and hidden, so that it cannot clash with the application's. The JVM
+# would unload it after an attach that it deems failed.
+target_link_options(vmpulse_jvm PRIVATE
+  -static-libgcc -static-libstdc++
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libvmpulse_jvm.map
+  LINKER:--as-needed LINKER:--gc-sections LINKER:-z,defs LINKER:-z,nodelete LINKER:-z,now)
+
+install(TARGETS vmpulse_jvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

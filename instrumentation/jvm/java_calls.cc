@@ -1,0 +1,93 @@
+#include "jvm/java_calls.h"
+
+#include "jvm/failure.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+// HotSpot grows a frame as needed. The number only keeps -Xcheck:jni from printing a warning.
+constexpr jint kLocalReferences = 1024;
+
+}  // namespace
+
+Java::Java(const Vm& vm, JNIEnv* env) : vm_(vm), env_(env) {
+  if (env_->PushLocalFrame(kLocalReferences) == JNI_OK) return;
+  env_->ExceptionClear();
+  throw Failure(Reason::kJvmError, "PushLocalFrame failed");
+}
+
+jclass Java::Class(const char* name) { return Checked(env_->FindClass(name), name); }
+
+jmethodID Java::Method(jclass type, const char* name, const char* signature) {
+  return Checked(env_->GetMethodID(type, name, signature), name);
+}
+
+jfieldID Java::Field(jclass type, const char* name, const char* signature) {
+  return Checked(env_->GetFieldID(type, name, signature), name);
+}
+
+jclass Java::Define(std::string_view class_file, std::initializer_list<Native> natives) {
+  jclass type =
+      Checked(env_->DefineClass(nullptr, nullptr, reinterpret_cast<const jbyte*>(class_file.data()),
+                                static_cast<jsize>(class_file.size())),
+              "DefineClass");
+  for (const Native& native : natives) Bind(type, native);
+  return type;
+}
+
+void Java::Bind(jclass type, const Native& native) {
+  const JNINativeMethod method{const_cast<char*>(native.name), const_cast<char*>(native.signature),
+                               native.code};
+  Checked(env_->RegisterNatives(type, &method, 1), native.name);
+}
+
+jobject Java::New(jclass type) {
+  return Checked(env_->NewObject(type, Method(type, "<init>", "()V")), "a constructor");
+}
+
+std::string Java::Text(jobject string) {
+  if (string == nullptr) return {};
+  auto* typed = static_cast<jstring>(string);
+  std::string text(static_cast<size_t>(env_->GetStringUTFLength(typed)), '\0');
+  env_->GetStringUTFRegion(typed, 0, env_->GetStringLength(typed), text.data());
+  Check("GetStringUTFRegion");
+  return text;
+}
+
+jsize Java::Length(jobject array) {
+  return array == nullptr ? 0 : env_->GetArrayLength(static_cast<jarray>(array));
+}
+
+jobject Java::Element(jobject array, jsize index) {
+  return Checked(env_->GetObjectArrayElement(static_cast<jobjectArray>(array), index), "an array");
+}
+
+std::vector<jobject> Java::Items(jobject list) {
+  jobject array = Call(list, "toArray", "()[Ljava/lang/Object;");
+  std::vector<jobject> items(static_cast<size_t>(Length(array)));
+  jsize index = 0;
+  for (jobject& item : items) item = Element(array, index++);
+  return items;
+}
+
+void Java::Check(const char* what) {
+  if (env_->ExceptionCheck() == JNI_FALSE) return;
+  jthrowable exception = env_->ExceptionOccurred();
+  env_->ExceptionClear();
+  const std::string type = vm_.LabelOfObject(env_, exception);
+  if (type == "java.lang.NoClassDefFoundError" || type.starts_with("java.lang.NoSuch")) {
+    throw Failure(Reason::kUnavailable, std::string("this Java runtime has no ") + what);
+  }
+  throw Failure(Reason::kJvmError, std::string(what) + " threw " + type);
+}
+
+jmethodID Java::MethodOf(jobject object, const char* name, const char* signature) {
+  if (object == nullptr)
+    throw Failure(Reason::kUnavailable, std::string("nothing to ask for ") + name);
+  jclass type = env_->GetObjectClass(object);
+  jmethodID method = Method(type, name, signature);
+  env_->DeleteLocalRef(type);
+  return method;
+}
+
+}  // namespace vmpulse::jvm

@@ -1,0 +1,138 @@
+#include "jvm/labels/label_cap.h"
+
+#include <vmpulse/vmpulse.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <utility>
+#include <vector>
+
+namespace vmpulse::jvm {
+namespace {
+
+// A candidate is hot in a round if it has this share of the weight.
+constexpr double kHotShare = 0.02;
+// What a round that is not hot takes off, so that regular bursts still add up.
+constexpr double kCooling = 0.125;
+constexpr double kMostHotRounds = 12;
+constexpr int kMostVotes = 1000;
+
+constexpr double kFirstReleaseSeconds = 10 * 60;
+constexpr double kLastReleaseSeconds = 7 * 24 * 3600;
+
+// `used` is the share of the slots that is taken. The second half costs more and more.
+double HotRoundsNeeded(double used) {
+  return 1 + std::max(0.0, used - 0.5) * 2 * (kMostHotRounds - 1);
+}
+
+// The last quarter is released over time, each slot later than the one before by the same factor.
+double ReleaseSeconds(double used) {
+  if (used < 0.75) return 0;
+  return kFirstReleaseSeconds *
+         std::pow(kLastReleaseSeconds / kFirstReleaseSeconds, (used - 0.75) * 4);
+}
+
+}  // namespace
+
+LabelCap::~LabelCap() {
+  for (const Member* member : members_) delete member;
+}
+
+LabelCap::Ticket LabelCap::Find(std::string_view value) {
+  const uint64_t key = std::hash<std::string_view>()(value) | 1;  // 0 is no candidate
+  if (const Slot slot = Lookup(key, value)) return {slot};
+  if (HasFreeSlot()) {
+    const std::lock_guard lock(mutex_);
+    if (HasFreeSlot()) return {Admit(key, value)};
+  }
+  // Another thread may have given it the last free slot meanwhile.
+  if (const Slot slot = Lookup(key, value)) return {slot};
+  return {0, Nominate(key, value), key};
+}
+
+void LabelCap::Weigh(const Ticket& ticket, double weight) {
+  weight_.fetch_add(weight, std::memory_order_relaxed);
+  Candidate& candidate = candidates_[ticket.candidate];
+  if (ticket.key != 0 && candidate.key == ticket.key) {
+    candidate.weight.fetch_add(weight, std::memory_order_relaxed);
+  }
+}
+
+const char* LabelCap::Count(std::string_view value, double weight) {
+  const Ticket ticket = Find(value);
+  Weigh(ticket, weight);
+  return Label(ticket.slot);
+}
+
+const char* LabelCap::Label(Slot slot) const {
+  return slot == 0 ? VMPULSE_OVERFLOW : members_[slot]->value.c_str();
+}
+
+void LabelCap::Review(std::chrono::seconds uptime) {
+  const std::lock_guard lock(mutex_);
+  const double total = weight_.exchange(0);
+  std::vector<std::pair<double, Candidate*>> hot;
+  for (Candidate& candidate : candidates_) {
+    const double weight = candidate.weight.exchange(0);
+    const bool is_hot = candidate.key != 0 && weight > 0 && weight >= total * kHotShare;
+    candidate.hot_rounds = std::max(0.0, candidate.hot_rounds + (is_hot ? 1 : -kCooling));
+    candidate.votes = is_hot ? kMostVotes : candidate.votes / 8;
+    if (is_hot) hot.emplace_back(weight, &candidate);
+  }
+  std::ranges::sort(hot, std::greater());
+  for (const auto& [weight, candidate] : hot) {
+    const double used = static_cast<double>(size_) / static_cast<double>(limit_);
+    if (used >= 1 || static_cast<double>(uptime.count()) < ReleaseSeconds(used)) break;
+    if (candidate->hot_rounds < HotRoundsNeeded(used)) continue;
+    Admit(candidate->key.exchange(0), candidate->value);
+    candidate->votes = 0;
+  }
+}
+
+LabelCap::Slot LabelCap::Lookup(uint64_t key, std::string_view value) const {
+  for (uint64_t place = key >> 1;; ++place) {
+    const Slot slot = index_[place % kIndexSize];
+    if (slot == 0 || (members_[slot]->key == key && members_[slot]->value == value)) return slot;
+  }
+}
+
+// The first quarter goes to whatever comes first, so that a small program is counted in full.
+bool LabelCap::HasFreeSlot() const { return size_ * 4 < limit_; }
+
+// A value has two places to choose from, and takes the weaker one once it has outvoted its holder.
+uint16_t LabelCap::Nominate(uint64_t key, std::string_view value) {
+  const std::array places = {static_cast<uint16_t>((key >> 16) % kCandidates),
+                             static_cast<uint16_t>((key >> 32) % kCandidates)};
+  for (const uint16_t place : places) {
+    if (candidates_[place].key != key) continue;
+    if (candidates_[place].votes < kMostVotes) ++candidates_[place].votes;
+    return place;
+  }
+  const uint16_t place =
+      std::ranges::min(places, {}, [this](uint16_t p) { return candidates_[p].votes.load(); });
+  Candidate& candidate = candidates_[place];
+  if (candidate.votes > 0) {
+    --candidate.votes;
+  } else if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
+    candidate.value = value;
+    candidate.hot_rounds = 0;
+    candidate.weight = 0;
+    candidate.votes = 1;
+    candidate.key = key;
+  }
+  return place;
+}
+
+LabelCap::Slot LabelCap::Admit(uint64_t key, std::string_view value) {
+  if (const Slot slot = Lookup(key, value)) return slot;
+  const auto slot = static_cast<Slot>(size_ + 1);
+  members_[slot] = new Member{key, std::string(value)};
+  uint64_t place = key >> 1;
+  while (index_[place % kIndexSize] != 0) ++place;
+  index_[place % kIndexSize] = slot;
+  size_ = slot;
+  return slot;
+}
+
+}  // namespace vmpulse::jvm

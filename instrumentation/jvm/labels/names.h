@@ -1,0 +1,22 @@
+// Label values that stay the same from one run to the next, however the JVM generated the names.
+#ifndef VMPULSE_JVM_LABELS_NAMES_H_
+#define VMPULSE_JVM_LABELS_NAMES_H_
+
+#include <string>
+#include <string_view>
+
+namespace vmpulse::jvm {
+
+// Takes a signature ("Ljava/util/Map;", "[I") or what Class.getName returns. Gives Java's dotted
+// form ("java.util.Map", "int[]"), without the parts that number a generated class.
+std::string ClassLabel(std::string_view name);
+
+// The file's name, with "*" for what was made up when it was unpacked from a jar.
+std::string LibraryLabel(std::string_view path);
+
+// "pkg.Class.method"
+std::string SiteLabel(std::string_view class_name, std::string_view method);
+
+}  // namespace vmpulse::jvm
+
+#endif  // VMPULSE_JVM_LABELS_NAMES_H_

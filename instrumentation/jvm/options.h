@@ -1,0 +1,78 @@
+// The agent's options, as given after -agentpath:FILE= or to `vmpulse attach`.
+#ifndef VMPULSE_JVM_OPTIONS_H_
+#define VMPULSE_JVM_OPTIONS_H_
+
+#include <array>
+#include <chrono>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vmpulse::jvm {
+
+enum class ProbeId {
+  kMonitors,
+  kLocks,
+  kSites,
+  kLockReservation,
+  kJni,
+  kJniLocals,
+  kExceptions,
+  kExactExceptions,
+  kAllocation,
+  kGc,
+  kBeans,
+  kPoolAllocation,
+  kNativeMemory,
+  kDeadlocks,
+  kProcess,
+};
+
+// In the order of ProbeId. Each is a value of the label `probe`, and but for one an option.
+inline constexpr std::array kProbeNames = {
+    "monitors",      "locks",      "sites",      "lock_reservation",
+    "jni",           "jni_locals", "exceptions", "exceptions_exact",
+    "allocation",    "gc",         "beans",      "pool_allocation",
+    "native_memory", "deadlocks",  "process"};
+inline constexpr size_t kProbeCount = kProbeNames.size();
+
+enum class Wish {
+  kOff,
+  kDefault,  // on where the JVM has what it takes, and otherwise silently off
+  kOn,
+};
+
+inline constexpr size_t kMostSeries = 1000;
+
+class Options {
+ public:
+  using Duration = std::chrono::milliseconds;
+
+  Options() { ChooseDefaultProbes(); }
+
+  // Applies a comma-separated list from left to right, on top of the earlier ones. A faulty option
+  // changes nothing, and has a sentence in the result.
+  std::vector<std::string> Apply(std::string_view list);
+
+  [[nodiscard]] Wish wish(ProbeId probe) const { return wishes_.at(static_cast<size_t>(probe)); }
+  void set_wish(ProbeId probe, Wish wish) { wishes_.at(static_cast<size_t>(probe)) = wish; }
+
+  Duration interval = std::chrono::seconds(5);
+  Duration deadlock_interval = std::chrono::minutes(1);
+  size_t max_series = 64;
+  size_t allocation_sample = size_t{512} << 10;
+  std::string dir;
+  std::string reply;  // a file in which `vmpulse attach` awaits the outcome
+
+ private:
+  void ChooseDefaultProbes();
+  // Returns what the value should have been, or nothing if it was taken.
+  std::string_view Set(std::string_view name, std::string_view value);
+
+  std::array<Wish, kProbeCount> wishes_{};
+};
+
+}  // namespace vmpulse::jvm
+
+#endif  // VMPULSE_JVM_OPTIONS_H_

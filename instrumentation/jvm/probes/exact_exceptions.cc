@@ -1,0 +1,51 @@
+// Every throw. Merely holding the capability for this makes throwing many times slower, for the
+// life of the JVM, and it is granted only at start-up.
+#include <vmpulse/catalog.h>
+
+#include "jvm/failure.h"
+#include "jvm/probes/probe.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+constexpr jvmtiCapabilities kCapability = {.can_generate_exception_events = 1};
+
+class ExactExceptions : public Probe {
+ public:
+  explicit ExactExceptions(Context& context) : vm_(context.vm), cap_(context.NewCap()) {
+    instance = this;
+    context.vm.callbacks().Exception = [](jvmtiEnv*, JNIEnv* env, jthread, jmethodID, jlocation,
+                                          jobject exception, jmethodID, jlocation) {
+      OnEvent([&] {
+        const char* label = instance->cap_.Count(instance->vm_.LabelOfObject(env, exception));
+        vmpulse_add(vmpulse_exceptions_thrown_total(label), 1);
+      });
+    };
+  }
+
+  void Prepare() override { vm_.Acquire(kCapability); }
+
+  bool Start(Java& /*java*/) override {
+    if (!vm_.TryAcquire(kCapability)) {
+      throw Failure(Reason::kNeedsRestart,
+                    "it needs a restart, with exceptions=exact in -agentpath");
+    }
+    vm_.Listen({JVMTI_EVENT_EXCEPTION}, true);
+    return true;
+  }
+
+  void Stop(Java& /*java*/) override { vm_.Listen({JVMTI_EVENT_EXCEPTION}, false); }
+
+ private:
+  static inline ExactExceptions* instance = nullptr;
+  const Vm& vm_;
+  LabelCap& cap_;
+};
+
+}  // namespace
+
+std::unique_ptr<Probe> MakeExactExceptions(Context& context) {
+  return std::make_unique<ExactExceptions>(context);
+}
+
+}  // namespace vmpulse::jvm

@@ -1,0 +1,85 @@
+// Stack traces, as Throwable.fillInStackTrace captures them. Unlike JVMTI's exception events, this
+// leaves the compilers' fast ways to throw and catch as they are.
+#include <vmpulse/catalog.h>
+
+#include "jvm/probes/probe.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+using Fill = jobject (*)(JNIEnv*, jobject, jint);
+
+class Exceptions : public Probe {
+ public:
+  explicit Exceptions(Context& context)
+      : vm_(context.vm), binds_(context.binds), cap_(context.NewCap()) {
+    instance = this;
+  }
+
+  bool Start(Java& java) override {
+    jclass throwable = java.Class("java/lang/Throwable");
+    if (wrapper_.next == nullptr) {
+      jvm_fill_ = reinterpret_cast<decltype(jvm_fill_)>(Vm::Function("JVM_FillInStackTrace"));
+      if (vm_.version() > 8) {
+        depth_field_ = java.Field(throwable, "depth", "I");
+      } else {
+        jvm_depth_ = reinterpret_cast<decltype(jvm_depth_)>(Vm::Function("JVM_GetStackTraceDepth"));
+      }
+      depths_ = vmpulse_stack_trace_depth();
+      max_depth_ = vmpulse_stack_trace_max_depth();
+    }
+    binds_.Wrap(
+        java, throwable,
+        {"fillInStackTrace", "(I)Ljava/lang/Throwable;", reinterpret_cast<void*>(PlainFill)},
+        wrapper_);
+    is_on_ = true;
+    return true;
+  }
+
+  void Stop(Java& /*java*/) override { is_on_ = false; }
+
+ private:
+  static jobject JNICALL PlainFill(JNIEnv* env, jobject exception, jint /*unused*/) {
+    instance->jvm_fill_(env, exception);
+    return exception;
+  }
+
+  static jobject JNICALL WrappedFill(JNIEnv* env, jobject exception, jint unused) {
+    static constinit thread_local Reentry reentry;
+    if (!reentry.Enter()) return PlainFill(env, exception, unused);
+    jobject result = reinterpret_cast<Fill>(instance->wrapper_.next.load())(env, exception, unused);
+    reentry.Leave();
+    if (instance->is_on_) OnEvent([&] { instance->Count(env, exception); });
+    return result;
+  }
+
+  void Count(JNIEnv* env, jobject exception) {
+    if (env->ExceptionCheck() == JNI_TRUE) return;
+    vmpulse_add(vmpulse_stack_trace_captures_total(cap_.Count(vm_.LabelOfObject(env, exception))),
+                1);
+    const jint depth = depth_field_ != nullptr ? env->GetIntField(exception, depth_field_)
+                                               : jvm_depth_(env, exception);
+    vmpulse_histogram_observe(depths_, depth);
+    vmpulse_maximum_observe(max_depth_, depth);
+  }
+
+  static inline Exceptions* instance = nullptr;
+  const Vm& vm_;
+  BindEvents& binds_;
+  LabelCap& cap_;
+  Wrapper wrapper_{reinterpret_cast<void*>(WrappedFill)};
+  void (*jvm_fill_)(JNIEnv*, jobject) = nullptr;
+  jint (*jvm_depth_)(JNIEnv*, jobject) = nullptr;
+  jfieldID depth_field_ = nullptr;
+  vmpulse_histogram depths_{};
+  vmpulse_maximum max_depth_{};
+  std::atomic<bool> is_on_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Probe> MakeExceptions(Context& context) {
+  return std::make_unique<Exceptions>(context);
+}
+
+}  // namespace vmpulse::jvm

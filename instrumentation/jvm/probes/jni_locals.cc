@@ -1,0 +1,194 @@
+// Local JNI handles, frames of them, and critical sections. This hooks every JNI function that
+// returns a handle, and so is off unless asked for.
+#include <vmpulse/catalog.h>
+
+#include <cstdarg>
+
+#include "jvm/native/handle_table.h"
+#include "jvm/native/local_frames.h"
+#include "jvm/probes/probe.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+using Table = jniNativeInterface;
+
+// The outermost one of this thread. A native frame pins a virtual thread to its carrier.
+struct CriticalSection {
+  int depth = 0;
+  Episode episode;
+};
+constinit thread_local CriticalSection critical;
+
+class JniLocals : public Probe {
+ public:
+  explicit JniLocals(Context& context)
+      : context_(context), makers_(context.NewCap()), sections_(context.NewCap()) {
+    instance = this;
+  }
+
+  bool Start(Java& /*java*/) override {
+    context_.binds.Listen();
+    if (next_.NewLocalRef == nullptr) {
+      context_.vm.PatchJniFunctions([this](Table& table) { Patch(table); });
+    }
+    is_on_ = true;
+    return true;
+  }
+
+  void Stop(Java& /*java*/) override { is_on_ = false; }
+
+ private:
+  void Patch(Table& table) {
+    HookMakers<&Table::AllocObject, &Table::CallNonvirtualObjectMethodA,
+               &Table::CallNonvirtualObjectMethodV, &Table::CallObjectMethodA,
+               &Table::CallObjectMethodV, &Table::CallStaticObjectMethodA,
+               &Table::CallStaticObjectMethodV, &Table::DefineClass, &Table::ExceptionOccurred,
+               &Table::FindClass, &Table::GetObjectArrayElement, &Table::GetObjectClass,
+               &Table::GetObjectField, &Table::GetStaticObjectField, &Table::GetSuperclass,
+               &Table::NewBooleanArray, &Table::NewByteArray, &Table::NewCharArray,
+               &Table::NewDirectByteBuffer, &Table::NewDoubleArray, &Table::NewFloatArray,
+               &Table::NewIntArray, &Table::NewLocalRef, &Table::NewLongArray, &Table::NewObjectA,
+               &Table::NewObjectArray, &Table::NewObjectV, &Table::NewShortArray, &Table::NewString,
+               &Table::NewStringUTF, &Table::ToReflectedField, &Table::ToReflectedMethod>(table);
+    if (context_.vm.version() > 8) HookMakers<&Table::GetModule>(table);
+    table.NewObject = VariadicMaker<&Table::NewObjectV, jclass>;
+    table.CallObjectMethod = VariadicMaker<&Table::CallObjectMethodV, jobject>;
+    table.CallStaticObjectMethod = VariadicMaker<&Table::CallStaticObjectMethodV, jclass>;
+    table.CallNonvirtualObjectMethod =
+        VariadicMaker<&Table::CallNonvirtualObjectMethodV, jobject, jclass>;
+
+    Hook<&Table::DeleteLocalRef>(table, Delete);
+    Hook<&Table::PushLocalFrame>(table, PushFrame);
+    Hook<&Table::PopLocalFrame>(table, PopFrame);
+    Hook<&Table::GetPrimitiveArrayCritical>(table, Acquire<&Table::GetPrimitiveArrayCritical>);
+    Hook<&Table::GetStringCritical>(table, Acquire<&Table::GetStringCritical>);
+    Hook<&Table::ReleasePrimitiveArrayCritical>(table,
+                                                Release<&Table::ReleasePrimitiveArrayCritical>);
+    Hook<&Table::ReleaseStringCritical>(table, Release<&Table::ReleaseStringCritical>);
+  }
+
+  // A hook's parameters are deduced from its place in the table.
+  template <auto kFunction>
+  void Hook(Table& table, std::remove_reference_t<decltype(table.*kFunction)> hook) {
+    next_.*kFunction = std::exchange(table.*kFunction, hook);
+  }
+
+  template <auto... kFunctions>
+  void HookMakers(Table& table) {
+    (Hook<kFunctions>(table, Maker<kFunctions>), ...);
+  }
+
+  template <auto kFunction, typename Handle, typename... Arguments>
+  static Handle JNICALL Maker(JNIEnv* env, Arguments... arguments) {
+    return Made(env, (instance->next_.*kFunction)(env, arguments...), __builtin_return_address(0));
+  }
+
+  template <auto kFunction, typename... Targets>
+  static jobject JNICALL VariadicMaker(JNIEnv* env, Targets... targets, jmethodID method, ...) {
+    va_list arguments;
+    va_start(arguments, method);
+    jobject handle = (instance->next_.*kFunction)(env, targets..., method, arguments);
+    va_end(arguments);
+    return Made(env, handle, __builtin_return_address(0));
+  }
+
+  template <typename Handle>
+  static Handle Made(JNIEnv* env, Handle handle, const void* caller) {
+    if (handle != nullptr && instance->is_on_)
+      OnEvent([&] { instance->OnNew(env, handle, caller); });
+    return handle;
+  }
+
+  void OnNew(JNIEnv* env, jobject handle, const void* caller) {
+    const std::string* library = context_.methods.QuickCaller(env, caller);
+    if (library == nullptr) {
+      handles_.Exchange(handle, 0);
+      return;
+    }
+    const LabelCap::Ticket ticket = makers_.Find(*library);
+    makers_.Weigh(ticket, 1);
+    handles_.Exchange(handle, static_cast<HandleTable::Owner>(ticket.slot + 1));
+    vmpulse_add(
+        vmpulse_jni_handle_creations_total(VMPULSE_HANDLE_LOCAL, makers_.Label(ticket.slot)), 1);
+    if (local_frames::IsAnyOpen()) local_frames::Add(handle, context_.methods.Current());
+  }
+
+  static void JNICALL Delete(JNIEnv* env, jobject handle) {
+    const void* caller = __builtin_return_address(0);
+    if (handle != nullptr && instance->is_on_)
+      OnEvent([&] { instance->OnDelete(env, handle, caller); });
+    instance->next_.DeleteLocalRef(env, handle);
+  }
+
+  void OnDelete(JNIEnv* env, jobject handle, const void* caller) {
+    // The JVM frees most local handles unseen, so the owner of one that JVMTI gave us is stale.
+    if (context_.methods.QuickCaller(env, caller) == nullptr) return;
+    local_frames::Remove(handle);
+    const HandleTable::Owner owner = handles_.Exchange(handle, 0);
+    if (owner == 0) return;
+    const char* label = makers_.Label(static_cast<LabelCap::Slot>(owner - 1));
+    vmpulse_add(vmpulse_jni_handle_deletions_total(VMPULSE_HANDLE_LOCAL, label), 1);
+  }
+
+  static jint JNICALL PushFrame(JNIEnv* env, jint capacity) {
+    const jint result = instance->next_.PushLocalFrame(env, capacity);
+    if (result == JNI_OK && instance->is_on_) {
+      OnEvent([] { local_frames::Push(instance->context_.methods.Current()); });
+    }
+    return result;
+  }
+
+  static jobject JNICALL PopFrame(JNIEnv* env, jobject kept) {
+    OnEvent([] {
+      const std::optional<bool> held_any = local_frames::Pop();
+      if (!held_any) return;
+      vmpulse_add(
+          vmpulse_jni_local_frame_pops_total(*held_any ? VMPULSE_POP_FREED : VMPULSE_POP_EMPTY), 1);
+    });
+    return Made(env, instance->next_.PopLocalFrame(env, kept), __builtin_return_address(0));
+  }
+
+  template <auto kFunction, typename Elements, typename... Arguments>
+  static Elements JNICALL Acquire(JNIEnv* env, Arguments... arguments) {
+    const void* caller = __builtin_return_address(0);
+    Episode::Account account;  // found first: inside the section the JVM must not be called
+    if (instance->is_on_) OnEvent([&] { account = instance->SectionAccount(env, caller); });
+    Elements elements = (instance->next_.*kFunction)(env, arguments...);
+    if (elements == nullptr) return elements;
+    if (account.cap != nullptr) {
+      vmpulse_add(vmpulse_jni_critical_sections_total(account.label()), 1);
+      if (critical.depth == 0) critical.episode = {.start = Clock::now(), .by_class = account};
+    }
+    if (account.cap != nullptr || critical.depth > 0) ++critical.depth;
+    return elements;
+  }
+
+  Episode::Account SectionAccount(JNIEnv* env, const void* caller) {
+    const std::string* library = context_.methods.QuickCaller(env, caller);
+    if (library == nullptr) return {};
+    return {sections_, *library, vmpulse_jni_critical_seconds_total};
+  }
+
+  template <auto kFunction, typename... Arguments>
+  static void JNICALL Release(JNIEnv* env, Arguments... arguments) {
+    if (critical.depth > 0 && --critical.depth == 0) critical.episode.Settle();
+    (instance->next_.*kFunction)(env, arguments...);
+  }
+
+  static inline JniLocals* instance = nullptr;
+  Context& context_;
+  LabelCap& makers_;
+  LabelCap& sections_;
+  Table next_{};
+  HandleTable handles_;
+  std::atomic<bool> is_on_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Probe> MakeJniLocals(Context& context) {
+  return std::make_unique<JniLocals>(context);
+}
+
+}  // namespace vmpulse::jvm

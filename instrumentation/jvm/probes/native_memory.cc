@@ -1,0 +1,59 @@
+// The summary of native memory tracking, if the JVM was started with that.
+#include "catalog/vocabulary.h"
+#include "jvm/failure.h"
+#include "jvm/management.h"
+#include "jvm/probes/reading_probe.h"
+#include "jvm/text.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+std::optional<double> BytesAfter(std::string_view line, std::string_view key) {
+  std::string_view text = After(line, key);
+  const std::optional<uint64_t> number = TakeNumber(text);
+  if (!number) return std::nullopt;
+  return static_cast<double>(*number) * (text.starts_with("KB") ? 1024 : 1);
+}
+
+class NativeMemory : public ReadingProbe {
+ public:
+  using ReadingProbe::ReadingProbe;
+
+  bool Start(Java& java) override {
+    if (!After(Summary(java), "Total: ").empty()) return true;
+    if (context_.options.wish(ProbeId::kNativeMemory) == Wish::kDefault) return false;
+    throw Failure(Reason::kNeedsRestart,
+                  "it needs a restart, with -XX:NativeMemoryTracking=summary");
+  }
+
+ private:
+  // JDK 8 knows no smaller unit than KB.
+  std::string Summary(Java& java) const {
+    const std::string scale = context_.vm.version() > 8 ? "B" : "KB";
+    return RunCommand(context_.vm, java, "VM.native_memory summary scale=" + scale);
+  }
+
+  // The lines are "Total: reserved=9, committed=5" and "-   Java Heap (reserved=4, committed=2)".
+  void Read(Java& java, Readings& out) override {
+    const std::string summary = Summary(java);
+    for (std::string_view rest = summary; !rest.empty();) {
+      const std::string_view line = TakeUntil(rest, '\n');
+      const auto reserved = BytesAfter(line, "reserved=");
+      const auto committed = BytesAfter(line, "committed=");
+      if (!reserved || !committed || !(line.starts_with('-') || line.starts_with("Total:")))
+        continue;
+      const std::string_view head = line.substr(0, line.find_first_of("(:"));
+      const std::string pool(Trimmed(head.substr(head.starts_with('-') ? 1 : 0)));
+      out.Put(vocabulary::jvm_native_memory_reserved_bytes, *reserved, {pool.c_str()});
+      out.Put(vocabulary::jvm_native_memory_committed_bytes, *committed, {pool.c_str()});
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Probe> MakeNativeMemory(Context& context) {
+  return std::make_unique<NativeMemory>(context);
+}
+
+}  // namespace vmpulse::jvm

@@ -1,0 +1,114 @@
+// The log goes to a memfd. A pipe would stop the JVM whenever it was full, and the flight recorder
+// costs tens of megabytes and ends the JVM when its disk is full.
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <string>
+
+#include "jvm/failure.h"
+#include "jvm/management.h"
+#include "jvm/probes/reservation_sources.h"
+#include "jvm/text.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+constexpr size_t kReadBytes = size_t{128} << 10;  // a class name has at most half as many
+
+class RevocationLog : public Probe {
+ public:
+  RevocationLog(Context& context, RevocationSink sink)
+      : context_(context), sink_(sink), uses_handshakes_(context.vm.version() >= 14) {}
+
+  bool Start(Java& java) override {
+    if (is_on_) return true;
+    if (file_ < 0) Open();
+    SetLevel(java, uses_handshakes_ ? "trace" : "info");
+    is_on_ = true;
+    return true;
+  }
+
+  void Stop(Java& java) override {
+    if (!std::exchange(is_on_, false)) return;
+    SetLevel(java, "off");
+    Poll(java);
+  }
+
+  // What has not been read takes memory.
+  [[nodiscard]] std::optional<Options::Duration> Period() const override {
+    return std::min<Options::Duration>(context_.options.interval, std::chrono::seconds(1));
+  }
+
+  void Poll(Java& /*java*/) override {
+    // Only up to the present end, or a storm could keep the poller here.
+    const off_t end = lseek(file_, 0, SEEK_END);
+    if (end < offset_) offset_ = 0;  // the JVM has opened it anew
+    std::string buffer(std::min(kReadBytes, static_cast<size_t>(std::max<off_t>(end - offset_, 0))),
+                       '\0');
+    while (offset_ < end) {
+      const ssize_t size = pread(file_, buffer.data(), buffer.size(), offset_);
+      std::string_view lines(buffer.data(), static_cast<size_t>(std::max<ssize_t>(size, 0)));
+      lines = lines.substr(0, lines.rfind('\n') + 1);
+      if (lines.empty()) break;
+      offset_ += static_cast<off_t>(lines.size());
+      while (!lines.empty()) Parse(TakeUntil(lines, '\n'));
+      fallocate(file_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, offset_);
+    }
+  }
+
+ private:
+  void Open() {
+    rlimit limit{};
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+      throw Failure(Reason::kUnavailable, "the JVM's log would outgrow its file size limit");
+    }
+    file_ = memfd_create("vmpulse-revocations", MFD_CLOEXEC);
+    // Asked to log to what it cannot open, the JVM would complain on its standard output.
+    if (file_ >= 0 && access(Path().c_str(), W_OK) == 0) return;
+    const std::string error = strerror(errno);
+    if (file_ >= 0) close(std::exchange(file_, -1));
+    throw Failure(Reason::kUnavailable, "cannot make a file in memory for the JVM's log: " + error);
+  }
+
+  [[nodiscard]] std::string Path() const { return "/proc/self/fd/" + std::to_string(file_); }
+
+  void SetLevel(Java& java, const std::string& level) const {
+    const std::string output =
+        "VM.log output=file=" + Path() + (level == "off" ? "" : " output_options=filecount=0");
+    const std::string answer =
+        RunCommand(context_.vm, java, output + " decorators=none what=biasedlocking=" + level);
+    if (!Trimmed(answer).empty()) throw Failure(Reason::kJvmError, "VM.log said " + answer);
+  }
+
+  void Parse(std::string_view line) const {
+    std::string_view type = After(line, ", type ");
+    Revocation revocation{TakeUntil(type, ',')};
+    if (line.starts_with("* Beginning bulk revocation")) {
+      const bool is_rebias = After(line, "kind == ").starts_with("rebias");
+      revocation.bulk = is_rebias ? VMPULSE_BULK_REBIAS : VMPULSE_BULK_REVOKE;
+    } else if (uses_handshakes_ ? After(line, ") revoking object ").empty()
+                                : !line.starts_with("Revoking bias of object ")) {
+      return;
+    }
+    if (!revocation.class_name.empty()) sink_(revocation);
+  }
+
+  Context& context_;
+  RevocationSink sink_;
+  const bool uses_handshakes_;  // and logs those revocations in other words, at another level
+  int file_ = -1;
+  off_t offset_ = 0;
+  bool is_on_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Probe> MakeRevocationLog(Context& context, RevocationSink sink) {
+  return std::make_unique<RevocationLog>(context, sink);
+}
+
+}  // namespace vmpulse::jvm

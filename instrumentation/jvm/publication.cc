@@ -1,0 +1,101 @@
+#include "jvm/publication.h"
+
+#include <unistd.h>
+
+#include <bit>
+#include <cstring>
+
+#include "jvm/own_files.h"
+#include "jvm/text.h"
+#include "segment/identity.h"
+#include "segment/jvm_name.h"
+#include "segment/writer.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+using segment::NameSource;
+using segment::Writer;
+
+// Empty if the JVM has no such file. A tool such as jstat also maps other JVMs' files.
+std::string_view OwnPerfData() {
+  const std::string maps = ReadOwnEntry("maps");
+  const std::string pid = std::to_string(getpid());
+  for (std::string_view rest = maps; !rest.empty();) {
+    std::string_view line = TakeUntil(rest, '\n');
+    std::string_view name = After(After(line, "/hsperfdata_"), "/");
+    if (TakeUntil(name, ' ') != pid) continue;
+    std::string_view range = TakeUntil(line, ' ');
+    const uint64_t begin = TakeNumber(range, 16).value_or(0);
+    range.remove_prefix(1);
+    return {std::bit_cast<const char*>(begin), TakeNumber(range, 16).value_or(begin) - begin};
+  }
+  return {};
+}
+
+// An entry has 20 bytes before its name, and the last 4 of them say where its value is.
+const int64_t* FindBeginTime() {
+  using std::string_view_literals::operator""sv;
+  const std::string_view data = OwnPerfData();
+  const size_t name = data.find("sun.rt.createVmBeginTime\0"sv);
+  if (name == std::string_view::npos || name < 20) return nullptr;
+  uint32_t offset = 0;
+  memcpy(&offset, &data[name - sizeof offset], sizeof offset);
+  const size_t value = name - 20 + offset;
+  const bool fits = value % sizeof(int64_t) == 0 && value < data.size();
+  return fits ? reinterpret_cast<const int64_t*>(&data[value]) : nullptr;
+}
+
+segment::Header Identify(const Vm& vm, bool is_attached) {
+  segment::Header header{};
+  const int64_t* begin_ms = is_attached ? FindBeginTime() : nullptr;
+  if (begin_ms != nullptr) {
+    header.jvm_begin_ms = *begin_ms;
+    header.start_time_ns = *begin_ms * 1'000'000;
+  } else if (is_attached) {
+    header.start_time_ns = segment::ProcessStartNs();
+  }
+  // An exporter that is serving this JVM already may not be able to see its VMPULSE_NAME, and
+  // attaching must not rename it.
+  segment::ChooseName(nullptr, header);
+  if (header.name_source != NameSource::kEnvironment || begin_ms != nullptr) {
+    header.name = {};
+    segment::NameOfJvm(vm.Property("sun.java.command"), vm.Property("java.class.path"))
+        .copy(header.name.data(), header.name.size() - 1);
+    header.name_source = NameSource::kMainClass;
+  }
+  return header;
+}
+
+}  // namespace
+
+void Publication::PrepareLibrary() { Writer::Instance().ServeAgent(); }
+
+bool Publication::Open(const Vm& vm, const std::string& chosen_folder, bool is_attached,
+                       Report& report) {
+  if (is_open_) return true;
+  const segment::Header identity = Identify(vm, is_attached);
+  const char* variable = secure_getenv("VMPULSE_DIR");
+  const std::string folder =
+      chosen_folder.empty() && variable != nullptr ? variable : chosen_folder;
+  const int error = Writer::Instance().InitAgent(folder.c_str(), identity);
+  if (error == 0) return is_open_ = true;
+
+  is_open_ = !folder.empty() && Writer::Instance().InitAgent(nullptr, identity) == 0;
+  const std::string outcome = is_open_ ? std::string("the metrics are in ") + vmpulse_segment_path()
+                                       : "the agent is idle. Give it a folder with dir=";
+  report.Problem(Reason::kFolder, "cannot write in " + (folder.empty() ? "/dev/shm" : folder) +
+                                      " (" + strerror(error) + "), so " + outcome);
+  return is_open_;
+}
+
+bool Publication::Join() {
+  if (is_joined_ || !is_open_) return is_joined_;
+  if (begin_ms_ == nullptr) begin_ms_ = FindBeginTime();
+  if (begin_ms_ == nullptr) return is_joined_ = true;
+  const int64_t begin_ms = __atomic_load_n(begin_ms_, __ATOMIC_RELAXED);
+  Writer::Instance().SetJvmBeginMs(begin_ms);
+  return is_joined_ = begin_ms != 0;
+}
+
+}  // namespace vmpulse::jvm

@@ -1,0 +1,88 @@
+#include "jvm/vm.h"
+
+#include <algorithm>
+
+#include "jvm/failure.h"
+#include "jvm/labels/names.h"
+#include "jvm/native/libraries.h"
+
+namespace vmpulse::jvm {
+
+void Check(jvmtiError error, const char* function) {
+  if (error == JVMTI_ERROR_NONE) return;
+  throw Failure(Reason::kJvmError,
+                std::string(function) + " gave JVMTI error " + std::to_string(error));
+}
+
+Vm::Vm(JavaVM* java_vm) {
+  if (java_vm->GetEnv(reinterpret_cast<void**>(&jvmti_), JVMTI_VERSION_1_2) != JNI_OK) {
+    throw Failure(Reason::kUnavailable, "this JVM has no tool interface");
+  }
+  const std::string name = Property("java.vm.name");
+  if (name.find("OpenJDK") == std::string::npos && name.find("HotSpot") == std::string::npos) {
+    throw Failure(Reason::kUnavailable, "the agent needs HotSpot, and this is " + name);
+  }
+  jint number = 0;
+  Check(jvmti_->GetVersionNumber(&number), "GetVersionNumber");
+  // JVMTI 1.2 is JDK 8's. Since then it has had its JDK's number.
+  version_ = std::max(8, (number & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR);
+}
+
+std::string Vm::Property(const char* name) const {
+  char* value = nullptr;
+  if (jvmti_->GetSystemProperty(name, &value) != JVMTI_ERROR_NONE || value == nullptr) return {};
+  return Own(value).get();
+}
+
+void* Vm::Function(const char* name) {
+  const std::vector<void*> found = FindSymbols(name);
+  if (found.empty()) throw Failure(Reason::kUnavailable, std::string("this JVM has no ") + name);
+  return found.front();
+}
+
+bool Vm::TryAcquire(const jvmtiCapabilities& capabilities) const {
+  return jvmti_->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE;
+}
+
+void Vm::Acquire(const jvmtiCapabilities& capabilities) const {
+  if (TryAcquire(capabilities)) return;
+  throw Failure(Reason::kUnavailable, "this JVM does not grant the JVMTI capability");
+}
+
+void Vm::InstallCallbacks() const {
+  Check(jvmti_->SetEventCallbacks(&callbacks_, sizeof callbacks_), "SetEventCallbacks");
+}
+
+void Vm::Listen(std::initializer_list<jvmtiEvent> events, bool is_on) const {
+  for (const jvmtiEvent event : events) {
+    Check(jvmti_->SetEventNotificationMode(is_on ? JVMTI_ENABLE : JVMTI_DISABLE, event, nullptr),
+          "SetEventNotificationMode");
+  }
+}
+
+Vm::Owned<jniNativeInterface> Vm::JniFunctions() const {
+  jniNativeInterface* table = nullptr;
+  Check(jvmti_->GetJNIFunctionTable(&table), "GetJNIFunctionTable");
+  return Own(table);
+}
+
+void Vm::PatchJniFunctions(const std::function<void(jniNativeInterface&)>& patch) const {
+  const auto table = JniFunctions();
+  patch(*table);
+  Check(jvmti_->SetJNIFunctionTable(table.get()), "SetJNIFunctionTable");
+}
+
+Vm::Owned<char> Vm::Signature(jclass type) const {
+  char* signature = nullptr;
+  Check(jvmti_->GetClassSignature(type, &signature, nullptr), "GetClassSignature");
+  return Own(signature);
+}
+
+// Reading the name each time needs no tags, whose table has one lock for all threads.
+std::string Vm::LabelOfClass(jclass type) const { return ClassLabel(Signature(type).get()); }
+
+std::string Vm::LabelOfObject(JNIEnv* env, jobject object) const {
+  return LabelOfClass(env->GetObjectClass(object));
+}
+
+}  // namespace vmpulse::jvm
