@@ -7,27 +7,41 @@ find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
+set(jars ${VMPULSE_CACHE}/jars-1)
+
 # What tests and benchmarks share.
 add_library(test_support STATIC
   support/child.cc
   support/exporter.cc
   support/jvm.cc
+  support/observed_jvm.cc
   support/paths.cc
   support/render.cc
   support/samples.cc
-  support/scratch.cc)
+  support/scratch.cc
+  support/web_load.cc)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC vmpulse_cli vmpulse::static PkgConfig::re2 CURL::libcurl)
 set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
   "VMPULSE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";VMPULSE_BUILD_DIR=\"${PROJECT_BINARY_DIR}\";\
-VMPULSE_CACHE_DIR=\"${VMPULSE_CACHE}\";VMPULSE_JAVA=\"${Java_JAVA_EXECUTABLE}\"")
+VMPULSE_CACHE_DIR=\"${VMPULSE_CACHE}\";VMPULSE_JAVA=\"${Java_JAVA_EXECUTABLE}\";\
+VMPULSE_JARS=\"${jars}\"")
 
+# What the JVMs run. --release 8 would hide jdk.jfr and com.sun.management.
+file(GLOB_RECURSE java_files CONFIGURE_DEPENDS java/*.java)
 set(subject_class ${PROJECT_BINARY_DIR}/java/Subject.class)
 add_custom_command(OUTPUT ${subject_class}
-  COMMAND ${Java_JAVAC_EXECUTABLE} --release 8 -Xlint:all,-options -Werror -d ${PROJECT_BINARY_DIR}/java
-          ${CMAKE_CURRENT_SOURCE_DIR}/java/Subject.java
-  DEPENDS java/Subject.java)
+  COMMAND ${Java_JAVAC_EXECUTABLE} -source 8 -target 8 -Xlint:all,-options,-classfile -Werror
+          -cp "${jars}/*" -d ${PROJECT_BINARY_DIR}/java ${java_files}
+  DEPENDS ${java_files}
+  VERBATIM)
 add_custom_target(java_subject DEPENDS ${subject_class})
+
+foreach(library deleter maker rival)
+  add_library(${library} MODULE native/${library}.c)
+  target_link_libraries(${library} PRIVATE jdk_headers)
+  target_compile_options(${library} PRIVATE -O2)
+endforeach()
 
 # A plug-in with a static copy of the library.
 add_library(test_plugin MODULE support/plugin.cc)
@@ -45,6 +59,9 @@ function(add_suite name)
 endfunction()
 
 add_suite(unit
+  unit/agent_handles_test.cc
+  unit/agent_labels_test.cc
+  unit/agent_options_test.cc
   unit/config_test.cc
   unit/exposition_test.cc
   unit/library_lifecycle_test.cc
@@ -55,7 +72,7 @@ add_suite(unit
   unit/scraper_test.cc
   unit/segment_reader_test.cc
   unit/snapshot_test.cc)
-target_link_libraries(unit_tests PRIVATE rapidcheck)
+target_link_libraries(unit_tests PRIVATE rapidcheck vmpulse_jvm_base)
 
 if(NOT VMPULSE_SANITIZE)
   add_suite(integration
@@ -72,6 +89,21 @@ if(NOT VMPULSE_SANITIZE)
   add_dependencies(integration_tests
     example_hello example_vm java_subject test_plugin vmpulse vmpulse_shared)
 
+  add_suite(agent
+    agent/attach_test.cc
+    agent/beans_test.cc
+    agent/contention_test.cc
+    agent/events_test.cc
+    agent/jni_test.cc
+    agent/labels_test.cc
+    agent/reservation_test.cc
+    agent/safety_test.cc
+    agent/stress_test.cc)
+  add_dependencies(agent_tests deleter java_subject maker rival vmpulse vmpulse_jvm)
+
+  add_executable(agent_bench bench/agent_bench.cc)
+  target_link_libraries(agent_bench PRIVATE test_support CLI11::CLI11)
+  add_dependencies(agent_bench java_subject maker vmpulse vmpulse_jvm)
   add_executable(peer_bench bench/peer_bench.cc)
   target_link_libraries(peer_bench PRIVATE test_support benchmark::benchmark)
   add_executable(footprint_bench bench/footprint_bench.cc)

@@ -34,9 +34,24 @@ need_build_tools() {
 
 need_test_tools() {
   need_build_tools libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev \
-    librapidcheck-dev iproute2 locales nlohmann-json3-dev openjdk-17-jdk-headless python3-prometheus-client \
-    zlib1g-dev
+    librapidcheck-dev iproute2 locales maven nlohmann-json3-dev openjdk-17-jdk-headless \
+    python3-prometheus-client zlib1g-dev
   fill_cache prometheus unpack_prometheus
+  fill_cache jars-1 fetch_jars
+}
+
+# The agent's oracle and workloads, in releases that run on JDK 8. After a change to the list, give
+# the folder a new number, here and in tests/CMakeLists.txt.
+fetch_jars() {
+  local artifact
+  say "Downloading jmx_exporter, H2, Tomcat and sqlite-jdbc with Maven into $cache/jars-1"
+  for artifact in io.prometheus.jmx:jmx_prometheus_javaagent:1.0.1 com.h2database:h2:2.2.224 \
+    org.apache.tomcat.embed:tomcat-embed-core:9.0.98 org.xerial:sqlite-jdbc:3.50.3.0 \
+    org.apache.tomcat:tomcat-annotations-api:9.0.98; do
+    quietly mvn --batch-mode --strict-checksums "-Dmaven.repo.local=$PWD/repository" \
+      org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy "-Dartifact=$artifact" \
+      "-DoutputDirectory=$PWD/result" -Dmdep.stripVersion
+  done
 }
 
 # Unpacked, because installing the package would start a server on every interface.

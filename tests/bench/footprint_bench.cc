@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <ctime>
 #include <thread>
 #include <vector>
 
@@ -17,19 +16,6 @@ namespace {
 constexpr int kScrapes = 1000;
 constexpr std::chrono::seconds kIdleTime(10);
 
-double CpuSeconds(pid_t pid) {
-  clockid_t clock = 0;
-  timespec time{};
-  clock_getcpuclockid(pid, &clock);
-  clock_gettime(clock, &time);
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
-}
-
-double PeakMebibytes(pid_t pid) {
-  const std::string status = Contents(fmt::format("/proc/{}/status", pid));
-  return std::stod(status.substr(status.find("VmHWM:") + 6)) / 1024;
-}
-
 int Run() {
   Jvm jvm;
   jvm.Do("allocate 500 100");
@@ -37,16 +23,16 @@ int Run() {
   Exporter exporter(Searching(no_segments.path(), "/tmp"));
 
   // A new connection each time, as from Prometheus, so that every server thread gets its turn.
-  const double before_scrapes = CpuSeconds(exporter.pid());
+  const double before_scrapes = exporter.CpuSeconds();
   for (int i = 0; i < kScrapes; ++i) {
     const Reply reply = exporter.Get("/metrics", {"Accept-Encoding: gzip", "Connection: close"});
     if (reply.status != 200) return 1;
   }
-  const double after_scrapes = CpuSeconds(exporter.pid());
+  const double after_scrapes = exporter.CpuSeconds();
   std::this_thread::sleep_for(kIdleTime);
-  const double idle = CpuSeconds(exporter.pid()) - after_scrapes;
+  const double idle = exporter.CpuSeconds() - after_scrapes;
 
-  const double peak = PeakMebibytes(exporter.pid());
+  const double peak = exporter.Mebibytes("VmHWM");
   fmt::print("The exporter with {} VM, over {} gzipped scrapes\n",
              exporter.Scrape().Select("vmpulse_vm_up").size(), kScrapes);
   fmt::print("  peak resident memory {:.1f} MiB; target 12 MiB: {}\n", peak,

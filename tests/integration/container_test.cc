@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "support/containers.h"
 #include "support/expectations.h"
 #include "support/exporter.h"
 #include "support/jvm.h"
@@ -11,20 +12,6 @@ namespace vmpulse::test {
 namespace {
 
 using testing::HasSubstr;
-
-// Runs what follows after the shell commands. The build folder stays reachable as descriptor 9,
-// even if it lies under what they mount over.
-Command Prepared(const std::string& commands) {
-  return {"sh", "-ec", "exec 9<\"$0\"; " + commands + "; exec \"$@\"", BuildPath("")};
-}
-
-// The same, as process 1 of new PID and mount namespaces.
-Command InContainer(const std::string& commands) {
-  return Command{"unshare", "--mount", "--pid", "--mount-proc", "--kill-child"} +
-         Prepared(commands);
-}
-
-constexpr const char* kOwnTmp = "mount -t tmpfs tmpfs /tmp; mount -t tmpfs tmpfs /dev/shm";
 
 Command ContainedJava(const std::string& commands, const std::string& name) {
   return InContainer(commands) + Command{"env", "VMPULSE_NAME=" + name, DefaultJava(),
@@ -43,12 +30,6 @@ class Containers : public testing::Test {
 
   // Puts the exporter where it can see no other process.
   static Command AsSidecar() { return InContainer("true"); }
-
-  // The process 1 of a container, as the host numbers it.
-  static std::string FirstProcess(const Child& unshare) {
-    const std::string pid = std::to_string(unshare.pid());
-    return std::to_string(std::stoi(Contents("/proc/" + pid + "/task/" + pid + "/children")));
-  }
 
   Scratch empty_;
   Scratch volume_{"/dev/shm"};

@@ -13,16 +13,6 @@
 namespace vmpulse::test {
 namespace {
 
-// Prometheus 2.42 does not say which port it got for port 0.
-std::string FreeLoopbackAddress() {
-  sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
-  socklen_t size = sizeof address;
-  const UniqueFd fd(socket(AF_INET, SOCK_STREAM, 0));
-  auto* generic = reinterpret_cast<sockaddr*>(&address);
-  EXPECT_TRUE(bind(fd.get(), generic, size) == 0 && getsockname(fd.get(), generic, &size) == 0);
-  return fmt::format("127.0.0.1:{}", ntohs(address.sin_port));
-}
-
 class Prometheus {
  public:
   explicit Prometheus(const std::string& target)
@@ -55,7 +45,7 @@ scrape_configs:
 
  private:
   Scratch folder_;
-  std::string address_ = FreeLoopbackAddress();
+  std::string address_ = FreeAddress();
   Child child_;
   HttpClient client_;
 };

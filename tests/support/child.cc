@@ -81,6 +81,19 @@ std::string Child::Output() const { return ContentsOf(output_); }
 
 std::string Child::Errors() const { return ContentsOf(errors_); }
 
+double Child::CpuSeconds() const {
+  clockid_t clock = 0;
+  timespec time{};
+  clock_getcpuclockid(pid_, &clock);
+  clock_gettime(clock, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+}
+
+double Child::Mebibytes(const std::string& key) const {
+  const std::string status = Contents("/proc/" + std::to_string(pid_) + "/status");
+  return std::stod(status.substr(status.find(key) + key.size() + 1)) / 1024;
+}
+
 void Child::Send(const std::string& line) const { dprintf(input_.get(), "%s\n", line.c_str()); }
 
 void Child::Signal(int number) const {

@@ -31,6 +31,8 @@ class Child {
   [[nodiscard]] pid_t pid() const { return pid_; }
   [[nodiscard]] std::string Output() const;
   [[nodiscard]] std::string Errors() const;
+  [[nodiscard]] double CpuSeconds() const;
+  [[nodiscard]] double Mebibytes(const std::string& key) const;  // of /proc/PID/status
 
   void Send(const std::string& line) const;
   void Signal(int number) const;

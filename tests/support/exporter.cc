@@ -1,5 +1,7 @@
 #include "support/exporter.h"
 
+#include <fmt/format.h>
+#include <netinet/in.h>
 #include <re2/re2.h>
 
 #include <stdexcept>
@@ -40,6 +42,17 @@ Reply HttpClient::Request(const std::string& url, const std::vector<std::string>
   }
   curl_slist_free_all(list);
   return reply;
+}
+
+std::string FreeAddress() {
+  sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+  socklen_t size = sizeof address;
+  const UniqueFd fd(socket(AF_INET, SOCK_STREAM, 0));
+  auto* generic = reinterpret_cast<sockaddr*>(&address);
+  if (bind(fd.get(), generic, size) != 0 || getsockname(fd.get(), generic, &size) != 0) {
+    throw std::runtime_error("there is no free port");
+  }
+  return fmt::format("127.0.0.1:{}", ntohs(address.sin_port));
 }
 
 Command Vmpulse(const Command& arguments) { return Command{BuildPath("bin/vmpulse")} + arguments; }

@@ -30,6 +30,9 @@ class HttpClient {
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
 };
 
+// On loopback, for a server that would not say which port it got for port 0.
+std::string FreeAddress();
+
 Command Vmpulse(const Command& arguments);
 
 // Flags that search only these two folders.

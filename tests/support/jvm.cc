@@ -5,7 +5,13 @@
 
 namespace vmpulse::test {
 
-Command SubjectArguments() { return {"-cp", BuildPath("java"), "Subject"}; }
+Command SubjectArguments() {
+  std::string class_path = BuildPath("java");
+  for (const char* name : {"h2", "sqlite-jdbc", "tomcat-annotations-api", "tomcat-embed-core"}) {
+    class_path += ":" + Jar(name);
+  }
+  return {"-cp", class_path, "Subject"};
+}
 
 Jvm::Jvm(const Command& java, const Command& arguments)
     : Child(java + SubjectArguments() + arguments) {

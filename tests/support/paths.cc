@@ -15,6 +15,8 @@ std::string DefaultJava() {
   return access(debian.c_str(), X_OK) == 0 ? debian : VMPULSE_JAVA;
 }
 
+std::string Jar(const std::string& name) { return VMPULSE_JARS "/" + name + ".jar"; }
+
 std::string PrometheusTool(const std::string& name) {
   const std::string unpacked = VMPULSE_CACHE_DIR "/prometheus/usr/bin/" + name;
   return access(unpacked.c_str(), X_OK) == 0 ? unpacked : name;

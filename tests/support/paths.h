@@ -16,6 +16,9 @@ std::string JdkHome(int version);
 // The JVM for tests that need any one.
 std::string DefaultJava();
 
+// One of the jars that the scripts fetched, by its artifact's name.
+std::string Jar(const std::string& name);
+
 // "prometheus" or "promtool": the one that the scripts unpacked, else the one on PATH.
 std::string PrometheusTool(const std::string& name);
 

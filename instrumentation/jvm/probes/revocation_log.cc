@@ -35,7 +35,7 @@ class RevocationLog : public Probe {
   void Stop(Java& java) override {
     if (!std::exchange(is_on_, false)) return;
     SetLevel(java, "off");
-    Poll(java);
+    PollAtExit(java);
   }
 
   // What has not been read takes memory.
@@ -43,7 +43,20 @@ class RevocationLog : public Probe {
     return std::min<Options::Duration>(context_.options.interval, std::chrono::seconds(1));
   }
 
+  // A handshake that has no end by the next poll will have none.
   void Poll(Java& /*java*/) override {
+    const int64_t earlier = open_handshakes_;
+    Drain();
+    CountOrphans(std::min(earlier, open_handshakes_));
+  }
+
+  void PollAtExit(Java& /*java*/) override {
+    Drain();
+    CountOrphans(open_handshakes_);
+  }
+
+ private:
+  void Drain() {
     // Only up to the present end, or a storm could keep the poller here.
     const off_t end = lseek(file_, 0, SEEK_END);
     if (end < offset_) offset_ = 0;  // the JVM has opened it anew
@@ -60,7 +73,12 @@ class RevocationLog : public Probe {
     }
   }
 
- private:
+  // When the owner of a bias has ended, the handshake with it finds nobody. The revocation that
+  // follows is not logged, and so its class is unknown.
+  void CountOrphans(int64_t count) {
+    for (; count > 0; --count, --open_handshakes_) sink_({"unspecified"});
+  }
+
   void Open() {
     rlimit limit{};
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
@@ -77,14 +95,17 @@ class RevocationLog : public Probe {
   [[nodiscard]] std::string Path() const { return "/proc/self/fd/" + std::to_string(file_); }
 
   void SetLevel(Java& java, const std::string& level) const {
-    const std::string output =
-        "VM.log output=file=" + Path() + (level == "off" ? "" : " output_options=filecount=0");
-    const std::string answer =
-        RunCommand(context_.vm, java, output + " decorators=none what=biasedlocking=" + level);
+    std::string command =
+        "VM.log output=file=" + Path() + " decorators=none what=biasedlocking=" + level;
+    if (uses_handshakes_) command += ",biasedlocking+handshake=" + level;
+    if (level != "off") command += " output_options=filecount=0";
+    const std::string answer = RunCommand(context_.vm, java, command);
     if (!Trimmed(answer).empty()) throw Failure(Reason::kJvmError, "VM.log said " + answer);
   }
 
-  void Parse(std::string_view line) const {
+  void Parse(std::string_view line) {
+    if (line.starts_with("JavaThread 0x")) ++open_handshakes_;
+    if (line.starts_with("Handshake revocation for object ")) --open_handshakes_;
     std::string_view type = After(line, ", type ");
     Revocation revocation{TakeUntil(type, ',')};
     if (line.starts_with("* Beginning bulk revocation")) {
@@ -102,6 +123,7 @@ class RevocationLog : public Probe {
   const bool uses_handshakes_;  // and logs those revocations in other words, at another level
   int file_ = -1;
   off_t offset_ = 0;
+  int64_t open_handshakes_ = 0;
   bool is_on_ = false;
 };
 

@@ -1,0 +1,218 @@
+// What the agent costs a JVM. docs/performance.md has the method.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+#include <optional>
+#include <thread>
+
+#include "bench/statistics.h"
+#include "support/exporter.h"
+#include "support/observed_jvm.h"
+#include "support/web_load.h"
+
+namespace vmpulse::test {
+namespace {
+
+struct Plan {
+  int jdk = 17;
+  int pairs = 10;
+  int warm_up_slices = 60;
+  int slices = 60;
+  std::string options;
+  std::vector<std::string> workloads = {"h2", "tomcat"};
+  std::vector<std::string> parts = {"total", "probes", "events", "start"};
+};
+
+Command Java(const Plan& plan) { return {JavaOf(plan.jdk), "-Xms512m", "-Xmx512m"}; }
+
+void Switch(const Jvm& jvm, const std::string& options) {
+  const Result result = Execute(Vmpulse({"attach", std::to_string(jvm.pid()), options}));
+  if (result.status != 0) throw std::runtime_error(result.errors);
+}
+
+// A JVM that does the same work in every slice, for about a tenth of a second.
+class Workload : public Jvm {
+ public:
+  Workload(const std::string& name, const Command& java) : Jvm(java) {
+    if (name == "tomcat") {
+      web_.emplace(*this);
+    } else {
+      Do("Database.start");
+    }
+  }
+
+  // Returns the CPU time that it took.
+  double RunSlice() {
+    const double before = CpuSeconds();
+    web_ ? web_->Run(2000) : static_cast<void>(Do("Database.run 4000"));
+    return CpuSeconds() - before;
+  }
+
+ private:
+  std::optional<WebLoad> web_;
+};
+
+// Each JVM compiles its code a little differently, so the pair of JVMs is the unit of the interval.
+void MeasureTotal(const Plan& plan, const std::string& name) {
+  std::vector<double> ratios;
+  for (int pair = 0; pair < plan.pairs; ++pair) {
+    const Scratch segments("/dev/shm");
+    Workload bare(name, Java(plan));
+    Workload observed(
+        name, Java(plan) + Command{AgentFlag("dir=" + segments.path() + "," + plan.options)});
+    const auto run = [&](int slices) {
+      const double bare_before = bare.CpuSeconds();
+      const double observed_before = observed.CpuSeconds();
+      for (int i = 0; i < 2 * slices; ++i)
+        (((i + 1) / 2 + pair) % 2 == 0 ? bare : observed).RunSlice();
+      return (observed.CpuSeconds() - observed_before) / (bare.CpuSeconds() - bare_before);
+    };
+    run(plan.warm_up_slices);
+    ratios.push_back(run(plan.slices));
+  }
+  const Estimate ratio = GeometricMean(ratios);
+  const char* verdict = ratio.high <= 1.03 ? "met"
+                        : ratio.low > 1.03 ? "MISSED"
+                                           : "WITHIN THE INTERVAL";
+  fmt::print("{}: {:.3f}x CPU ({:.3f} to {:.3f}); target 1.03x: {}\n  pairs: {:.3f}\n", name,
+             ratio.mean, ratio.low, ratio.high, verdict, fmt::join(ratios, " "));
+}
+
+// One JVM, in which each probe is switched on alone. Polls are kept out of it, and measured below.
+void MeasureProbes(const Plan& plan, const std::string& name) {
+  const std::vector<std::string> probes = {"monitors",
+                                           "locks",
+                                           "monitors,locks,sites",
+                                           "jni",
+                                           "exceptions",
+                                           "allocation",
+                                           "gc",
+                                           "pool_allocation",
+                                           "lock_reservation",
+                                           "probes=default"};
+  const Scratch segments("/dev/shm");
+  Workload jvm(name, Java(plan) + Command{AgentFlag("interval=24h,dir=" + segments.path())});
+  for (int i = 0; i < 2 * plan.warm_up_slices; ++i) jvm.RunSlice();
+  const auto run = [&jvm](const std::string& probe) {
+    Switch(jvm, "probes=none," + probe + ",beans=off,process=off,deadlocks=off");
+    return jvm.RunSlice();
+  };
+  std::map<std::string, std::vector<double>> ratios;
+  for (int i = 0; i < 2 * plan.slices; ++i) {
+    for (const std::string& probe : probes) {
+      const double first = run(i % 2 == 0 ? probe : "");
+      const double second = run(i % 2 == 0 ? "" : probe);
+      ratios[probe].push_back(i % 2 == 0 ? first / second : second / first);
+    }
+  }
+  fmt::print("{}, each probe against none:\n", name);
+  for (const std::string& probe : probes) {
+    const Estimate ratio = GeometricMean(ratios[probe]);
+    fmt::print("  {:22} {:+.1f}% ± {:.1f}\n", probe, (ratio.mean - 1) * 100,
+               (ratio.high - ratio.low) * 50);
+  }
+}
+
+void MeasurePoll(const Plan& plan) {
+  constexpr int kPolls = 100;
+  ObservedJvm jvm({plan.jdk}, {.options = "interval=20ms"});
+  WebLoad(jvm).Run(2000);
+  const auto await_polls = [&jvm] {
+    for (int i = 0; i < kPolls / 2; ++i) static_cast<void>(jvm.ReadAfterPoll());
+  };
+  await_polls();
+  const double before = jvm.CpuSeconds();
+  await_polls();
+  fmt::print("  {:10} {:.2f} ms\n", "poll", (jvm.CpuSeconds() - before) / kPolls * 1e3);
+}
+
+void MeasureEvents(const Plan& plan) {
+  constexpr int kEvents = 300'000;
+  const Scratch segments("/dev/shm");
+  Jvm bare(Java(plan));
+  Jvm observed(Java(plan) + Command{AgentFlag("dir=" + segments.path() + "," + plan.options)});
+  LoadNatives(bare);
+  LoadNatives(observed);
+  fmt::print("CPU for one event, without the agent and with it:\n");
+  for (const std::string event : {"exception", "handle", "park", "remount"}) {
+    if (event == "remount" && plan.jdk < 21) continue;
+    std::map<Jvm*, std::vector<double>> nanoseconds;
+    for (int i = 0; i < 30; ++i) {
+      Jvm& jvm = i % 2 == 0 ? bare : observed;
+      const double before = jvm.CpuSeconds();
+      jvm.Do(fmt::format("Micro.{} {}", event, kEvents));
+      nanoseconds[&jvm].push_back((jvm.CpuSeconds() - before) / kEvents * 1e9);
+    }
+    fmt::print("  {:10} {:.0f} ns, {:.0f} ns\n", event, Median(nanoseconds[&bare]),
+               Median(nanoseconds[&observed]));
+  }
+  MeasurePoll(plan);
+}
+
+// The heap is touched beforehand, so that what the garbage happens to reach does not count.
+void MeasureStart(const Plan& plan) {
+  const Scratch scratch("/dev/shm");
+  const std::string address = FreeAddress();
+  const std::string config = scratch.Write("jmx.yml", "excludeObjectNames: ['*:*']\n");
+  const std::map<std::string, std::string> flags = {
+      {"bare", "-Dnothing"},
+      {"vmpulse", AgentFlag("interval=20ms,dir=" + scratch.path())},
+      {"jmx_exporter",
+       "-javaagent:" + Jar("jmx_prometheus_javaagent") + "=" + address + ":" + config}};
+  std::map<std::string, std::vector<double>> milliseconds;
+  std::map<std::string, std::vector<double>> mebibytes;
+  for (int i = 0; i < plan.pairs; ++i) {
+    for (const auto& [name, flag] : flags) {
+      const auto start = std::chrono::steady_clock::now();
+      Jvm jvm({JavaOf(plan.jdk), "-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch", flag});
+      milliseconds[name].push_back(
+          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+              .count());
+      for (int k = 0; k < 50; ++k) {
+        jvm.Do("allocate 50 1000");
+        if (name == "jmx_exporter") HttpClient().Request("http://" + address + "/metrics");
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      }
+      mebibytes[name].push_back(jvm.Mebibytes("VmRSS"));
+    }
+  }
+  fmt::print("Added to the {:.0f} ms before main, and to {:.0f} MiB resident:\n",
+             Median(milliseconds["bare"]), Median(mebibytes["bare"]));
+  for (const char* name : {"vmpulse", "jmx_exporter"}) {
+    fmt::print("  {:13} {:.0f} ms, {:.1f} MiB\n", name,
+               Median(milliseconds[name]) - Median(milliseconds["bare"]),
+               Median(mebibytes[name]) - Median(mebibytes["bare"]));
+  }
+}
+
+int Run(int argc, char** argv) {
+  Plan plan;
+  CLI::App app("What the agent costs a JVM.");
+  app.option_defaults()->always_capture_default();
+  app.add_option("--jdk", plan.jdk);
+  app.add_option("--pairs", plan.pairs, "Pairs of JVMs")->check(CLI::Range(2, 1000));
+  app.add_option("--warm-up", plan.warm_up_slices, "Slices before measuring");
+  app.add_option("--slices", plan.slices, "Slices measured")->check(CLI::Range(1, 100'000));
+  app.add_option("--options", plan.options, "The agent's, for the total and the events");
+  app.add_option("--workloads", plan.workloads)->check(CLI::IsMember(Plan().workloads));
+  app.add_option("--parts", plan.parts)->check(CLI::IsMember(Plan().parts));
+  CLI11_PARSE(app, argc, argv);
+
+  setlinebuf(stdout);
+  fmt::print("The agent on JDK {}\n", plan.jdk);
+  for (const std::string& part : plan.parts) {
+    if (part == "events") MeasureEvents(plan);
+    if (part == "start") MeasureStart(plan);
+    for (const std::string& name : plan.workloads) {
+      if (part == "total") MeasureTotal(plan, name);
+      if (part == "probes") MeasureProbes(plan, name);
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace vmpulse::test
+
+int main(int argc, char** argv) { return vmpulse::test::Run(argc, argv); }

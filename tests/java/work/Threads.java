@@ -1,0 +1,55 @@
+package work;
+
+import java.util.concurrent.ThreadFactory;
+
+/** What the workloads need in order to start and steer threads. */
+final class Threads {
+  private Threads() {}
+
+  interface Task {
+    void run() throws Exception;
+  }
+
+  static boolean hasVirtual() {
+    return Double.parseDouble(System.getProperty("java.specification.version")) >= 21;
+  }
+
+  /** The kind is "platform" or "virtual". A failure in the thread ends the JVM. */
+  static Thread start(String kind, Task task) throws Exception {
+    Runnable body = () -> runOrHalt(task);
+    Thread thread = kind.equals("virtual") ? virtualFactory().newThread(body) : new Thread(body);
+    thread.setDaemon(true);
+    thread.start();
+    return thread;
+  }
+
+  static Thread start(Task task) throws Exception {
+    return start("platform", task);
+  }
+
+  static void awaitState(Thread thread, Thread.State state) {
+    while (thread.getState() != state) {
+      Thread.yield();
+    }
+  }
+
+  /** Prints a line that the tests read as a sample. */
+  static void say(String name, double value) {
+    System.out.println(name + " " + value);
+  }
+
+  private static ThreadFactory virtualFactory() throws Exception {
+    Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+    Class<?> type = Class.forName("java.lang.Thread$Builder");
+    return (ThreadFactory) type.getMethod("factory").invoke(builder);
+  }
+
+  private static void runOrHalt(Task task) {
+    try {
+      task.run();
+    } catch (Throwable failure) {
+      failure.printStackTrace();
+      Runtime.getRuntime().halt(3);
+    }
+  }
+}

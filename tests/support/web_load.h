@@ -1,0 +1,30 @@
+// The client of work.WebServer.
+#ifndef VMPULSE_TESTS_SUPPORT_WEB_LOAD_H_
+#define VMPULSE_TESTS_SUPPORT_WEB_LOAD_H_
+
+#include <array>
+#include <string>
+
+#include "support/exporter.h"
+#include "support/jvm.h"
+#include "support/scratch.h"
+
+namespace vmpulse::test {
+
+class WebLoad {
+ public:
+  // Starts the server in that JVM.
+  explicit WebLoad(Jvm& jvm);
+
+  // Over eight connections at once. One request in fifty is malformed. Throws on a wrong answer.
+  void Run(int requests);
+
+ private:
+  Scratch home_;
+  std::string url_;
+  std::array<HttpClient, 8> clients_;
+};
+
+}  // namespace vmpulse::test
+
+#endif  // VMPULSE_TESTS_SUPPORT_WEB_LOAD_H_
