@@ -1,6 +1,7 @@
 #include "jvm/java_calls.h"
 
 #include "jvm/failure.h"
+#include "jvm/labels/names.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -74,7 +75,7 @@ void Java::Check(const char* what) {
   if (env_->ExceptionCheck() == JNI_FALSE) return;
   jthrowable exception = env_->ExceptionOccurred();
   env_->ExceptionClear();
-  const std::string type = vm_.LabelOfObject(env_, exception);
+  const std::string type = ClassLabel(vm_.SignatureOf(env_, exception).get());
   if (type == "java.lang.NoClassDefFoundError" || type.starts_with("java.lang.NoSuch")) {
     throw Failure(Reason::kUnavailable, std::string("this Java runtime has no ") + what);
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "jvm/failure.h"
-#include "jvm/labels/names.h"
 #include "jvm/native/libraries.h"
 
 namespace vmpulse::jvm {
@@ -76,13 +75,6 @@ Vm::Owned<char> Vm::Signature(jclass type) const {
   char* signature = nullptr;
   Check(jvmti_->GetClassSignature(type, &signature, nullptr), "GetClassSignature");
   return Own(signature);
-}
-
-// Reading the name each time needs no tags, whose table has one lock for all threads.
-std::string Vm::LabelOfClass(jclass type) const { return ClassLabel(Signature(type).get()); }
-
-std::string Vm::LabelOfObject(JNIEnv* env, jobject object) const {
-  return LabelOfClass(env->GetObjectClass(object));
 }
 
 }  // namespace vmpulse::jvm

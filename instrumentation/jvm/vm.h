@@ -51,10 +51,12 @@ class Vm {
   [[nodiscard]] Owned<jniNativeInterface> JniFunctions() const;
   void PatchJniFunctions(const std::function<void(jniNativeInterface&)>& patch) const;
 
-  // These are safe in any event with a JNIEnv.
+  // These are safe in any event with a JNIEnv. Reading a class's name each time needs no tags,
+  // whose table has one lock for all threads.
   [[nodiscard]] Owned<char> Signature(jclass type) const;
-  [[nodiscard]] std::string LabelOfClass(jclass type) const;
-  [[nodiscard]] std::string LabelOfObject(JNIEnv* env, jobject object) const;
+  [[nodiscard]] Owned<char> SignatureOf(JNIEnv* env, jobject object) const {
+    return Signature(env->GetObjectClass(object));
+  }
 
  private:
   jvmtiEnv* jvmti_ = nullptr;

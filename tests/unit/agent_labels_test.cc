@@ -74,11 +74,15 @@ class Cap : public testing::Test {
  protected:
   bool HasSeries(const std::string& value) { return cap_->Label(cap_->Find(value).slot) == value; }
 
+  std::string Count(const std::string& name, double weight = 1) {
+    return cap_->Label(cap_->Weigh(cap_->FindClass(name), weight));
+  }
+
   // Five seconds in which the value has half of the weight, and new values have the rest.
   void Round(const std::string& hot) {
     for (int i = 0; i < 200; ++i) {
-      labels_.insert(cap_->Count("noise" + std::to_string(noise_++)));
-      if (!hot.empty()) labels_.insert(cap_->Count(hot));
+      labels_.insert(Count("noise" + std::to_string(noise_++ % 100'000)));
+      if (!hot.empty()) labels_.insert(Count(hot));
     }
     cap_->Review(uptime_ += 5s);
   }
@@ -111,8 +115,7 @@ TEST_F(Cap, BriefHeatCannotUseUpTheSeries) {
 TEST_F(Cap, EvenAStartUpOfLastingHeatLeavesSeriesForAnHourLater) {
   for (int i = 0; uptime_ < 20min; ++i) {
     for (int k = 0; k < 12; ++k) {
-      for (int value = 0; value < 10; ++value)
-        cap_->Count("early" + std::to_string(i * 10 + value), 100);
+      for (int value = 0; value < 10; ++value) Count("early" + std::to_string(i * 10 + value), 100);
       Round("");
     }
   }
@@ -133,8 +136,8 @@ TEST_F(Cap, IsNeverExceededAndCanBeRaised) {
 
 TEST_F(Cap, OneLongEventOutweighsManyShortOnes) {
   Round("");
-  for (int i = 0; i < 10'000; ++i) cap_->Count("frequent" + std::to_string(i % 20), 1e-6);
-  cap_->Count("long", 30);
+  for (int i = 0; i < 10'000; ++i) Count("frequent" + std::to_string(i % 20), 1e-6);
+  Count("long", 30);
   cap_->Review(uptime_);
   EXPECT_TRUE(HasSeries("long"));
   EXPECT_FALSE(HasSeries("frequent0"));
@@ -147,7 +150,7 @@ TEST_F(Cap, ThreadsAlwaysGetTheirOwnLabelOrTheOverflow) {
     thread = std::jthread([&] {
       for (int i = 0; i < 20'000; ++i) {
         const std::string value = "v" + std::to_string(i % 2 == 0 ? i : i / 400);
-        const std::string label = cap_->Count(value);
+        const std::string label = Count(value);
         if (label != value && label != VMPULSE_OVERFLOW) ++wrong;
         if (i % 100 == 0) cap_->Review(24h);
       }

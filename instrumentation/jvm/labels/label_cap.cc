@@ -3,10 +3,13 @@
 #include <vmpulse/vmpulse.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <functional>
 #include <utility>
 #include <vector>
+
+#include "jvm/labels/names.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -51,18 +54,24 @@ LabelCap::Ticket LabelCap::Find(std::string_view value) {
   return {0, Nominate(key, value), key};
 }
 
-void LabelCap::Weigh(const Ticket& ticket, double weight) {
+LabelCap::Ticket LabelCap::FindClass(std::string_view name) {
+  constexpr uint64_t kSlotMask = std::bit_ceil(kMostSeries + 1) - 1;
+  const uint64_t hash = std::hash<std::string_view>()(name);
+  std::atomic<uint64_t>& alias = aliases_[hash % aliases_.size()];
+  const uint64_t difference = alias ^ (hash & ~kSlotMask);
+  if (difference != 0 && difference <= kSlotMask) return {static_cast<Slot>(difference)};
+  const Ticket ticket = Find(ClassLabel(name));
+  if (ticket.slot != 0) alias = (hash & ~kSlotMask) | ticket.slot;
+  return ticket;
+}
+
+LabelCap::Slot LabelCap::Weigh(const Ticket& ticket, double weight) {
   weight_.fetch_add(weight, std::memory_order_relaxed);
   Candidate& candidate = candidates_[ticket.candidate];
   if (ticket.key != 0 && candidate.key == ticket.key) {
     candidate.weight.fetch_add(weight, std::memory_order_relaxed);
   }
-}
-
-const char* LabelCap::Count(std::string_view value, double weight) {
-  const Ticket ticket = Find(value);
-  Weigh(ticket, weight);
-  return Label(ticket.slot);
+  return ticket.slot;
 }
 
 const char* LabelCap::Label(Slot slot) const {

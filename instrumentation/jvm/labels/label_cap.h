@@ -36,11 +36,11 @@ class LabelCap {
   // Where an event with this value counts.
   Ticket Find(std::string_view value);
 
-  // Says how much the event mattered, in any one unit. Never waits.
-  void Weigh(const Ticket& ticket, double weight);
+  // The same for the ClassLabel of this name, which is seldom worked out twice.
+  Ticket FindClass(std::string_view name);
 
-  // Both at once. Returns the label.
-  const char* Count(std::string_view value, double weight = 1);
+  // Says how much the event mattered, in any one unit, and returns its slot. Never waits.
+  Slot Weigh(const Ticket& ticket, double weight = 1);
 
   // The value itself, or VMPULSE_OVERFLOW. It lasts as long as this object.
   [[nodiscard]] const char* Label(Slot slot) const;
@@ -76,6 +76,8 @@ class LabelCap {
   std::atomic<size_t> limit_;
   std::atomic<size_t> size_ = 0;
   std::array<std::atomic<Slot>, kIndexSize> index_{};
+  // The top of a class name's hash, with the slot of its label in the low bits.
+  std::array<std::atomic<uint64_t>, 256> aliases_{};
   std::array<const Member*, kMostSeries + 1> members_{};
   std::array<Candidate, kCandidates> candidates_{};
   std::atomic<double> weight_ = 0;  // of all the events in this round

@@ -49,15 +49,18 @@ class Allocation : public Probe {
   // probability 1 - exp(-size / interval), and stands for the inverse of that.
   void OnSample(jclass type, double size) {
     const double objects = -1 / std::expm1(-size / interval_);
-    const char* label = cap_.Count(vm_.LabelOfClass(type), objects * size);
-    vmpulse_add_fractional(vmpulse_estimated_allocated_objects_total(label), objects);
-    vmpulse_add_fractional(vmpulse_estimated_allocated_bytes_total(label), objects * size);
+    const LabelCap::Slot slot =
+        cap_.Weigh(cap_.FindClass(vm_.Signature(type).get()), objects * size);
+    vmpulse_add_fractional(objects_[slot], objects);
+    vmpulse_add_fractional(bytes_[slot], objects * size);
   }
 
   static inline Allocation* instance = nullptr;
   const Vm& vm_;
   const Options& options_;
   LabelCap& cap_;
+  Amounts objects_{cap_, vmpulse_estimated_allocated_objects_total};
+  Amounts bytes_{cap_, vmpulse_estimated_allocated_bytes_total};
   std::atomic<double> interval_ = 1;
 };
 

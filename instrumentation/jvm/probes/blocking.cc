@@ -20,9 +20,6 @@ constexpr std::array<jint, 3> kFrameSteps = {1, 7, 56};
 
 }  // namespace
 
-Episode::Account::Account(LabelCap& label_cap, const std::string& value, TimeFamily family)
-    : cap(&label_cap), ticket(cap->Find(value)), seconds(family(label())) {}
-
 double Episode::Settle() const {
   const double seconds = std::chrono::duration<double>(Time::clock::now() - start).count();
   for (const Account* account : {&by_class, &by_site}) {
@@ -32,6 +29,9 @@ double Episode::Settle() const {
   }
   return seconds;
 }
+
+Blocking::Blocking(const Vm& vm, LabelCap& sites)
+    : vm_(vm), sites_(sites), site_seconds_(sites, vmpulse_contention_site_seconds_total) {}
 
 void Blocking::Start(Java& java) {
   if (vm_.version() < 19 || virtual_thread_ != nullptr) return;
@@ -46,7 +46,8 @@ bool Blocking::IsVirtual(JNIEnv* env, jthread thread) const {
 
 Episode::Account Blocking::Site(JNIEnv* env, jthread thread) {
   if (!finds_sites_) return {};
-  return {sites_, FindSite(env, thread), vmpulse_contention_site_seconds_total};
+  const LabelCap::Ticket ticket = sites_.Find(FindSite(env, thread));
+  return {&sites_, ticket, site_seconds_[ticket.slot]};
 }
 
 void Blocking::Keep(JNIEnv* env, jthread thread, const Episode& episode) const {
@@ -119,7 +120,7 @@ bool Blocking::IsOfJdk(JNIEnv* env, jclass type, std::string_view signature) con
   vm_.jvmti()->GetClassLoader(type, &loader);
   if (loader == nullptr) return true;
   jclass loader_type = env->GetObjectClass(loader);
-  const std::string name = vm_.LabelOfClass(loader_type);
+  const std::string name = ClassLabel(vm_.Signature(loader_type).get());
   env->DeleteLocalRef(loader_type);
   env->DeleteLocalRef(loader);
   return name == "jdk.internal.loader.ClassLoaders$PlatformClassLoader" ||

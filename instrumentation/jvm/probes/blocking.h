@@ -11,7 +11,7 @@
 #include <string>
 
 #include "jvm/java_calls.h"
-#include "jvm/labels/label_cap.h"
+#include "jvm/labels/capped_family.h"
 #include "jvm/vm.h"
 
 namespace vmpulse::jvm {
@@ -22,14 +22,9 @@ class Episode {
  public:
   enum class Kind { kNone, kEnter, kWait, kPark };
   using Time = std::chrono::steady_clock::time_point;
-  using TimeFamily = vmpulse_fractional_counter (*)(const char*);
 
   // Time that goes to one series.
   struct Account {
-    Account() = default;
-    Account(LabelCap& label_cap, const std::string& value, TimeFamily family);
-    [[nodiscard]] const char* label() const { return cap->Label(ticket.slot); }
-
     LabelCap* cap = nullptr;
     LabelCap::Ticket ticket;
     vmpulse_fractional_counter seconds{};
@@ -44,16 +39,37 @@ class Episode {
   Account by_site;
 };
 
+// A family of episodes and the family of their time, under one cap.
+struct Ledger {
+  Ledger(LabelCap& label_cap, vmpulse_counter (*count_family)(const char*),
+         vmpulse_fractional_counter (*time_family)(const char*))
+      : cap(label_cap), counts(cap, count_family), seconds(cap, time_family) {}
+
+  Episode::Account Open(const LabelCap::Ticket& ticket) {
+    return {&cap, ticket, seconds[ticket.slot]};
+  }
+  void Count(const Episode::Account& account) { vmpulse_add(counts[account.ticket.slot], 1); }
+
+  LabelCap& cap;
+  Counts counts;
+  Amounts seconds;
+};
+
 // Thread-safe. `thread` is always the calling thread, which may be virtual.
 class Blocking {
  public:
-  Blocking(const Vm& vm, LabelCap& sites) : vm_(vm), sites_(sites) {}
+  Blocking(const Vm& vm, LabelCap& sites);
 
   // Before any event uses this object.
   void Start(Java& java);
   void set_finds_sites(bool finds_sites) { finds_sites_ = finds_sites; }
 
   [[nodiscard]] bool IsVirtual(JNIEnv* env, jthread thread) const;
+
+  // The account of the object's class.
+  Episode::Account ClassOf(JNIEnv* env, jobject object, Ledger& ledger) const {
+    return ledger.Open(ledger.cap.FindClass(vm_.SignatureOf(env, object).get()));
+  }
 
   // The account of the first method outside the JDK. An empty one if sites are off.
   Episode::Account Site(JNIEnv* env, jthread thread);
@@ -71,6 +87,7 @@ class Blocking {
 
   const Vm& vm_;
   LabelCap& sites_;
+  Amounts site_seconds_;
   std::atomic<bool> finds_sites_ = false;
   std::atomic<jclass> virtual_thread_ = nullptr;
 };

@@ -16,10 +16,7 @@ class ExactExceptions : public Probe {
     instance = this;
     context.vm.callbacks().Exception = [](jvmtiEnv*, JNIEnv* env, jthread, jmethodID, jlocation,
                                           jobject exception, jmethodID, jlocation) {
-      OnEvent([&] {
-        const char* label = instance->cap_.Count(instance->vm_.LabelOfObject(env, exception));
-        vmpulse_add(vmpulse_exceptions_thrown_total(label), 1);
-      });
+      OnEvent([&] { instance->Count(env, exception); });
     };
   }
 
@@ -37,9 +34,14 @@ class ExactExceptions : public Probe {
   void Stop(Java& /*java*/) override { vm_.Listen({JVMTI_EVENT_EXCEPTION}, false); }
 
  private:
+  void Count(JNIEnv* env, jobject exception) {
+    vmpulse_add(throws_[cap_.Weigh(cap_.FindClass(vm_.SignatureOf(env, exception).get()))], 1);
+  }
+
   static inline ExactExceptions* instance = nullptr;
   const Vm& vm_;
   LabelCap& cap_;
+  Counts throws_{cap_, vmpulse_exceptions_thrown_total};
 };
 
 }  // namespace

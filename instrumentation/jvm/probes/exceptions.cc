@@ -49,14 +49,12 @@ class Exceptions : public Probe {
     if (!reentry.Enter()) return PlainFill(env, exception, unused);
     jobject result = reinterpret_cast<Fill>(instance->wrapper_.next.load())(env, exception, unused);
     reentry.Leave();
-    if (instance->is_on_) OnEvent([&] { instance->Count(env, exception); });
+    if (result != nullptr && instance->is_on_) OnEvent([&] { instance->Count(env, exception); });
     return result;
   }
 
   void Count(JNIEnv* env, jobject exception) {
-    if (env->ExceptionCheck() == JNI_TRUE) return;
-    vmpulse_add(vmpulse_stack_trace_captures_total(cap_.Count(vm_.LabelOfObject(env, exception))),
-                1);
+    vmpulse_add(captures_[cap_.Weigh(cap_.FindClass(vm_.SignatureOf(env, exception).get()))], 1);
     const jint depth = depth_field_ != nullptr ? env->GetIntField(exception, depth_field_)
                                                : jvm_depth_(env, exception);
     vmpulse_histogram_observe(depths_, depth);
@@ -67,6 +65,7 @@ class Exceptions : public Probe {
   const Vm& vm_;
   BindEvents& binds_;
   LabelCap& cap_;
+  Counts captures_{cap_, vmpulse_stack_trace_captures_total};
   Wrapper wrapper_{reinterpret_cast<void*>(WrappedFill)};
   void (*jvm_fill_)(JNIEnv*, jobject) = nullptr;
   jint (*jvm_depth_)(JNIEnv*, jobject) = nullptr;

@@ -9,6 +9,21 @@ namespace {
 
 using Table = jniNativeInterface;
 
+// The families of one kind of handle.
+struct Kind {
+  Kind(const LabelCap& cap, vmpulse_handle_kind kind)
+      : creations(cap, std::bind_front(vmpulse_jni_handle_creations_total, kind)),
+        deletions(cap, std::bind_front(vmpulse_jni_handle_deletions_total, kind)),
+        live(cap, std::bind_front(vmpulse_jni_live_handles, kind)) {}
+
+  Counts creations;
+  Counts deletions;
+  CappedFamily<vmpulse_gauge> live;
+};
+
+constexpr unsigned kGlobal = 0;
+constexpr unsigned kWeak = 1;
+
 class Jni : public Probe {
  public:
   explicit Jni(Context& context)
@@ -23,9 +38,9 @@ class Jni : public Probe {
     CountBinds();
     if (next_.NewGlobalRef == nullptr) {
       context_.vm.PatchJniFunctions([this](Table& table) {
-        next_.NewGlobalRef = std::exchange(table.NewGlobalRef, kNewGlobalRef);
-        next_.NewWeakGlobalRef = std::exchange(table.NewWeakGlobalRef,
-                                               New<&Table::NewWeakGlobalRef, VMPULSE_HANDLE_WEAK>);
+        next_.NewGlobalRef = std::exchange(table.NewGlobalRef, New<&Table::NewGlobalRef, kGlobal>);
+        next_.NewWeakGlobalRef =
+            std::exchange(table.NewWeakGlobalRef, New<&Table::NewWeakGlobalRef, kWeak>);
         next_.DeleteGlobalRef =
             std::exchange(table.DeleteGlobalRef, Delete<&Table::DeleteGlobalRef>);
         next_.DeleteWeakGlobalRef =
@@ -52,19 +67,14 @@ class Jni : public Probe {
   }
 
  private:
-  // A handle's owner is the series in which it was counted.
-  static HandleTable::Owner OwnerOf(LabelCap::Slot slot, vmpulse_handle_kind kind) {
-    return static_cast<HandleTable::Owner>(slot << 2 | kind);
-  }
-
   void CountBinds() {
     context_.binds.set_observer([](const std::string& library) {
-      vmpulse_add(vmpulse_native_method_binds_total(instance->binders_.Count(library)), 1);
+      vmpulse_add(instance->binds_[instance->binders_.Weigh(instance->binders_.Find(library))], 1);
     });
     context_.binds.Listen();
   }
 
-  template <auto kFunction, vmpulse_handle_kind kKind>
+  template <auto kFunction, unsigned kKind>
   static jobject JNICALL New(JNIEnv* env, jobject object) {
     const void* caller = __builtin_return_address(0);
     jobject handle = (instance->next_.*kFunction)(env, object);
@@ -73,7 +83,6 @@ class Jni : public Probe {
     }
     return handle;
   }
-  static constexpr auto kNewGlobalRef = New<&Table::NewGlobalRef, VMPULSE_HANDLE_GLOBAL>;
 
   // Forgotten first, because once it is deleted another thread may be given the same handle.
   template <auto kFunction>
@@ -83,32 +92,33 @@ class Jni : public Probe {
     (instance->next_.*kFunction)(env, handle);
   }
 
-  void OnNew(JNIEnv* env, jobject handle, vmpulse_handle_kind kind, const void* caller) {
+  // A handle's owner says in which series it was counted.
+  void OnNew(JNIEnv* env, jobject handle, unsigned kind, const void* caller) {
     const std::string* library = context_.methods.Caller(env, caller);
     if (library == nullptr) return;
-    const LabelCap::Ticket ticket = makers_.Find(*library);
-    makers_.Weigh(ticket, 1);
-    const char* label = makers_.Label(ticket.slot);
+    const LabelCap::Slot slot = makers_.Weigh(makers_.Find(*library));
     // If it had an owner, the JVM itself freed that one.
-    CountEnd(handles_.Exchange(handle, OwnerOf(ticket.slot, kind)));
-    vmpulse_add(vmpulse_jni_handle_creations_total(kind, label), 1);
-    vmpulse_gauge_add(vmpulse_jni_live_handles(kind, label), 1);
-    vmpulse_jni_handle_deletions_total(kind, label);  // so that a pure leak has a rate of 0 here
+    CountEnd(handles_.Exchange(handle, static_cast<HandleTable::Owner>(1 + slot * 2 + kind)));
+    vmpulse_add(kinds_[kind].creations[slot], 1);
+    vmpulse_gauge_add(kinds_[kind].live[slot], 1);
+    kinds_[kind].deletions[slot];  // so that a pure leak has a rate of 0 there
   }
 
   // A handle from before the agent has no owner, and is left out of every figure.
-  void CountEnd(HandleTable::Owner owner) const {
+  void CountEnd(HandleTable::Owner owner) {
     if (owner == 0) return;
-    const auto kind = static_cast<vmpulse_handle_kind>(owner & 3);
-    const char* label = makers_.Label(owner >> 2);
-    vmpulse_add(vmpulse_jni_handle_deletions_total(kind, label), 1);
-    vmpulse_gauge_add(vmpulse_jni_live_handles(kind, label), -1);
+    Kind& kind = kinds_[(owner - 1U) % 2];
+    const auto slot = static_cast<LabelCap::Slot>((owner - 1) / 2);
+    vmpulse_add(kind.deletions[slot], 1);
+    vmpulse_gauge_add(kind.live[slot], -1);
   }
 
   static inline Jni* instance = nullptr;
   Context& context_;
   LabelCap& makers_;
+  std::array<Kind, 2> kinds_{{{makers_, VMPULSE_HANDLE_GLOBAL}, {makers_, VMPULSE_HANDLE_WEAK}}};
   LabelCap& binders_;
+  Counts binds_{binders_, vmpulse_native_method_binds_total};
   Table next_{};
   HandleTable handles_;
   std::atomic<bool> is_on_ = false;

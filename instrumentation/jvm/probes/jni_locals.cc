@@ -23,7 +23,10 @@ constinit thread_local CriticalSection critical;
 class JniLocals : public Probe {
  public:
   explicit JniLocals(Context& context)
-      : context_(context), makers_(context.NewCap()), sections_(context.NewCap()) {
+      : context_(context),
+        makers_(context.NewCap()),
+        sections_(context.NewCap(), vmpulse_jni_critical_sections_total,
+                  vmpulse_jni_critical_seconds_total) {
     instance = this;
   }
 
@@ -106,11 +109,9 @@ class JniLocals : public Probe {
       handles_.Exchange(handle, 0);
       return;
     }
-    const LabelCap::Ticket ticket = makers_.Find(*library);
-    makers_.Weigh(ticket, 1);
-    handles_.Exchange(handle, static_cast<HandleTable::Owner>(ticket.slot + 1));
-    vmpulse_add(
-        vmpulse_jni_handle_creations_total(VMPULSE_HANDLE_LOCAL, makers_.Label(ticket.slot)), 1);
+    const LabelCap::Slot slot = makers_.Weigh(makers_.Find(*library));
+    handles_.Exchange(handle, static_cast<HandleTable::Owner>(slot + 1));
+    vmpulse_add(creations_[slot], 1);
     if (local_frames::IsAnyOpen()) local_frames::Add(handle, context_.methods.Current());
   }
 
@@ -126,9 +127,7 @@ class JniLocals : public Probe {
     if (context_.methods.QuickCaller(env, caller) == nullptr) return;
     local_frames::Remove(handle);
     const HandleTable::Owner owner = handles_.Exchange(handle, 0);
-    if (owner == 0) return;
-    const char* label = makers_.Label(static_cast<LabelCap::Slot>(owner - 1));
-    vmpulse_add(vmpulse_jni_handle_deletions_total(VMPULSE_HANDLE_LOCAL, label), 1);
+    if (owner != 0) vmpulse_add(deletions_[static_cast<LabelCap::Slot>(owner - 1)], 1);
   }
 
   static jint JNICALL PushFrame(JNIEnv* env, jint capacity) {
@@ -157,7 +156,7 @@ class JniLocals : public Probe {
     Elements elements = (instance->next_.*kFunction)(env, arguments...);
     if (elements == nullptr) return elements;
     if (account.cap != nullptr) {
-      vmpulse_add(vmpulse_jni_critical_sections_total(account.label()), 1);
+      instance->sections_.Count(account);
       if (critical.depth == 0) critical.episode = {.start = Clock::now(), .by_class = account};
     }
     if (account.cap != nullptr || critical.depth > 0) ++critical.depth;
@@ -166,8 +165,7 @@ class JniLocals : public Probe {
 
   Episode::Account SectionAccount(JNIEnv* env, const void* caller) {
     const std::string* library = context_.methods.QuickCaller(env, caller);
-    if (library == nullptr) return {};
-    return {sections_, *library, vmpulse_jni_critical_seconds_total};
+    return library == nullptr ? Episode::Account() : sections_.Open(sections_.cap.Find(*library));
   }
 
   template <auto kFunction, typename... Arguments>
@@ -179,7 +177,11 @@ class JniLocals : public Probe {
   static inline JniLocals* instance = nullptr;
   Context& context_;
   LabelCap& makers_;
-  LabelCap& sections_;
+  Counts creations_{makers_,
+                    std::bind_front(vmpulse_jni_handle_creations_total, VMPULSE_HANDLE_LOCAL)};
+  Counts deletions_{makers_,
+                    std::bind_front(vmpulse_jni_handle_deletions_total, VMPULSE_HANDLE_LOCAL)};
+  Ledger sections_;
   Table next_{};
   HandleTable handles_;
   std::atomic<bool> is_on_ = false;

@@ -1,7 +1,6 @@
 // Biased locking: whether it is on, and its revocations by class.
 #include <vmpulse/catalog.h>
 
-#include "jvm/labels/names.h"
 #include "jvm/management.h"
 #include "jvm/probes/reservation_sources.h"
 #include "jvm/text.h"
@@ -56,11 +55,11 @@ class LockReservation : public Probe {
   }
 
   static void Count(const Revocation& revocation) {
-    const std::string name = ClassLabel(revocation.class_name);
+    LabelCap& cap = revocation.bulk ? instance->bulk_ : instance->single_;
+    const char* label = cap.Label(cap.Weigh(cap.FindClass(revocation.class_name)));
     vmpulse_add(revocation.bulk
-                    ? vmpulse_lock_reservation_bulk_operations_total(*revocation.bulk,
-                                                                     instance->bulk_.Count(name))
-                    : vmpulse_lock_reservation_revocations_total(instance->single_.Count(name)),
+                    ? vmpulse_lock_reservation_bulk_operations_total(*revocation.bulk, label)
+                    : vmpulse_lock_reservation_revocations_total(label),
                 1);
   }
 

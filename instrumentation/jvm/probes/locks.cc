@@ -27,7 +27,7 @@ class Locks : public Probe {
       : vm_(context.vm),
         binds_(context.binds),
         blocking_(context.blocking),
-        cap_(context.NewCap()) {
+        parks_(context.NewCap(), vmpulse_lock_parks_total, vmpulse_lock_park_seconds_total) {
     instance = this;
   }
 
@@ -103,14 +103,8 @@ class Locks : public Probe {
   std::optional<Episode> Begin(JNIEnv* env, jthread thread) {
     jobject blocker = env->GetObjectField(thread, blocker_);
     if (blocker == nullptr || !IsLock(env, blocker)) return std::nullopt;
-    return Episode{Kind::kPark,
-                   Clock::now(),
-                   {cap_, vm_.LabelOfObject(env, blocker), vmpulse_lock_park_seconds_total},
+    return Episode{Kind::kPark, Clock::now(), blocking_.ClassOf(env, blocker, parks_),
                    blocking_.Site(env, thread)};
-  }
-
-  static void Count(const Episode& episode) {
-    vmpulse_add(vmpulse_lock_parks_total(episode.by_class.label()), 1);
   }
 
   std::optional<Episode> BeforePark(JNIEnv* env) {
@@ -118,7 +112,7 @@ class Locks : public Probe {
     vm_.jvmti()->GetCurrentThread(&thread);
     std::optional<Episode> episode = thread == nullptr ? std::nullopt : Begin(env, thread);
     // A virtual thread parks its carrier only after it has tried to leave it, and was counted then.
-    if (episode && !blocking_.IsVirtual(env, thread)) Count(*episode);
+    if (episode && !blocking_.IsVirtual(env, thread)) parks_.Count(episode->by_class);
     return episode;
   }
 
@@ -149,7 +143,7 @@ class Locks : public Probe {
   void OnUnmount(JNIEnv* env, jthread thread) {
     const std::optional<Episode> episode = Begin(env, thread);
     if (!episode) return;
-    Count(*episode);
+    parks_.Count(episode->by_class);
     blocking_.Keep(env, thread, *episode);
   }
 
@@ -161,7 +155,7 @@ class Locks : public Probe {
   const Vm& vm_;
   BindEvents& binds_;
   Blocking& blocking_;
-  LabelCap& cap_;
+  Ledger parks_;
   Wrapper wrapper_{reinterpret_cast<void*>(WrappedPark)};
   Park jdk_park_ = nullptr;
   jfieldID blocker_ = nullptr;

@@ -16,8 +16,9 @@ class Monitors : public Probe {
   explicit Monitors(Context& context)
       : vm_(context.vm),
         blocking_(context.blocking),
-        contended_(context.NewCap()),
-        waited_(context.NewCap()) {
+        contended_(context.NewCap(), vmpulse_monitor_contended_enters_total,
+                   vmpulse_monitor_contended_seconds_total),
+        waited_(context.NewCap(), vmpulse_monitor_waits_total, vmpulse_monitor_wait_seconds_total) {
     instance = this;
     jvmtiEventCallbacks& callbacks = context.vm.callbacks();
     callbacks.MonitorContendedEnter = [](jvmtiEnv*, JNIEnv* env, jthread thread, jobject monitor) {
@@ -52,21 +53,15 @@ class Monitors : public Probe {
  private:
   // Counted at once, so that a thread which never gets the monitor shows too.
   void OnContention(JNIEnv* env, jthread thread, jobject monitor) {
-    const Episode episode{
-        Kind::kEnter,
-        Clock::now(),
-        {contended_, vm_.LabelOfObject(env, monitor), vmpulse_monitor_contended_seconds_total},
-        blocking_.Site(env, thread)};
-    vmpulse_add(vmpulse_monitor_contended_enters_total(episode.by_class.label()), 1);
+    const Episode episode{Kind::kEnter, Clock::now(), blocking_.ClassOf(env, monitor, contended_),
+                          blocking_.Site(env, thread)};
+    contended_.Count(episode.by_class);
     blocking_.Keep(env, thread, episode);
   }
 
   void OnWait(JNIEnv* env, jthread thread, jobject monitor) {
-    const Episode episode{
-        Kind::kWait,
-        Clock::now(),
-        {waited_, vm_.LabelOfObject(env, monitor), vmpulse_monitor_wait_seconds_total}};
-    vmpulse_add(vmpulse_monitor_waits_total(episode.by_class.label()), 1);
+    const Episode episode{Kind::kWait, Clock::now(), blocking_.ClassOf(env, monitor, waited_)};
+    waited_.Count(episode.by_class);
     blocking_.Keep(env, thread, episode);
   }
 
@@ -80,8 +75,8 @@ class Monitors : public Probe {
   static inline Monitors* instance = nullptr;
   const Vm& vm_;
   Blocking& blocking_;
-  LabelCap& contended_;
-  LabelCap& waited_;
+  Ledger contended_;
+  Ledger waited_;
   vmpulse_histogram durations_{};
   std::atomic<Episode::Time> since_ = Episode::Time::max();
 };

@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "jvm/java_calls.h"
-#include "jvm/labels/label_cap.h"
+#include "jvm/labels/capped_family.h"
 #include "jvm/native/bind_events.h"
 #include "jvm/native/native_methods.h"
 #include "jvm/options.h"
