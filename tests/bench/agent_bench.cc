@@ -2,23 +2,29 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <bitset>
 #include <chrono>
 #include <optional>
+#include <random>
 #include <thread>
 
 #include "bench/statistics.h"
 #include "support/exporter.h"
 #include "support/observed_jvm.h"
+#include "support/render.h"
 #include "support/web_load.h"
 
 namespace vmpulse::test {
 namespace {
 
+constexpr double kTarget = 1.03;
+
 struct Plan {
   int jdk = 17;
   int pairs = 10;
-  int warm_up_slices = 60;
-  int slices = 60;
+
+  int slices = 80;
+  int switches = 500;
   std::string options;
   std::vector<std::string> workloads = {"h2", "tomcat"};
   std::vector<std::string> parts = {"total", "probes", "events", "start"};
@@ -49,9 +55,31 @@ class Workload : public Jvm {
     return CpuSeconds() - before;
   }
 
+  // Until the compilers take less than a hundredth of the CPU, twice in a row.
+  void WarmUp() {
+    for (int calm = 0, batches = 0; calm < 2 && batches < 60; ++batches) {
+      const double before = CompilerSeconds();
+      double seconds = 0;
+      for (int i = 0; i < 15; ++i) seconds += RunSlice();
+      calm = CompilerSeconds() - before < seconds / 100 ? calm + 1 : 0;
+    }
+  }
+
  private:
+  [[nodiscard]] double CompilerSeconds() const {
+    return ReadBytes(Contents(PerfDataPath())).Number("jvm_compilation_time_seconds_total");
+  }
+
   std::optional<WebLoad> web_;
 };
+
+void PrintVerdict(const std::string& what, const Estimate& ratio) {
+  const char* verdict = ratio.high <= kTarget ? "met"
+                        : ratio.low > kTarget ? "MISSED"
+                                              : "INSIDE THE INTERVAL";
+  fmt::print("{}: {:.3f}x CPU ({:.3f} to {:.3f}); target {}x: {}\n", what, ratio.mean, ratio.low,
+             ratio.high, kTarget, verdict);
+}
 
 // Each JVM compiles its code a little differently, so the pair of JVMs is the unit of the interval.
 void MeasureTotal(const Plan& plan, const std::string& name) {
@@ -68,48 +96,56 @@ void MeasureTotal(const Plan& plan, const std::string& name) {
         (((i + 1) / 2 + pair) % 2 == 0 ? bare : observed).RunSlice();
       return (observed.CpuSeconds() - observed_before) / (bare.CpuSeconds() - bare_before);
     };
-    run(plan.warm_up_slices);
+    bare.WarmUp();
+    observed.WarmUp();
+    run(5);
     ratios.push_back(run(plan.slices));
   }
-  const Estimate ratio = GeometricMean(ratios);
-  const char* verdict = ratio.high <= 1.03 ? "met"
-                        : ratio.low > 1.03 ? "MISSED"
-                                           : "WITHIN THE INTERVAL";
-  fmt::print("{}: {:.3f}x CPU ({:.3f} to {:.3f}); target 1.03x: {}\n  pairs: {:.3f}\n", name,
-             ratio.mean, ratio.low, ratio.high, verdict, fmt::join(ratios, " "));
+  PrintVerdict(name + ", a JVM with the agent against one without", GeometricMean(ratios));
+  fmt::print("  pairs: {:.3f}\n", fmt::join(ratios, " "));
 }
 
-// One JVM, in which each probe is switched on alone. Polls are kept out of it, and measured below.
+// One JVM, whose probes are switched between slices, so that both sides run the same compiled code.
+// Polls are left out here, and measured with the events.
 void MeasureProbes(const Plan& plan, const std::string& name) {
-  const std::vector<std::string> probes = {"monitors",
-                                           "locks",
-                                           "monitors,locks,sites",
-                                           "jni",
-                                           "exceptions",
-                                           "allocation",
-                                           "gc",
-                                           "pool_allocation",
-                                           "lock_reservation",
-                                           "probes=default"};
+  const std::array probes = {"monitors",        "locks",           "jni",
+                             "exceptions",      "allocation",      "gc",
+                             "pool_allocation", "lock_reservation"};
+  using Choice = std::bitset<probes.size()>;
   const Scratch segments("/dev/shm");
-  Workload jvm(name, Java(plan) + Command{AgentFlag("interval=24h,dir=" + segments.path())});
-  for (int i = 0; i < 2 * plan.warm_up_slices; ++i) jvm.RunSlice();
-  const auto run = [&jvm](const std::string& probe) {
-    Switch(jvm, "probes=none," + probe + ",beans=off,process=off,deadlocks=off");
-    return jvm.RunSlice();
+  Workload jvm(name, Java(plan) + Command{AgentFlag("interval=24h,probes=none,sites,dir=" +
+                                                    segments.path())});
+  const auto choose = [&](Choice choice) {
+    std::string options;
+    for (size_t i = 0; i < probes.size(); ++i)
+      options += fmt::format("{}={},", probes.at(i), choice.test(i));
+    Switch(jvm, plan.jdk == 8 ? options + "allocation=off,lock_reservation=off" : options);
   };
-  std::map<std::string, std::vector<double>> ratios;
-  for (int i = 0; i < 2 * plan.slices; ++i) {
-    for (const std::string& probe : probes) {
-      const double first = run(i % 2 == 0 ? probe : "");
-      const double second = run(i % 2 == 0 ? "" : probe);
-      ratios[probe].push_back(i % 2 == 0 ? first / second : second / first);
-    }
+  const auto against_the_rest = [&](Choice choice) {
+    choose(choice);
+    const double first = jvm.RunSlice();
+    choose(~choice);
+    return first / jvm.RunSlice();
+  };
+  choose(~Choice());
+  jvm.WarmUp();
+
+  // With a random choice against its opposite, every pair of slices says something about every
+  // probe.
+  std::mt19937 random(1);
+  std::vector<double> of_all;
+  std::array<std::vector<double>, probes.size()> of_each;
+  for (int pair = 0; pair < plan.switches; ++pair) {
+    of_all.push_back(pair % 2 == 0 ? against_the_rest(~Choice()) : 1 / against_the_rest(Choice()));
+    const Choice choice(random());
+    const double ratio = against_the_rest(choice);
+    for (size_t i = 0; i < probes.size(); ++i)
+      of_each.at(i).push_back(choice.test(i) ? ratio : 1 / ratio);
   }
-  fmt::print("{}, each probe against none:\n", name);
-  for (const std::string& probe : probes) {
-    const Estimate ratio = GeometricMean(ratios[probe]);
-    fmt::print("  {:22} {:+.1f}% ± {:.1f}\n", probe, (ratio.mean - 1) * 100,
+  PrintVerdict(name + ", probes on against off", GeometricMean(of_all));
+  for (size_t i = 0; i < probes.size(); ++i) {
+    const Estimate ratio = GeometricMean(of_each.at(i));
+    fmt::print("  {:17} {:+.1f}% ± {:.1f}\n", probes.at(i), (ratio.mean - 1) * 100,
                (ratio.high - ratio.low) * 50);
   }
 }
@@ -192,8 +228,10 @@ int Run(int argc, char** argv) {
   app.option_defaults()->always_capture_default();
   app.add_option("--jdk", plan.jdk);
   app.add_option("--pairs", plan.pairs, "Pairs of JVMs")->check(CLI::Range(2, 1000));
-  app.add_option("--warm-up", plan.warm_up_slices, "Slices before measuring");
+
   app.add_option("--slices", plan.slices, "Slices measured")->check(CLI::Range(1, 100'000));
+  app.add_option("--switches", plan.switches, "Pairs of slices, for the probes")
+      ->check(CLI::Range(2, 100'000));
   app.add_option("--options", plan.options, "The agent's, for the total and the events");
   app.add_option("--workloads", plan.workloads)->check(CLI::IsMember(Plan().workloads));
   app.add_option("--parts", plan.parts)->check(CLI::IsMember(Plan().parts));

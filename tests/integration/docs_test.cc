@@ -5,10 +5,13 @@
 #include <filesystem>
 #include <set>
 
+#include "base/text.h"
 #include "catalog/vocabulary.h"
+#include "jvm/options.h"
 #include "segment/family_spec.h"
 #include "segment/own_families.h"
 #include "support/expectations.h"
+#include "support/exporter.h"
 #include "support/render.h"
 
 namespace vmpulse::test {
@@ -23,8 +26,9 @@ see [identity](exporter.md#identity). A number that a VM does not supply is abse
 
 The standard families, from Monitors to Compiler and safepoints, are one vocabulary for all VMs. Any
 VM can supply them through [the library](library.md#the-standard-families), where each enumerated
-label also takes the value `unspecified`. **JVM** marks the families that an untouched HotSpot JVM
-supplies; [jvm.md](jvm.md) says on which versions and collectors.
+label also takes the value `unspecified`. **JVM** says `yes` where an untouched HotSpot JVM supplies the
+family, on the versions and collectors in [jvm.md](jvm.md), and `agent` where that takes
+[the agent](agent.md).
 )";
 
 std::set<std::string> FamiliesOfStockJvms() {
@@ -37,7 +41,20 @@ std::set<std::string> FamiliesOfStockJvms() {
   return names;
 }
 
-std::string Row(const vmpulse_family_spec& spec, const std::set<std::string>& from_jvms) {
+// The agent refers to each family that it supplies by an identifier of the same name.
+std::set<std::string> WordsOfAgent() {
+  std::set<std::string> words;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(SourcePath("instrumentation/jvm"))) {
+    if (entry.path().extension() != ".cc") continue;
+    const std::string source = Contents(entry.path());
+    for (const std::string_view word : Split(source, " \n(){}&:,;")) words.emplace(word);
+  }
+  return words;
+}
+
+std::string Row(const vmpulse_family_spec& spec, const std::set<std::string>& from_jvms,
+                const std::set<std::string>& from_agent) {
   std::vector<std::string> labels;
   for (const vmpulse_label& label : segment::LabelsOf(spec)) {
     std::vector<std::string_view> values(label.values, label.values + label.value_count);
@@ -48,9 +65,10 @@ std::string Row(const vmpulse_family_spec& spec, const std::set<std::string>& fr
   const std::string name = spec.name;
   const bool from_jvm = from_jvms.contains(name) || from_jvms.contains(name + "_sum") ||
                         name.starts_with("vmpulse_process_");
+  const char* otherwise = from_agent.contains(name) ? "agent" : "";
   const std::span bounds(spec.bounds, spec.bound_count);
   return fmt::format("| `{}` | {} | {} | {} | {}{} |\n", name, TypeName(segment::TypeOf(spec)),
-                     fmt::join(labels, "; "), from_jvm ? "yes" : "", spec.help,
+                     fmt::join(labels, "; "), from_jvm ? "yes" : otherwise, spec.help,
                      bounds.empty() ? "" : fmt::format(" Bounds: {}.", fmt::join(bounds, ", ")));
 }
 
@@ -61,16 +79,26 @@ TEST(Docs, TheMetricReferenceIsCurrent) {
   lines.insert(lines.end(), vocabulary::kLines.begin(), vocabulary::kLines.end());
 
   const std::set<std::string> from_jvms = FamiliesOfStockJvms();
+  const std::set<std::string> from_agent = WordsOfAgent();
   std::string text(kIntroduction);
   for (const auto& [area, family] : lines) {
     text +=
         family != nullptr
-            ? Row(*family, from_jvms)
+            ? Row(*family, from_jvms, from_agent)
             : fmt::format(
                   "\n## {}\n\n| Family | Type | Labels | JVM | Meaning |\n|---|---|---|---|---|\n",
                   area);
   }
   ExpectMatchesFile(text, SourcePath("docs/metrics.md"));
+}
+
+TEST(Docs, EveryProbeIsInTheManualAndEveryOptionInTheHelp) {
+  const std::string manual = Contents(SourcePath("docs/agent.md"));
+  const std::string help = Execute(Vmpulse({"attach", "--help"})).output;
+  for (const std::string name : jvm::kProbeNames) {
+    EXPECT_THAT(manual, testing::HasSubstr("`" + name + "`"));
+    EXPECT_THAT(help, testing::HasSubstr(name == "exceptions_exact" ? "exceptions=exact" : name));
+  }
 }
 
 TEST(Docs, TheLibraryGuideShowsTheExampleThatIsCompiled) {
