@@ -62,13 +62,17 @@ Outcome ParseReply(const Target& target, const std::string& reply) {
 Outcome Attach(int pid, const std::string& agent_path, const std::string& options) {
   const AgentFile agent = ReadAgent(agent_path);
   const Target target(pid);
+  // Root without CAP_SYS_PTRACE sees the JVM's files only as the JVM's user.
+  if (!OpenFolderInRoot(target.process(), "/")) target.BecomeItsUser();
   const UniqueFd tmp = OpenFolderInRoot(target.process(), "/tmp");
+  if (!tmp && errno == EACCES)
+    throw target.Error("hides its files. Run this as root with CAP_SYS_PTRACE");
   if (!tmp) throw target.Error("has no /tmp for its socket: " + ErrorText(errno));
   Staging staging(target);
   target.BecomeItsUser();
 
   const bool is_visible = IsVisible(target, agent);
-  staging.Make(!is_visible);
+  staging.Make(is_visible ? 0 : agent.bytes.size());
   const std::string path = is_visible ? agent.path : staging.Write(kAgentName, agent.bytes);
   const std::string reply = staging.Write("reply", "");
   LoadAgent(target, Connect(target, tmp.get()), path, options + ",reply=" + reply);

@@ -87,7 +87,10 @@ UniqueFd Connect(const Target& target, int tmp) {
   if (connection) return connection;
   if (!target.IsAlive()) throw target.Error("has ended");
   trigger.Leave();  // the JVM may yet get to the signal
-  throw target.Error(fmt::format("did not start to listen within {} s", kPatience.count()));
+  throw target.Error(
+      fmt::format("did not start to listen within {} s, as happens in a long pause or with a full "
+                  "heap. Try again",
+                  kPatience.count()));
 }
 
 void LoadAgent(const Target& target, UniqueFd connection, const std::string& agent,

@@ -15,9 +15,12 @@ namespace {
 
 constexpr size_t kMaxReplyBytes = size_t{64} << 10;
 
-bool CanHoldCode(int folder) {
+bool CanHold(int folder, size_t code_bytes) {
   struct statvfs system{};
-  return fstatvfs(folder, &system) == 0 && (system.f_flag & ST_NOEXEC) == 0;
+  if (fstatvfs(folder, &system) != 0) return false;
+  const bool has_room =
+      system.f_blocks == 0 || system.f_bavail * system.f_frsize > code_bytes + kMaxReplyBytes;
+  return has_room && (code_bytes == 0 || (system.f_flag & ST_NOEXEC) == 0);
 }
 
 // One that an interrupted run left is used again, but nobody else's.
@@ -25,8 +28,8 @@ UniqueFd MakePrivateFolder(int parent, const std::string& name) {
   mkdirat(parent, name.c_str(), 0700);
   UniqueFd folder(openat(parent, name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
   struct stat status{};
-  const bool is_private = fstat(folder.get(), &status) == 0 && status.st_uid == geteuid() &&
-                          (status.st_mode & 077) == 0;
+  const bool is_private = folder && fstat(folder.get(), &status) == 0 &&
+                          status.st_uid == geteuid() && (status.st_mode & 077) == 0;
   return is_private ? std::move(folder) : UniqueFd();
 }
 
@@ -44,18 +47,19 @@ Staging::~Staging() {
   if (parent_ != nullptr) unlinkat(parent_->fd.get(), name_.c_str(), AT_REMOVEDIR);
 }
 
-void Staging::Make(bool will_hold_code) {
+void Staging::Make(size_t code_bytes) {
   for (const Place& place : places_) {
-    if (will_hold_code && !CanHoldCode(place.fd.get())) continue;
+    if (!CanHold(place.fd.get(), code_bytes)) continue;
     folder_ = MakePrivateFolder(place.fd.get(), name_);
     if (!folder_) continue;
     parent_ = &place;
     return;
   }
-  throw target_.Error(will_hold_code ? "cannot see the agent, and its /tmp, /var/tmp and /dev/shm "
-                                       "are all read-only or noexec. Mount "
-                                       "the agent into it, at the path that it has here"
-                                     : "cannot write to its /tmp, where its socket must be");
+  if (code_bytes == 0) throw target_.Error("cannot write to its /tmp, where its socket must be");
+  throw target_.Error(
+      "cannot see the agent, and its /tmp, /var/tmp and /dev/shm are all read-only, full or "
+      "noexec. "
+      "Mount the agent into it, at the path that it has here");
 }
 
 std::string Staging::Write(const std::string& name, std::string_view contents) {

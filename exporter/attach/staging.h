@@ -20,8 +20,8 @@ class Staging {
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
 
-  // Makes it, as the JVM's user.
-  void Make(bool will_hold_code);
+  // Makes it, as the JVM's user, where it can hold that much code.
+  void Make(size_t code_bytes);
 
   // Returns the file's path as the JVM sees it.
   std::string Write(const std::string& name, std::string_view contents);

@@ -25,8 +25,8 @@ constexpr const char* kExamples = R"(Examples:
   vmpulse check-config vmpulse.yml          check a configuration file)";
 
 constexpr const char* kAttachHelp = R"(Probes, each as NAME or NAME=off:
-  monitors, locks, sites, lock_reservation, jni, jni_locals, exceptions, allocation, gc, beans,
-  pool_allocation, native_memory, deadlocks, process
+  monitors, locks, sites, lock_reservation, jni, jni_locals, exceptions, exceptions_exact,
+  allocation, gc, beans, pool_allocation, native_memory, deadlocks, process
 Settings:
   probes=none|default, exceptions=exact, interval=5s, deadlock_interval=1m, max_series=64,
   allocation_sample=512k, dir=FOLDER

@@ -72,7 +72,7 @@ int List(const Flags& flags) {
   for (const Problem& problem : findings.problems) problems.push_back(problem.ToString());
   std::vector<std::string> unseen;
   for (const Process& process : processes) {
-    if (inventory.HasPerfDataOf(process)) continue;
+    if (inventory.HasFileOfJvm(process)) continue;
     if (const auto explanation = hotspot::ExplainUnseenJvm(process)) {
       unseen.push_back(fmt::format("pid {}: {}", process.pid(), *explanation));
     }
@@ -83,6 +83,7 @@ int List(const Flags& flags) {
             : Table(snapshot.roster()));
   Print(Section("Warnings", warnings) + Section("Cannot read", problems) +
         Section("Running JVMs whose hsperfdata was not found", unseen));
+  if (!unseen.empty()) Print("\nThe agent needs no hsperfdata: see `vmpulse attach --help`.\n");
   return 0;
 }
 

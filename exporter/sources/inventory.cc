@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "catalog/vocabulary.h"
 #include "sources/join.h"
 
 namespace vmpulse {
@@ -47,6 +48,12 @@ bool IsOfStartingJvm(Source source, const Candidate& candidate, Fault fault) {
   } catch (const Unreadable& error) {
     return error.fault() == Fault::kMissing;
   }
+}
+
+bool IsOfAgent(const VmFile& file) {
+  return file.is_open() &&
+         std::ranges::count(file.metrics().families, vocabulary::vmpulse_agent_info.name,
+                            &MetricFamily::name) > 0;
 }
 
 }  // namespace
@@ -173,12 +180,15 @@ std::vector<Vm> Inventory::Assemble(std::chrono::milliseconds grace_period) {
   return vms;
 }
 
-bool Inventory::HasPerfDataOf(const Process& process) const {
+bool Inventory::HasFileOfJvm(const Process& process) const {
   const auto status = process.ReadStatus();
   return std::ranges::any_of(entries_, [&](const auto& pair) {
     const Entry& entry = pair.second;
-    if (pair.first.first != Source::kPerfData) return false;
-    if (entry.file && entry.file->writer()) return entry.file->writer()->process == process;
+    const bool is_perf_data = pair.first.first == Source::kPerfData;
+    if (entry.file && entry.file->writer()) {
+      return entry.file->writer()->process == process && (is_perf_data || IsOfAgent(*entry.file));
+    }
+    if (!is_perf_data) return false;
     // Without the right to read the file or the process, the numbers are all there is to go by.
     return (entry.error || (entry.file && entry.file->is_open())) && status &&
            entry.pid_in_name == status->inner_pid && entry.status.st_uid == status->uid;

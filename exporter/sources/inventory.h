@@ -37,8 +37,8 @@ class Inventory {
  public:
   Findings Refresh(const config::Settings& settings);
 
-  // Whether the last Refresh came across this process's hsperfdata.
-  [[nodiscard]] bool HasPerfDataOf(const Process& process) const;
+  // Whether the last Refresh came across this process's hsperfdata, or its agent's segment.
+  [[nodiscard]] bool HasFileOfJvm(const Process& process) const;
 
  private:
   // A file in one of the folders. It has either a VM or an error.

@@ -10,7 +10,7 @@ add_library(jdk_headers INTERFACE)
 target_include_directories(jdk_headers SYSTEM INTERFACE ${jdk_include} ${jdk_include}/linux)
 
 # --release 8 would hide jdk.jfr, which JDK 8 gained in an update.
-set(classes Binder CollectionListener RevocationRecorder)
+set(classes Binder RevocationRecorder)
 list(TRANSFORM classes REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/java/\\0.java" OUTPUT_VARIABLE java_files)
 list(TRANSFORM classes REPLACE ".+" "${CMAKE_CURRENT_BINARY_DIR}/vmpulse/\\0.class" OUTPUT_VARIABLE class_files)
 add_custom_command(OUTPUT ${class_files}
@@ -44,12 +44,14 @@ add_library(vmpulse_jvm MODULE
   probes/allocation.cc
   probes/beans.cc
   probes/blocking.cc
+  probes/buffer_pools.cc
   probes/deadlocks.cc
   probes/exact_exceptions.cc
   probes/exceptions.cc
   probes/gc.cc
   probes/jni.cc
   probes/jni_locals.cc
+  probes/last_collection.cc
   probes/lock_reservation.cc
   probes/locks.cc
   probes/monitors.cc

@@ -1,5 +1,7 @@
 #include "jvm/agent.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "catalog/vocabulary.h"
@@ -9,7 +11,7 @@ namespace vmpulse::jvm {
 namespace {
 
 constexpr std::chrono::seconds kLongestWaitForPoll{10};
-constexpr std::chrono::milliseconds kJoinRetry{5};
+constexpr std::chrono::milliseconds kMoment{5};
 
 }  // namespace
 
@@ -35,7 +37,7 @@ void Agent::Enter(JavaVM* java_vm, std::string_view options, bool is_attach) {
 }
 
 Agent::Agent(JavaVM* java_vm)
-    : context_(java_vm), poller_([this](JNIEnv* env, bool is_last) {
+    : context_(java_vm), poller_(context_.doorbell, [this](JNIEnv* env, bool is_last) {
         Clock::time_point next = Clock::now() + std::chrono::seconds(1);
         Guarded([&] { next = Round(env, is_last); });
         return next;
@@ -70,7 +72,10 @@ void Agent::OnVmInit(JNIEnv* env) {
 }
 
 void Agent::Attach(JNIEnv* env, std::string_view options, Report& report) {
+  context_.vm.AwaitLivePhase();
+  is_attach_waiting_ = true;
   const std::unique_lock lock(control_, kLongestWaitForPoll);
+  is_attach_waiting_ = false;
   if (!lock)
     throw Failure(Reason::kJvmError, "nothing was changed, because a poll is stuck in the JVM");
   ReadOptions(options, report);
@@ -80,7 +85,11 @@ void Agent::Attach(JNIEnv* env, std::string_view options, Report& report) {
 
   report.Note("on: " + probes_.Names(true));
   report.Note("off: " + probes_.Names(false));
-  report.Note(std::string("segment: ") + vmpulse_segment_path());
+  if (const std::string path = vmpulse_segment_path(); access(path.c_str(), F_OK) == 0) {
+    report.Note("segment: " + path);
+  } else {
+    report.Problem(Reason::kNeedsRestart, path + " was deleted, and a new segment needs a restart");
+  }
   if (was_exact && !probes_.IsRunning(ProbeId::kExactExceptions)) {
     report.Note("Throws are no longer counted, but getting their speed back needs a restart.");
   }
@@ -114,17 +123,17 @@ void Agent::OnVmDeath() {
 }
 
 Clock::time_point Agent::Round(JNIEnv* env, bool is_last) {
+  if (is_attach_waiting_ && !is_last) return Clock::now() + kMoment;  // the lock is not fair
   const std::lock_guard lock(control_);
   const Clock::time_point now = Clock::now();
-  const Clock::time_point join_due =
-      publication_.Join() ? Clock::time_point::max() : now + kJoinRetry;
+  const Clock::time_point join_due = publication_.Join() ? Clock::time_point::max() : now + kMoment;
   const Clock::time_point probes_due = probes_.Poll(env, is_last);
   if (is_last || next_poll_ <= now) {
     EndPoll(env);
     next_poll_ = now + context_.options.interval;
   }
   // However long a poll took, the JVM gets a moment without one.
-  return std::max(std::min({join_due, probes_due, next_poll_}), Clock::now() + kJoinRetry);
+  return std::max(std::min({join_due, probes_due, next_poll_}), Clock::now() + kMoment);
 }
 
 void Agent::EndPoll(JNIEnv* env) {

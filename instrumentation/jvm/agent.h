@@ -4,6 +4,7 @@
 
 #include <jni.h>
 
+#include <atomic>
 #include <mutex>
 #include <string_view>
 
@@ -37,6 +38,7 @@ class Agent {
 
   // Held to change or poll the probes. No event takes it.
   std::timed_mutex control_;
+  std::atomic<bool> is_attach_waiting_ = false;
   Context context_;
   ProbeSet probes_{context_};
   Publication publication_;

@@ -8,5 +8,4 @@
   std::string_view vmpulse::jvm::class_files::name() { return {name##_begin, name##_end}; }
 
 VMPULSE_CLASS_FILE(Binder)
-VMPULSE_CLASS_FILE(CollectionListener)
 VMPULSE_CLASS_FILE(RevocationRecorder)

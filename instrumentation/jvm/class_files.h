@@ -7,7 +7,6 @@
 namespace vmpulse::jvm::class_files {
 
 std::string_view Binder();
-std::string_view CollectionListener();
 std::string_view RevocationRecorder();
 
 }  // namespace vmpulse::jvm::class_files

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "jvm/vm.h"
@@ -96,6 +97,21 @@ class Java {
   const OwnWork own_work_;
   const Vm& vm_;
   JNIEnv* env_;
+};
+
+// While it exists, the calling thread alone has this table of JNI functions. That shows us what the
+// JDK's native code passes to one of them.
+class PrivateTable {
+ public:
+  PrivateTable(JNIEnv* env, const jniNativeInterface& table)
+      : env_(env), usual_(std::exchange(env->functions, &table)) {}
+  ~PrivateTable() { env_->functions = usual_; }
+  PrivateTable(const PrivateTable&) = delete;
+  PrivateTable& operator=(const PrivateTable&) = delete;
+
+ private:
+  JNIEnv* env_;
+  const jniNativeInterface* usual_;
 };
 
 }  // namespace vmpulse::jvm

@@ -25,7 +25,7 @@ std::string NameOfBean(Java& java, jobject bean);
 double IntOf(Java& java, jobject bean, const char* getter);
 double LongOf(Java& java, jobject bean, const char* getter);
 
-// Loads the native code behind commands and notifications of collections.
+// Loads the native code behind commands and the records of collections.
 void LoadExtensions(const Vm& vm, Java& java);
 
 // What jcmd would print.

@@ -53,13 +53,6 @@ std::optional<Wish> ParseSwitch(std::string_view value) {
   return std::nullopt;
 }
 
-std::optional<ProbeId> FindProbe(std::string_view name) {
-  const auto* found = std::ranges::find(kProbeNames, name);
-  const auto probe = static_cast<ProbeId>(found - kProbeNames.begin());
-  if (found == kProbeNames.end() || probe == ProbeId::kExactExceptions) return std::nullopt;
-  return probe;
-}
-
 std::string Quoted(std::string_view text) {
   return "\"" + std::string(text.substr(0, kMostQuotedBytes)) + "\"";
 }
@@ -90,19 +83,25 @@ void Options::ChooseDefaultProbes() {
   set_wish(ProbeId::kExactExceptions, Wish::kOff);
 }
 
+std::string_view Options::SetProbe(ProbeId probe, std::string_view value) {
+  const bool is_exceptions = probe == ProbeId::kExceptions;
+  const bool is_exact = is_exceptions && Is(value, "exact");
+  const std::optional<Wish> wish = is_exact ? Wish::kOn : ParseSwitch(value);
+  if (!wish) return is_exceptions ? "on, off or exact" : "on or off";
+  set_wish(probe, *wish);
+  // The bare name says nothing about exactness.
+  if (is_exceptions && !value.empty())
+    set_wish(ProbeId::kExactExceptions, is_exact ? Wish::kOn : Wish::kOff);
+  return {};
+}
+
 std::string_view Options::Set(std::string_view name, std::string_view value) {
+  if (const auto* probe = std::ranges::find(kProbeNames, name); probe != kProbeNames.end()) {
+    return SetProbe(static_cast<ProbeId>(probe - kProbeNames.begin()), value);
+  }
   const auto unless = [](bool is_taken, std::string_view expected) {
     return is_taken ? "" : expected;
   };
-  if (const auto probe = FindProbe(name)) {
-    const bool is_exceptions = probe == ProbeId::kExceptions;
-    const bool is_exact = is_exceptions && Is(value, "exact");
-    const std::optional<Wish> wish = is_exact ? Wish::kOn : ParseSwitch(value);
-    if (!wish) return is_exceptions ? "on, off or exact" : "on or off";
-    set_wish(*probe, *wish);
-    if (is_exceptions) set_wish(ProbeId::kExactExceptions, is_exact ? Wish::kOn : Wish::kOff);
-    return {};
-  }
   if (name == "probes") {
     if (Is(value, "none")) wishes_.fill(Wish::kOff);
     if (Is(value, "default")) ChooseDefaultProbes();

@@ -29,7 +29,7 @@ enum class ProbeId {
   kProcess,
 };
 
-// In the order of ProbeId. Each is a value of the label `probe`, and but for one an option.
+// In the order of ProbeId. Each is an option, and a value of the label `probe`.
 inline constexpr std::array kProbeNames = {
     "monitors",      "locks",      "sites",      "lock_reservation",
     "jni",           "jni_locals", "exceptions", "exceptions_exact",
@@ -67,8 +67,9 @@ class Options {
 
  private:
   void ChooseDefaultProbes();
-  // Returns what the value should have been, or nothing if it was taken.
+  // Each returns what the value should have been, or nothing if it was taken.
   std::string_view Set(std::string_view name, std::string_view value);
+  std::string_view SetProbe(ProbeId probe, std::string_view value);
 
   std::array<Wish, kProbeCount> wishes_{};
 };

@@ -67,10 +67,9 @@ Clock::time_point ProbeSet::Poll(JNIEnv* env, bool is_last) {
   for (Entry& entry : entries_) {
     const auto period = entry.is_running ? entry.probe->Period() : std::nullopt;
     if (!period) continue;
-    if (is_last || entry.due <= now) {
-      Poll(entry, env, is_last);
-      entry.due = now + *period;
-    }
+    if (is_last || entry.due <= now || entry.probe->IsUrgent()) Poll(entry, env, is_last);
+    if (entry.due <= now) entry.due = now + *period;
+    if (entry.probe->IsUrgent()) context_.doorbell.Ring();
     next = std::min(next, entry.due);
   }
   return next;

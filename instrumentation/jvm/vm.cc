@@ -1,11 +1,25 @@
 #include "jvm/vm.h"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 #include "jvm/failure.h"
 #include "jvm/native/libraries.h"
 
 namespace vmpulse::jvm {
+
+namespace {
+
+// A JVM takes attaches a little before its tool interface can serve them.
+void AwaitStartUp(const std::function<bool()>& is_over) {
+  for (int attempt = 0; !is_over(); ++attempt) {
+    if (attempt == 500) throw Failure(Reason::kJvmError, "the JVM is starting or ending");
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
+}  // namespace
 
 void Check(jvmtiError error, const char* function) {
   if (error == JVMTI_ERROR_NONE) return;
@@ -14,7 +28,12 @@ void Check(jvmtiError error, const char* function) {
 }
 
 Vm::Vm(JavaVM* java_vm) {
-  if (java_vm->GetEnv(reinterpret_cast<void**>(&jvmti_), JVMTI_VERSION_1_2) != JNI_OK) {
+  jint result = JNI_OK;
+  AwaitStartUp([&] {
+    result = java_vm->GetEnv(reinterpret_cast<void**>(&jvmti_), JVMTI_VERSION_1_2);
+    return result != JNI_EDETACHED;
+  });
+  if (result != JNI_OK) {
     throw Failure(Reason::kUnavailable, "this JVM has no tool interface");
   }
   const std::string name = Property("java.vm.name");
@@ -25,6 +44,13 @@ Vm::Vm(JavaVM* java_vm) {
   Check(jvmti_->GetVersionNumber(&number), "GetVersionNumber");
   // JVMTI 1.2 is JDK 8's. Since then it has had its JDK's number.
   version_ = std::max(8, (number & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR);
+}
+
+void Vm::AwaitLivePhase() const {
+  AwaitStartUp([this] {
+    jvmtiPhase phase = JVMTI_PHASE_DEAD;
+    return jvmti_->GetPhase(&phase) == JVMTI_ERROR_NONE && phase == JVMTI_PHASE_LIVE;
+  });
 }
 
 std::string Vm::Property(const char* name) const {

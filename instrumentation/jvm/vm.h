@@ -32,6 +32,8 @@ class Vm {
     return {memory, {jvmti_}};
   }
 
+  void AwaitLivePhase() const;
+
   // As the JVM was started with it. Empty if it has no such property.
   [[nodiscard]] std::string Property(const char* name) const;
 

@@ -41,7 +41,7 @@ TEST_P(Attach, AgainSwitchesProbesAndKeepsTheOtherOptions) {
   EXPECT_EQ(captures(), "10");
   const Result off = jvm.Attach("exceptions=off,beans=off");
   EXPECT_EQ(off.status, 0) << off.errors;
-  EXPECT_THAT(off.output, testing::ContainsRegex("\noff: jni_locals, exceptions, .*gc, beans"));
+  EXPECT_THAT(off.output, testing::ContainsRegex("\noff: .*jni_locals, exceptions, .*gc, beans"));
   EXPECT_EQ(captures(), "10");
   EXPECT_EQ(jvm.Read().Text("jvm_threads_current"), "absent");
 
@@ -152,6 +152,7 @@ TEST_P(Signals, AJvmSurvivesAttemptsFromItsFirstMomentAndSeveralAtOnce) {
     EXPECT_TRUE(other.get());
     EXPECT_EQ(jvm.Wait(), 0);
     EXPECT_EQ(jvm.Output(), "ready\n");
+    EXPECT_THAT(jvm.Errors(), Not(HasSubstr("vmpulse:")));
     EXPECT_EQ(segments.Files().size(), 1);
   }
 }
@@ -212,6 +213,49 @@ TEST(Refusals, ChangesThatNeedARestartAreNamed) {
             "-XX:NativeMemoryTracking=summary\n");
   EXPECT_THAT(result.output, HasSubstr("off: jni, "));
   EXPECT_EQ(jvm.Attach("").status, 0);
+  std::filesystem::remove_all(jvm.folder());
+  EXPECT_THAT(jvm.Attach("").errors, HasSubstr("was deleted, and a new segment needs a restart"));
+}
+
+TEST(List, OffersTheAgentForAJvmWithoutHsperfdataUntilItHasIt) {
+  const Scratch segments;
+  Jvm jvm({DefaultJava(), "-XX:-UsePerfData"});
+  const std::string pid = std::to_string(jvm.pid());
+  const auto list = [&] {
+    return Execute(Vmpulse({"list"}) + Searching(segments.path(), "/tmp")).output;
+  };
+  EXPECT_THAT(list(), AllOf(HasSubstr("pid " + pid + ":"), HasSubstr("vmpulse attach")));
+  ASSERT_EQ(AttachTo(pid, {"dir=" + segments.path()}).status, 0);
+  EXPECT_TRUE(Eventually([&] { return list().find("pid " + pid + ":") == std::string::npos; }));
+}
+
+TEST(Installed, TheCommandFindsItsOwnAgentAndNeedsNoJdkOnItsPath) {
+  const Scratch prefix;
+  const Scratch segments;
+  ASSERT_EQ(Execute({"cmake", "--install", BuildPath(""), "--prefix", prefix.path()}).status, 0);
+  Jvm jvm;
+  const std::string pid = std::to_string(jvm.pid());
+  const Result result =
+      Execute({"env", "-i", prefix / "bin/vmpulse", "attach", pid, "dir=" + segments.path()});
+  EXPECT_EQ(result.status, 0) << result.errors;
+  EXPECT_THAT(Contents("/proc/" + pid + "/maps"), HasSubstr(prefix / "lib"));
+  ExpectUndisturbed(jvm);
+}
+
+TEST(Folders, TheCopyOfTheAgentGoesWhereItFitsAndMayRun) {
+  REQUIRE_ROOT();
+  for (const std::string tmp : {"noexec", "size=256k"}) {
+    Jvm jvm(
+        InContainer("mount -t tmpfs -o " + tmp +
+                    " tmpfs /tmp; mount -t tmpfs tmpfs /var/tmp; mount -t tmpfs tmpfs /dev/shm; "
+                    "mount -t tmpfs tmpfs '" +
+                    BuildPath("lib") + "' || true") +
+        Command{DefaultJava(), "-Xbootclasspath/a:/proc/self/fd/9/java/"});
+    const Result result = AttachTo(FirstProcess(jvm));
+    EXPECT_EQ(result.status, 0) << result.errors;
+    EXPECT_THAT(Contents("/proc/" + FirstProcess(jvm) + "/maps"),
+                HasSubstr("/var/tmp/.vmpulse-attach-1/"));
+  }
 }
 
 TEST(Folders, WithNoneToWriteInTheAgentIdlesUntilItIsGivenOne) {

@@ -1,6 +1,5 @@
 // What the agent polls, against jmx_exporter in the same JVM and against /proc.
 #include <cmath>
-#include <csignal>
 #include <sstream>
 
 #include "agent/fixture.h"
@@ -41,8 +40,8 @@ std::string Differences(const Values& before, const Values& ours, const Values& 
   for (const auto& [series, unused] : all) {
     const auto& [name, labels] = series;
     if (has_extra_nmt && name.starts_with("jvm_native_memory")) continue;
-    const auto value = [&series = series](const Values& values) {
-      return values.contains(series) ? values.at(series) : NAN;
+    const auto value = [&key = series](const Values& values) {
+      return values.contains(key) ? values.at(key) : NAN;
     };
     const double tolerance = Tolerance(name, labels);
     if (value(ours) >= std::min(value(before), value(after)) - tolerance &&
@@ -68,9 +67,14 @@ class Beans : public AgentTest {
                                                  "-XX:+PerfDisableSharedMem",
                                                  "-javaagent:" + Jar("jmx_prometheus_javaagent") +
                                                      "=" + address + ":" + config}});
+    jvm.Do("Allocating.map " + config);
+    jvm.Do("Allocating.direct 9 5000");
+    jvm.Do("Contention.deadlock");
+    // However busy the machine is, the agent gets to read each collection before the next.
     for (const char* order :
-         {"Allocating.direct 9 5000", "Contention.deadlock", "allocate 1000 100", "collect"}) {
+         {"allocate 250 100", "allocate 250 100", "allocate 250 100", "collect"}) {
       jvm.Do(order);
+      static_cast<void>(jvm.ReadAfterPoll());
     }
     HttpClient client;
     const auto theirs = [&] {
@@ -140,17 +144,23 @@ TEST(Polls, DeadlocksAreSearchedForAtTheirOwnInterval) {
   EXPECT_EQ(jvm.ReadAfterPoll().Text("jvm_threads_deadlocked"), "4");
 }
 
-TEST(Polls, TheTimeOfTheLastOneStandsStillInAHungJvm) {
-  ObservedJvm jvm({});
+// The agent's own thread could still run, and has no probe that needs the JVM.
+TEST(Polls, TheTimeOfTheLastOneStandsStillInAJvmThatHangsAtASafepoint) {
+  const Scratch scratch;
+  ObservedJvm jvm(
+      {}, {"probes=none", {"-agentpath:" + BuildPath("lib/librival.so") + "=" + scratch / "stop"}});
   const ObservedJvm healthy({});
   const std::string name = "vmpulse_agent_last_poll_timestamp_seconds";
   EXPECT_NEAR(jvm.ReadAfterPoll().Number(name), static_cast<double>(time(nullptr)), 30);
-  jvm.Signal(SIGSTOP);
+
+  const std::string stop = scratch.Write("stop", "");
+  jvm.Send("collect");
+  jvm.ReadUntil("stopped\n");
   const double hung_at = healthy.ReadAfterPoll().Number(name);
   EXPECT_GT(healthy.ReadAfterPoll().Number(name), hung_at);
   EXPECT_LE(jvm.Read().Number(name), hung_at);
   EXPECT_EQ(jvm.Read().Text("vmpulse_vm_up"), "1");
-  jvm.Signal(SIGCONT);
+  unlink(stop.c_str());
   EXPECT_GT(jvm.ReadAfterPoll().Number(name), hung_at);
 }
 

@@ -70,6 +70,21 @@ TEST_P(Events, EveryPauseThatTheJvmCountsIsInTheHistogram) {
               0.02 + seconds * 0.2);
 }
 
+// With no poll to help, so that only the wake-up after each pause can have read them.
+TEST_P(Events, EachCollectionIsReadForItsPoolsOrCountedAsMissed) {
+  ObservedJvm& jvm = Start({"interval=1h", {"-XX:+UseSerialGC", "-Xmn40m"}});
+  jvm.Do("allocate 2000 100000");
+  ASSERT_EQ(jvm.Wait(), 0);
+  const Samples samples = jvm.Read();
+  const Labels eden = {{"pool", "Eden Space"}};
+  const double collections = samples.Sum("jvm_gc_collection_seconds_count");
+  const double missed = samples.Number("vmpulse_agent_missed_collections_total");
+  EXPECT_LT(missed, collections / 2);
+  EXPECT_NEAR(samples.Number("jvm_memory_pool_allocated_bytes_total", eden) /
+                  samples.Number("jvm_memory_pool_committed_bytes", eden),
+              collections - missed, 1);
+}
+
 FOR_SETUPS(Events);
 
 using Allocation = AgentTest;

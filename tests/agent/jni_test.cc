@@ -83,6 +83,7 @@ TEST_P(Jni, LocalHandlesFramesAndCriticalSectionsAreCountedOnRequest) {
   jvm.Do("Natives.locals 50");
   const Samples samples = jvm.Read();
   EXPECT_THAT(Handles(samples, Made("local")), ElementsAre(250, 100, 0));
+  EXPECT_THAT(Handles(samples, {{"library", "libjvm.so"}}), ElementsAre(0, 0, 0));
   for (const char* result : {"freed", "empty"}) {
     const auto pops = [result](const Samples& s) {
       return s.Sum("vmpulse_jni_local_frame_pops_total", {{"result", result}});

@@ -76,7 +76,28 @@ TEST_P(Reservation, ItCanBeSwitchedOffAndOnAndIsReadOnceMoreAtExit) {
   EXPECT_EQ(jvm.Read().Text(kRevocations, Class("work.Revocations$Few")), "7");
 }
 
+TEST_P(Reservation, AnAttachBringsBackALogThatWasDisabled) {
+  ObservedJvm& jvm = Start(WithBiasedLocks(Request()));
+  for (const char* few : {"7", "14"}) {
+    ASSERT_EQ(jvm.Attach("lock_reservation").status, 0);
+    jvm.Do("Revocations.cause");
+    EXPECT_EQ(jvm.ReadAfterPoll().Text(kRevocations, Class("work.Revocations$Few")), few);
+    Execute({JdkHome(jdk()) + "/bin/jcmd", std::to_string(jvm.pid()), "VM.log", "disable"});
+  }
+}
+
 FOR_SETUPS(Reservation, {8, 11, 17});
+
+TEST(Recorder, OnJdk8StartsAfterMainAndBeforeLocksAreBiased) {
+  REQUIRE_JDK(8);
+  ObservedJvm jvm({8}, {"lock_reservation,max_series=1000", {"-verbose:class"}});
+  jvm.ReadUntil("jdk.jfr.Recording ");  // it throws unless that follows "ready"
+  EXPECT_TRUE(Eventually([&] {
+    jvm.Do("Revocations.orphans");
+    return jvm.Read().Sum(kRevocations, Class("work.Revocations$Orphan")) > 0;
+  }));
+  EXPECT_EQ(jvm.Wait(), 0);
+}
 
 using NoReservation = AgentTest;
 
@@ -86,6 +107,8 @@ TEST_P(NoReservation, NothingRunsWhereTheFeatureIsOffOrOnlyTheFlightRecorderCoul
   const Samples samples = jvm.ReadAfterPoll();
   EXPECT_EQ(samples.Text(kEnabled), jdk() == 8 ? "1" : "0");
   EXPECT_EQ(samples.Text(kRevocations), "absent");
+  EXPECT_EQ(samples.Number("vmpulse_agent_probe_enabled", {{"probe", "lock_reservation"}}),
+            jdk() > 8);
   EXPECT_EQ(LogsInMemory(jvm), 0);
   const std::string pid = std::to_string(jvm.pid());
   EXPECT_THAT(Execute({"sh", "-c", "cat /proc/" + pid + "/task/*/comm"}).output,

@@ -116,6 +116,28 @@ TEST_P(StartUp, PollsGoOnAfterTheHeapWasFull) {
   EXPECT_EQ(jvm.Wait(), 0);
 }
 
+// One read that fails costs a few collections. A loop would go on for as long as the heap is full.
+TEST_P(StartUp, AFullHeapIsNotCollectedOverAndOverForTheAgent) {
+  ObservedJvm jvm(GetParam(), {"interval=1h", {"-Xmx8m", "-XX:+UseSerialGC"}});
+  EXPECT_LE(Figures(jvm.Do("Allocating.idleWhenFull")).at("collections"), 12);
+}
+
+TEST_P(StartUp, WhatMainCanStillConfigureIsLeftUninitialised) {
+  ObservedJvm jvm(GetParam(), {"deadlock_interval=50ms", {"-verbose:class"}});
+  jvm.Do("collect");
+  jvm.Do("Allocating.direct 2 100");
+  const Samples samples = jvm.ReadAfterPoll();
+  EXPECT_GT(samples.Sum("jvm_memory_pool_allocated_bytes_total"), 0);
+  EXPECT_EQ(samples.Sum("jvm_buffer_pool_capacity_bytes"), 200);
+  EXPECT_EQ(samples.Select("jvm_buffer_pool_capacity_bytes").size(), jdk() >= 17 ? 3 : 2);
+  for (const char* name :
+       {"java.util.logging.LogManager ", "java.util.Arrays$LegacyMergeSort ", "java.util.TimeZone ",
+        "java.util.concurrent.ForkJoinPool ", "java.net.InetAddress ", "sun.nio.ch.IOUtil ",
+        "javax.management.MBeanServerFactory "}) {
+    EXPECT_EQ(Occurrences(jvm.Output(), name), 0) << name;
+  }
+}
+
 FOR_SETUPS(StartUp, {8, 11, 17, 21, 25}, {false});
 
 TEST(Degrading, WhatJdk8LacksIsReportedOnlyIfItWasAskedFor) {

@@ -21,10 +21,10 @@ constexpr double kTarget = 1.03;
 
 struct Plan {
   int jdk = 17;
-  int pairs = 10;
+  int pairs = 8;
 
   int slices = 80;
-  int switches = 500;
+  int switches = 400;
   std::string options;
   std::vector<std::string> workloads = {"h2", "tomcat"};
   std::vector<std::string> parts = {"total", "probes", "events", "start"};

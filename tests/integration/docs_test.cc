@@ -97,7 +97,7 @@ TEST(Docs, EveryProbeIsInTheManualAndEveryOptionInTheHelp) {
   const std::string help = Execute(Vmpulse({"attach", "--help"})).output;
   for (const std::string name : jvm::kProbeNames) {
     EXPECT_THAT(manual, testing::HasSubstr("`" + name + "`"));
-    EXPECT_THAT(help, testing::HasSubstr(name == "exceptions_exact" ? "exceptions=exact" : name));
+    EXPECT_THAT(help, testing::HasSubstr(name));
   }
 }
 

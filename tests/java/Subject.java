@@ -18,7 +18,7 @@ public final class Subject {
 
   public static void main(String[] arguments) throws Exception {
     BufferedReader input = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
-    System.out.println("ready");
+    System.out.print("ready\n");
     for (String line = input.readLine(); line != null; line = input.readLine()) {
       String[] words = line.split(" ");
       switch (words[0]) {
@@ -40,7 +40,7 @@ public final class Subject {
         default:
           run(words);
       }
-      System.out.println("done");
+      System.out.print("done\n"); // in one write, which no log of the JVM can split
     }
   }
 

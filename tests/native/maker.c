@@ -42,7 +42,7 @@ JNIEXPORT void JNICALL Java_work_Natives_useLocals(JNIEnv* env, jclass type, jin
   (*env)->PopLocalFrame(env, doubled);
 
   (*env)->PushLocalFrame(env, 4);
-  (*env)->DeleteLocalRef(env, (*env)->NewStringUTF(env, "brief"));
+  (*env)->DeleteLocalRef(env, (*env)->NewDirectByteBuffer(env, kept, 8));
   (*env)->PopLocalFrame(env, NULL);
   (*env)->CallObjectMethod(env, text, intern);
   if ((*env)->ExceptionCheck(env)) return;

@@ -1,9 +1,12 @@
 /* Another agent, which wants what ours wants. It insists on sampling allocations where the JVM can,
- * wraps Throwable.fillInStackTrace and NewGlobalRef, and says at exit how often each was called. */
+ * wraps Throwable.fillInStackTrace and NewGlobalRef, and says at exit how often each was called. If
+ * its option names a file, it keeps the world stopped in a collection for as long as that exists.
+ */
 #include <jvmti.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef jobject (*Fill)(JNIEnv*, jobject, jint);
 typedef union {
@@ -13,6 +16,7 @@ typedef union {
 
 static Code next_fill;
 static jobject (*next_new)(JNIEnv*, jobject);
+static char* stop_file;
 static atomic_int fills;
 static atomic_int handles;
 
@@ -49,26 +53,39 @@ static void JNICALL OnInit(jvmtiEnv* jvmti, JNIEnv* env, jthread thread) {
   (*jvmti)->SetJNIFunctionTable(jvmti, table);
 }
 
+static void JNICALL OnCollection(jvmtiEnv* jvmti) {
+  (void)jvmti;
+  if (stop_file == NULL || access(stop_file, F_OK) != 0) return;
+  dprintf(STDOUT_FILENO, "stopped\n");
+  while (access(stop_file, F_OK) == 0) usleep(1000);
+}
+
 static void JNICALL OnDeath(jvmtiEnv* jvmti, JNIEnv* env) {
   (void)jvmti, (void)env;
   printf("fills %d\nhandles %d\n", fills, handles);
 }
 
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* reserved) {
-  (void)options, (void)reserved;
+  (void)reserved;
+  stop_file = options == NULL ? NULL : strdup(options);
   jvmtiEnv* jvmti = NULL;
   jint version = 0;
   (*vm)->GetEnv(vm, (void**)&jvmti, JVMTI_VERSION_1_2);
   (*jvmti)->GetVersionNumber(jvmti, &version);
   const jvmtiCapabilities wanted = {
+      .can_generate_garbage_collection_events = 1,
       .can_generate_native_method_bind_events = 1,
       .can_generate_sampled_object_alloc_events = version >= JVMTI_VERSION_11};
-  const jvmtiEventCallbacks callbacks = {
-      .VMInit = OnInit, .VMDeath = OnDeath, .NativeMethodBind = OnBind};
+  const jvmtiEventCallbacks callbacks = {.VMInit = OnInit,
+                                         .VMDeath = OnDeath,
+                                         .NativeMethodBind = OnBind,
+                                         .GarbageCollectionStart = OnCollection};
   (*jvmti)->SetEventCallbacks(jvmti, &callbacks, sizeof callbacks);
   if ((*jvmti)->AddCapabilities(jvmti, &wanted) != JVMTI_ERROR_NONE) return JNI_ERR;
   (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_INIT, NULL);
   (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_VM_DEATH, NULL);
   (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_NATIVE_METHOD_BIND, NULL);
+  (*jvmti)->SetEventNotificationMode(jvmti, JVMTI_ENABLE, JVMTI_EVENT_GARBAGE_COLLECTION_START,
+                                     NULL);
   return JNI_OK;
 }

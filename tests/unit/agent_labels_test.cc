@@ -93,7 +93,7 @@ class Cap : public testing::Test {
     return rounds;
   }
 
-  std::unique_ptr<LabelCap> cap_ = std::make_unique<LabelCap>(64);
+  std::unique_ptr<LabelCap> cap_ = std::make_unique<LabelCap>(64, LabelCap::kFreeForClasses);
   std::set<std::string> labels_;
   std::chrono::seconds uptime_{};
   int noise_ = 0;

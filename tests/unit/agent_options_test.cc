@@ -16,7 +16,8 @@ TEST(AgentOptions, ApplyFromLeftToRightOnTopOfEarlierOnes) {
   Options options;
   EXPECT_EQ(options.wish(ProbeId::kMonitors), Wish::kDefault);
   EXPECT_EQ(options.wish(ProbeId::kJniLocals), Wish::kOff);
-  EXPECT_THAT(options.Apply("gc,probes=none,jni,exceptions=exact,interval=2m"), IsEmpty());
+  EXPECT_THAT(options.Apply("gc,probes=none,jni,exceptions=exact,exceptions,interval=2m"),
+              IsEmpty());
   EXPECT_EQ(options.wish(ProbeId::kGc), Wish::kOff);
   EXPECT_EQ(options.wish(ProbeId::kExactExceptions), Wish::kOn);
   EXPECT_THAT(options.Apply("exceptions=on"), IsEmpty());
@@ -47,11 +48,10 @@ TEST(AgentOptions, AFaultyOneChangesNothingAndSaysWhatItTakes) {
         << value;
     EXPECT_EQ(options.interval, 5s);
   }
-  EXPECT_THAT(
-      Options().Apply("max_series=1001,exceptions=all,probes,exceptions_exact,token=s3cret"),
-      ElementsAre(HasSubstr("from 1 to 1000"), HasSubstr("on, off or exact"),
-                  HasSubstr("none or default"), HasSubstr("unknown option"),
-                  R"(ignored the unknown option "token")"));
+  EXPECT_THAT(Options().Apply("max_series=1001,exceptions=all,probes,Jni,token=s3cret"),
+              ElementsAre(HasSubstr("from 1 to 1000"), HasSubstr("on, off or exact"),
+                          HasSubstr("none or default"), HasSubstr("unknown option"),
+                          R"(ignored the unknown option "token")"));
 }
 
 RC_GTEST_PROP(AgentOptions, AnyTextLeavesTheSettingsInRange, ()) {

@@ -40,15 +40,22 @@ final class RevocationRecorder {
   }
 
   private static Recording start() throws IOException {
+    Path file = Files.createTempFile("vmpulse-", ".jfr");
     Recording next = new Recording();
-    next.setName("vmpulse");
-    for (String kind : new String[] {"", "Self", "Class"}) {
-      next.enable("jdk.BiasedLock" + kind + "Revocation").withoutStackTrace().withoutThreshold();
+    try {
+      next.setName("vmpulse");
+      for (String kind : new String[] {"", "Self", "Class"}) {
+        next.enable("jdk.BiasedLock" + kind + "Revocation").withoutStackTrace().withoutThreshold();
+      }
+      next.setDestination(file);
+      next.setDumpOnExit(true);
+      next.start();
+      return next;
+    } catch (IOException | RuntimeException | Error failure) {
+      next.close();
+      Files.deleteIfExists(file);
+      throw failure;
     }
-    next.setDestination(Files.createTempFile("vmpulse-", ".jfr"));
-    next.setDumpOnExit(true);
-    next.start();
-    return next;
   }
 
   private void read(Path path) throws IOException {

@@ -91,7 +91,7 @@ void LabelCap::Review(std::chrono::seconds uptime) {
   }
   std::ranges::sort(hot, std::greater());
   for (const auto& [weight, candidate] : hot) {
-    const double used = static_cast<double>(size_) / static_cast<double>(limit_);
+    const double used = UsedShare();
     if (used >= 1 || static_cast<double>(uptime.count()) < ReleaseSeconds(used)) break;
     if (candidate->hot_rounds < HotRoundsNeeded(used)) continue;
     Admit(candidate->key.exchange(0), candidate->value);
@@ -105,9 +105,6 @@ LabelCap::Slot LabelCap::Lookup(uint64_t key, std::string_view value) const {
     if (slot == 0 || (members_[slot]->key == key && members_[slot]->value == value)) return slot;
   }
 }
-
-// The first quarter goes to whatever comes first, so that a small program is counted in full.
-bool LabelCap::HasFreeSlot() const { return size_ * 4 < limit_; }
 
 // A value has two places to choose from, and takes the weaker one once it has outvoted its holder.
 uint16_t LabelCap::Nominate(uint64_t key, std::string_view value) {

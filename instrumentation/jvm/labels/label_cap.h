@@ -28,7 +28,12 @@ class LabelCap {
     uint64_t key = 0;
   };
 
-  explicit LabelCap(size_t limit) : limit_(limit) {}
+  // The share of the slots that goes to whatever comes first, so that a small program is counted in
+  // full. Libraries are few, and one that leaks need never be hot.
+  static constexpr double kFreeForClasses = 0.25;
+  static constexpr double kFreeForLibraries = 0.75;
+
+  LabelCap(size_t limit, double free_share) : limit_(limit), free_share_(free_share) {}
   ~LabelCap();
   LabelCap(const LabelCap&) = delete;
   LabelCap& operator=(const LabelCap&) = delete;
@@ -68,12 +73,16 @@ class LabelCap {
   static_assert(kIndexSize >= 2 * kMostSeries);
 
   [[nodiscard]] Slot Lookup(uint64_t key, std::string_view value) const;
-  [[nodiscard]] bool HasFreeSlot() const;
+  [[nodiscard]] double UsedShare() const {
+    return static_cast<double>(size_) / static_cast<double>(limit_);
+  }
+  [[nodiscard]] bool HasFreeSlot() const { return UsedShare() < free_share_; }
   uint16_t Nominate(uint64_t key, std::string_view value);
   Slot Admit(uint64_t key, std::string_view value);  // needs the lock
 
   std::mutex mutex_;
   std::atomic<size_t> limit_;
+  const double free_share_;
   std::atomic<size_t> size_ = 0;
   std::array<std::atomic<Slot>, kIndexSize> index_{};
   // The top of a class name's hash, with the slot of its label in the low bits.

@@ -71,11 +71,6 @@ std::vector<void*> FindSymbols(const std::string& name) {
   return symbols;
 }
 
-Libraries::Libraries() {
-  Refresh();
-  agent_ = Find(reinterpret_cast<const void*>(&Collect));
-}
-
 void Libraries::Refresh() {
   const uint64_t generation = LoadsAndUnloads();
   if (generation == generation_) return;

@@ -17,15 +17,11 @@ std::vector<void*> FindSymbols(const std::string& name);
 // Thread-safe. A label lasts as long as this object, even once its library is unloaded.
 class Libraries {
  public:
-  Libraries();
-
   // Catches up with what was loaded and unloaded. It takes the dynamic linker's lock.
   void Refresh();
 
   // The label of the library with this code, as of the last Refresh. Null for generated code.
   const std::string* Find(const void* code);
-
-  [[nodiscard]] bool IsAgent(const std::string* library) const { return library == agent_; }
 
  private:
   struct Range {
@@ -40,7 +36,6 @@ class Libraries {
   std::set<std::string> labels_;
   std::vector<Range> ranges_;             // sorted
   std::atomic<uint64_t> generation_ = 0;  // the loads and unloads that they reflect
-  const std::string* agent_ = nullptr;
 };
 
 }  // namespace vmpulse::jvm

@@ -13,11 +13,12 @@ std::string Mangled(std::string_view text) {
   constexpr std::string_view kEscaped = "_;[";
   std::string name;
   for (size_t i = 0; i < text.size(); ++i) {
-    unsigned unit = text[i] & 0xffU;
+    unsigned unit = static_cast<unsigned char>(text[i]);
     if (unit >= 0x80) unit &= unit < 0xe0 ? 0x1fU : 0x0fU;
     const bool is_ascii = (text[i] & 0x80) == 0;
-    while (i + 1 < text.size() && (text[i + 1] & 0xc0) == 0x80)
-      unit = unit << 6 | (text[++i] & 0x3fU);
+    while (i + 1 < text.size() && (text[i + 1] & 0xc0) == 0x80) {
+      unit = unit << 6 | static_cast<unsigned>(text[++i] & 0x3f);
+    }
     const char c = is_ascii ? text[i] : '\0';
     if ((c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')) {
       name += c;
@@ -36,6 +37,12 @@ std::string Mangled(std::string_view text) {
 
 }  // namespace
 
+NativeMethods::NativeMethods(const Vm& vm) : vm_(vm) {
+  libraries_.Refresh();
+  agent_ = libraries_.Find(reinterpret_cast<const void*>(&Mangled));
+  jvm_ = libraries_.Find(reinterpret_cast<const void*>(vm.jvmti()->functions->GetPhase));
+}
+
 const std::string* NativeMethods::NoteBind(jmethodID method, const void* code) {
   libraries_.Refresh();
   const std::string* library = libraries_.Find(code);
@@ -48,12 +55,12 @@ const std::string* NativeMethods::Caller(JNIEnv* env, const void* return_address
   const std::string* library = libraries_.Find(return_address);
   // A tail call returns straight to the JVM's stub for the native method.
   const bool is_known = library != nullptr && library != interposer_;
-  return Foreign(is_known ? library : LibraryOf(env, Current()));
+  return ForeignCaller(is_known ? library : LibraryOf(env, Current()));
 }
 
 const std::string* NativeMethods::QuickCaller(JNIEnv* env, const void* return_address) {
   const std::string* library = libraries_.Find(return_address);
-  return library != nullptr && library != interposer_ ? Foreign(library)
+  return library != nullptr && library != interposer_ ? ForeignCaller(library)
                                                       : Caller(env, return_address);
 }
 
@@ -103,7 +110,11 @@ const std::string* NativeMethods::Search(JNIEnv* env, jmethodID method) {
 }
 
 const std::string* NativeMethods::Foreign(const std::string* library) const {
-  return libraries_.IsAgent(library) ? nullptr : library;
+  return library == agent_ ? nullptr : library;
+}
+
+const std::string* NativeMethods::ForeignCaller(const std::string* library) const {
+  return library == jvm_ ? nullptr : Foreign(library);
 }
 
 }  // namespace vmpulse::jvm

@@ -15,10 +15,11 @@
 
 namespace vmpulse::jvm {
 
-// Thread-safe. Where a method returns a library, null is the agent itself.
+// Thread-safe. Where a method returns a library, null is one that does not count: the agent, and as
+// a caller the JVM, which makes some JNI functions out of others.
 class NativeMethods {
  public:
-  explicit NativeMethods(const Vm& vm) : vm_(vm) {}
+  explicit NativeMethods(const Vm& vm);
 
   // Remembers what the JVM has bound the method to.
   const std::string* NoteBind(jmethodID method, const void* code);
@@ -40,9 +41,12 @@ class NativeMethods {
   const std::string* LibraryOf(JNIEnv* env, jmethodID method);
   const std::string* Search(JNIEnv* env, jmethodID method);
   const std::string* Foreign(const std::string* library) const;
+  const std::string* ForeignCaller(const std::string* library) const;
 
   const Vm& vm_;
   Libraries libraries_;
+  const std::string* agent_;
+  const std::string* jvm_;
   std::mutex mutex_;
   std::unordered_map<jmethodID, const std::string*> bound_;
   std::atomic<const std::string*> interposer_ = nullptr;

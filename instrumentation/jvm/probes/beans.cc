@@ -1,6 +1,7 @@
 // What the JDK's management beans say, under the names of Prometheus' Java client.
 #include "catalog/vocabulary.h"
 #include "jvm/management.h"
+#include "jvm/probes/buffer_pools.h"
 #include "jvm/probes/reading_probe.h"
 
 namespace vmpulse::jvm {
@@ -43,16 +44,6 @@ void ReadMemory(Java& java, Readings& out) {
     const std::string name = NameOfBean(java, pool);
     ReadUsage(java, pool, "getUsage", kOfPool, name, out);
     ReadUsage(java, pool, "getCollectionUsage", kOfCollection, name, out);
-  }
-}
-
-void ReadBuffers(Java& java, Readings& out) {
-  for (jobject pool : Beans(java, "BufferPool")) {
-    const std::string name = NameOfBean(java, pool);
-    out.Put(v::jvm_buffer_pool_used_bytes, LongOf(java, pool, "getMemoryUsed"), {name.c_str()});
-    out.Put(v::jvm_buffer_pool_capacity_bytes, LongOf(java, pool, "getTotalCapacity"),
-            {name.c_str()});
-    out.Put(v::jvm_buffer_pool_used_buffers, LongOf(java, pool, "getCount"), {name.c_str()});
   }
 }
 
@@ -134,7 +125,7 @@ class BeansProbe : public ReadingProbe {
             {runtime_[0].c_str(), runtime_[1].c_str(), runtime_[2].c_str()});
     ReadThreadCounts(java, out);
     ReadThreadStates(context_.vm, java, out);
-    ReadBuffers(java, out);
+    ReadBufferPools(context_.vm, java, out);
     ReadCollectors(java, out);
     ReadClassesAndCompiler(java, out);
     ReadMemory(java, out);  // last, because a pool that is changing can make the JDK throw

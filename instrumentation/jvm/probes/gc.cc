@@ -7,15 +7,12 @@
 namespace vmpulse::jvm {
 namespace {
 
-constexpr auto kEvents = {JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
-                          JVMTI_EVENT_GARBAGE_COLLECTION_START};
-
 class Gc : public Probe {
  public:
   explicit Gc(Context& context) : vm_(context.vm) {
     instance = this;
     context.vm.callbacks().GarbageCollectionStart = [](jvmtiEnv*) {
-      instance->start_ = Clock::now();
+      if (instance->is_on_) instance->start_ = Clock::now();
     };
     context.vm.callbacks().GarbageCollectionFinish = [](jvmtiEnv*) { instance->OnFinish(); };
   }
@@ -23,25 +20,24 @@ class Gc : public Probe {
   bool Start(Java& /*java*/) override {
     vm_.Acquire({.can_generate_garbage_collection_events = 1});
     if (pauses_.cell_ == 0) pauses_ = vmpulse_gc_pause_duration_seconds();
-    vm_.Listen(kEvents, true);
-    return true;
+    vm_.Listen({JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, JVMTI_EVENT_GARBAGE_COLLECTION_START}, true);
+    return is_on_ = true;
   }
 
-  void Stop(Java& /*java*/) override {
-    vm_.Listen(kEvents, false);
-    start_ = Clock::time_point();
-  }
+  // The events stay on: they cost nothing, and another probe uses them too.
+  void Stop(Java& /*java*/) override { is_on_ = false; }
 
  private:
   void OnFinish() {
     const Clock::time_point start = start_.exchange({});
-    if (start == Clock::time_point()) return;  // the probe was switched on in between
+    if (start == Clock::time_point()) return;
     vmpulse_histogram_observe(pauses_, std::chrono::duration<double>(Clock::now() - start).count());
   }
 
   static inline Gc* instance = nullptr;
   const Vm& vm_;
   vmpulse_histogram pauses_{};
+  std::atomic<bool> is_on_ = false;
   std::atomic<Clock::time_point> start_{};
 };
 

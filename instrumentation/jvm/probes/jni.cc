@@ -27,7 +27,7 @@ constexpr unsigned kWeak = 1;
 class Jni : public Probe {
  public:
   explicit Jni(Context& context)
-      : context_(context), makers_(context.NewCap()), binders_(context.NewCap()) {
+      : context_(context), makers_(context.NewLibraryCap()), binders_(context.NewLibraryCap()) {
     instance = this;
   }
 

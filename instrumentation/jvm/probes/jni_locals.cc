@@ -24,8 +24,8 @@ class JniLocals : public Probe {
  public:
   explicit JniLocals(Context& context)
       : context_(context),
-        makers_(context.NewCap()),
-        sections_(context.NewCap(), vmpulse_jni_critical_sections_total,
+        makers_(context.NewLibraryCap()),
+        sections_(context.NewLibraryCap(), vmpulse_jni_critical_sections_total,
                   vmpulse_jni_critical_seconds_total) {
     instance = this;
   }
@@ -170,7 +170,8 @@ class JniLocals : public Probe {
 
   template <auto kFunction, typename... Arguments>
   static void JNICALL Release(JNIEnv* env, Arguments... arguments) {
-    if (critical.depth > 0 && --critical.depth == 0) critical.episode.Settle();
+    if (critical.depth == 1) critical.episode.Settle();
+    if (critical.depth > 0) --critical.depth;
     (instance->next_.*kFunction)(env, arguments...);
   }
 

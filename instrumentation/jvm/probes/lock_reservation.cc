@@ -21,37 +21,65 @@ class LockReservation : public Probe {
     instance = this;
   }
 
+  void Prepare() override { loaded_at_start_up_ = Clock::now(); }
+
   bool Start(Java& java) override {
-    if (!is_enabled_) is_enabled_ = AskJvm(java);
+    if (!is_enabled_) AskJvm(java);
     vmpulse_gauge_set(vmpulse_lock_reservation_enabled(), *is_enabled_ ? 1 : 0);
     // The flight recorder is too heavy to run unasked.
     const bool is_affordable =
         context_.vm.version() > 8 || context_.options.wish(ProbeId::kLockReservation) == Wish::kOn;
-    if (*is_enabled_ && is_affordable) {
-      is_following_ = source_->Start(java);
+    if (!*is_enabled_ || !is_affordable) {
+      Stop(java);
+    } else if (Clock::now() < not_before_) {
+      state_ = State::kWaiting;
     } else {
-      StopFollowing(java);
+      Follow(java);
     }
-    return true;
+    return is_affordable || !*is_enabled_;
   }
 
-  void Stop(Java& java) override { StopFollowing(java); }
+  void Stop(Java& java) override {
+    if (std::exchange(state_, State::kIdle) == State::kFollowing) source_->Stop(java);
+  }
 
   [[nodiscard]] std::optional<Options::Duration> Period() const override {
-    return is_following_ ? source_->Period() : std::nullopt;
+    if (state_ == State::kWaiting) return std::chrono::milliseconds(100);
+    return state_ == State::kFollowing ? source_->Period() : std::nullopt;
   }
-  void Poll(Java& java) override { source_->Poll(java); }
-  void PollAtExit(Java& java) override { source_->PollAtExit(java); }
+
+  void Poll(Java& java) override {
+    if (state_ == State::kFollowing) {
+      source_->Poll(java);
+    } else if (Clock::now() >= not_before_) {
+      state_ = State::kIdle;
+      Follow(java);
+    }
+  }
+
+  void PollAtExit(Java& java) override {
+    if (state_ == State::kFollowing) source_->PollAtExit(java);
+  }
 
  private:
-  bool AskJvm(Java& java) const {
-    if (context_.vm.version() > kLastVersionWithIt) return false;
-    const std::string flags = RunCommand(context_.vm, java, "VM.flags -all");
-    return After(After(flags, " UseBiasedLocking "), "= ").starts_with("true");
+  enum class State { kIdle, kWaiting, kFollowing };
+
+  void AskJvm(Java& java) {
+    const std::string flags = context_.vm.version() > kLastVersionWithIt
+                                  ? ""
+                                  : RunCommand(context_.vm, java, "VM.flags -all");
+    is_enabled_ = After(After(flags, " UseBiasedLocking "), "= ").starts_with("true");
+    // The recorder fixes the time zone and the security properties, so main gets its turn first.
+    // Nothing is lost, because JDK 8 biases no lock in its first seconds.
+    if (context_.vm.version() > 8 || !loaded_at_start_up_) return;
+    std::string_view delay_ms = After(After(flags, " BiasedLockingStartupDelay "), "= ");
+    not_before_ =
+        *loaded_at_start_up_ + std::chrono::milliseconds(TakeNumber(delay_ms).value_or(0) / 2);
   }
 
-  void StopFollowing(Java& java) {
-    if (std::exchange(is_following_, false)) source_->Stop(java);
+  void Follow(Java& java) {
+    source_->Start(java);
+    state_ = State::kFollowing;
   }
 
   static void Count(const Revocation& revocation) {
@@ -69,7 +97,9 @@ class LockReservation : public Probe {
   LabelCap& bulk_;
   std::unique_ptr<Probe> source_;
   std::optional<bool> is_enabled_;
-  bool is_following_ = false;
+  std::optional<Clock::time_point> loaded_at_start_up_;
+  Clock::time_point not_before_;
+  State state_ = State::kIdle;
 };
 
 }  // namespace

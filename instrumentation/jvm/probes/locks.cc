@@ -75,13 +75,8 @@ class Locks : public Probe {
       }
       return JNI_OK;
     };
-    JNIEnv* env = java.env();
-    jmethodID method =
-        java.Checked(env->GetStaticMethodID(unsafe, "registerNatives", "()V"), "registerNatives");
-    const JNINativeInterface_* usual = std::exchange(env->functions, table.get());
-    env->CallStaticVoidMethod(unsafe, method);
-    env->functions = usual;
-    java.Check("registerNatives");
+    const PrivateTable patched(java.env(), *table);
+    java.CallStatic<void>(unsafe, "registerNatives", "()V");
     if (jdk_park_ == nullptr) throw Failure(Reason::kUnavailable, "Unsafe.park was not found");
   }
 

@@ -39,7 +39,12 @@ class Monitors : public Probe {
     if (since_.load() != Episode::Time::max()) return true;
     vm_.Acquire({.can_generate_monitor_events = 1});
     blocking_.Start(java);
-    if (durations_.cell_ == 0) durations_ = vmpulse_monitor_contention_duration_seconds();
+    if (durations_.cell_ == 0) {
+      // Older JDKs also announce a wait that is about to throw IllegalMonitorStateException.
+      if (vm_.version() < 24)
+        holds_lock_ = reinterpret_cast<decltype(holds_lock_)>(Vm::Function("JVM_HoldsLock"));
+      durations_ = vmpulse_monitor_contention_duration_seconds();
+    }
     since_ = Clock::now();
     vm_.Listen(kEvents, true);
     return true;
@@ -60,6 +65,7 @@ class Monitors : public Probe {
   }
 
   void OnWait(JNIEnv* env, jthread thread, jobject monitor) {
+    if (holds_lock_ != nullptr && holds_lock_(env, nullptr, monitor) == JNI_FALSE) return;
     const Episode episode{Kind::kWait, Clock::now(), blocking_.ClassOf(env, monitor, waited_)};
     waited_.Count(episode.by_class);
     blocking_.Keep(env, thread, episode);
@@ -77,6 +83,7 @@ class Monitors : public Probe {
   Blocking& blocking_;
   Ledger contended_;
   Ledger waited_;
+  jboolean (*holds_lock_)(JNIEnv*, jclass, jobject) = nullptr;
   vmpulse_histogram durations_{};
   std::atomic<Episode::Time> since_ = Episode::Time::max();
 };

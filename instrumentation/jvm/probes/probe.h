@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 
+#include "jvm/doorbell.h"
 #include "jvm/java_calls.h"
 #include "jvm/labels/capped_family.h"
 #include "jvm/native/bind_events.h"
@@ -23,10 +24,14 @@ struct Context {
   explicit Context(JavaVM* java_vm) : vm(java_vm) {}
 
   // For a probe's constructor.
-  LabelCap& NewCap() { return caps.emplace_back(options.max_series); }
+  LabelCap& NewCap() { return caps.emplace_back(options.max_series, LabelCap::kFreeForClasses); }
+  LabelCap& NewLibraryCap() {
+    return caps.emplace_back(options.max_series, LabelCap::kFreeForLibraries);
+  }
 
   Vm vm;
-  Options options;  // not for use in events, during which an attach may change them
+  Doorbell doorbell;  // the poller's
+  Options options;    // not for use in events, during which an attach may change them
   std::deque<LabelCap> caps;
   NativeMethods methods{vm};
   BindEvents binds{vm, methods};
@@ -49,6 +54,8 @@ class Probe {
 
   // How often it wants Poll, if at all.
   [[nodiscard]] virtual std::optional<Options::Duration> Period() const { return std::nullopt; }
+  // Whether it has rung the doorbell, for a poll before its period is up.
+  [[nodiscard]] virtual bool IsUrgent() const { return false; }
   virtual void Poll(Java& /*java*/) {}
   virtual void PollAtExit(Java& java) { Poll(java); }
 };

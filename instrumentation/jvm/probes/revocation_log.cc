@@ -25,17 +25,17 @@ class RevocationLog : public Probe {
       : context_(context), sink_(sink), uses_handshakes_(context.vm.version() >= 14) {}
 
   bool Start(Java& java) override {
-    if (is_on_) return true;
-    if (file_ < 0) Open();
+    if (file_ >= 0 && !After(RunCommand(context_.vm, java, "VM.log list"), Path() + " ").empty())
+      return true;
+    Close(java);  // if somebody has disabled the JVM's logs
+    Open();
     SetLevel(java, uses_handshakes_ ? "trace" : "info");
-    is_on_ = true;
     return true;
   }
 
   void Stop(Java& java) override {
-    if (!std::exchange(is_on_, false)) return;
-    SetLevel(java, "off");
-    PollAtExit(java);
+    if (file_ >= 0) SetLevel(java, "off");
+    Close(java);
   }
 
   // What has not been read takes memory.
@@ -59,7 +59,6 @@ class RevocationLog : public Probe {
   void Drain() {
     // Only up to the present end, or a storm could keep the poller here.
     const off_t end = lseek(file_, 0, SEEK_END);
-    if (end < offset_) offset_ = 0;  // the JVM has opened it anew
     std::string buffer(std::min(kReadBytes, static_cast<size_t>(std::max<off_t>(end - offset_, 0))),
                        '\0');
     while (offset_ < end) {
@@ -90,6 +89,13 @@ class RevocationLog : public Probe {
     const std::string error = strerror(errno);
     if (file_ >= 0) close(std::exchange(file_, -1));
     throw Failure(Reason::kUnavailable, "cannot make a file in memory for the JVM's log: " + error);
+  }
+
+  void Close(Java& java) {
+    if (file_ < 0) return;
+    PollAtExit(java);
+    close(std::exchange(file_, -1));
+    offset_ = 0;
   }
 
   [[nodiscard]] std::string Path() const { return "/proc/self/fd/" + std::to_string(file_); }
@@ -124,7 +130,6 @@ class RevocationLog : public Probe {
   int file_ = -1;
   off_t offset_ = 0;
   int64_t open_handshakes_ = 0;
-  bool is_on_ = false;
 };
 
 }  // namespace

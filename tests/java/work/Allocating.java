@@ -1,8 +1,12 @@
 package work;
 
 import com.sun.management.ThreadMXBean;
+import java.io.IOException;
+import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -40,6 +44,41 @@ public final class Allocating {
     for (int i = 0; i < count; i++) {
       BUFFERS.add(ByteBuffer.allocateDirect(bytes));
     }
+  }
+
+  public static void map(String file) throws IOException {
+    try (FileChannel channel = FileChannel.open(Paths.get(file))) {
+      BUFFERS.add(channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size()));
+    }
+  }
+
+  /** Says how many collections there are while the heap is full and this program does nothing. */
+  public static void idleWhenFull() throws InterruptedException {
+    GarbageCollectorMXBean[] collectors =
+        ManagementFactory.getGarbageCollectorMXBeans().toArray(new GarbageCollectorMXBean[0]);
+    collections(collectors);
+    Thread.sleep(1);
+    try {
+      while (true) {
+        sink = new Object[] {sink};
+      }
+    } catch (OutOfMemoryError expected) {
+      long before = collections(collectors);
+      for (int i = 0; i < 50; i++) {
+        Thread.sleep(10);
+      }
+      long during = collections(collectors) - before;
+      sink = null;
+      Threads.say("collections", during);
+    }
+  }
+
+  private static long collections(GarbageCollectorMXBean[] collectors) {
+    long count = 0;
+    for (GarbageCollectorMXBean collector : collectors) {
+      count += collector.getCollectionCount();
+    }
+    return count;
   }
 
   /** Keeps the heap full for a while. */

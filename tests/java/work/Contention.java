@@ -54,6 +54,11 @@ public final class Contention {
 
   public static void waits(int rounds) throws Exception {
     Object bell = new Bell();
+    try {
+      bell.wait();
+    } catch (IllegalMonitorStateException expected) {
+      // That was no wait.
+    }
     Threads.start(() -> measure(() -> waitOften(bell, rounds))).join();
   }
 

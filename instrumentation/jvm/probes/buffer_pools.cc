@@ -1,0 +1,57 @@
+// Asking for these beans initialises file channels and with them networking, which fixes properties
+// such as java.net.preferIPv4Stack that main may be about to set. So until the application has used
+// a file channel, the direct pool is read by itself, and the mapped ones are known to be empty.
+#include "jvm/probes/buffer_pools.h"
+
+#include <string>
+
+#include "catalog/vocabulary.h"
+#include "jvm/management.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+// A null pool is empty.
+void Put(Java& java, jobject pool, const std::string& name, Readings& out) {
+  const auto put = [&](const vmpulse_family_spec& family, const char* getter) {
+    out.Put(family, pool == nullptr ? 0 : LongOf(java, pool, getter), {name.c_str()});
+  };
+  put(vocabulary::jvm_buffer_pool_used_bytes, "getMemoryUsed");
+  put(vocabulary::jvm_buffer_pool_capacity_bytes, "getTotalCapacity");
+  put(vocabulary::jvm_buffer_pool_used_buffers, "getCount");
+}
+
+bool HasUsedFileChannels(Java& java) {
+  static const auto find_loaded =
+      reinterpret_cast<jclass (*)(JNIEnv*, jobject, jstring)>(Vm::Function("JVM_FindLoadedClass"));
+  return java.Checked(find_loaded(java.env(), nullptr, java.String("sun.nio.ch.FileChannelImpl")),
+                      "JVM_FindLoadedClass") != nullptr;
+}
+
+// What is behind the bean, and has the same getters.
+jobject DirectPool(int version, Java& java) {
+  const std::string package = version == 8    ? "sun/misc/"
+                              : version == 11 ? "jdk/internal/misc/"
+                                              : "jdk/internal/access/";
+  const std::string holder = version <= 11 ? package + "JavaNioAccess" : "jdk/internal/misc/VM";
+  jobject access =
+      java.CallStatic(java.Class((package + "SharedSecrets").c_str()), "getJavaNioAccess",
+                      ("()L" + package + "JavaNioAccess;").c_str());
+  return java.Call(access, "getDirectBufferPool", ("()L" + holder + "$BufferPool;").c_str());
+}
+
+}  // namespace
+
+void ReadBufferPools(const Vm& vm, Java& java, Readings& out) {
+  const int version = vm.version();
+  const bool is_known = version == 8 || version == 11 || (version >= 17 && version <= 25);
+  if (!is_known || HasUsedFileChannels(java)) {
+    for (jobject pool : Beans(java, "BufferPool")) Put(java, pool, NameOfBean(java, pool), out);
+    return;
+  }
+  Put(java, DirectPool(version, java), "direct", out);
+  Put(java, nullptr, "mapped", out);
+  if (version >= 17) Put(java, nullptr, "mapped - 'non-volatile memory'", out);
+}
+
+}  // namespace vmpulse::jvm
