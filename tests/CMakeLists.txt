@@ -101,7 +101,7 @@ if(NOT VMPULSE_SANITIZE)
     agent/stress_test.cc)
   add_dependencies(agent_tests deleter java_subject maker rival vmpulse vmpulse_jvm)
 
-  add_executable(agent_bench bench/agent_bench.cc)
+  add_executable(agent_bench bench/agent_bench.cc bench/profile.cc)
   target_link_libraries(agent_bench PRIVATE test_support CLI11::CLI11)
   add_dependencies(agent_bench java_subject maker vmpulse vmpulse_jvm)
   add_executable(peer_bench bench/peer_bench.cc)

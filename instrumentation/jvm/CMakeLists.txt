@@ -68,6 +68,8 @@ add_library(vmpulse_jvm MODULE
   vm.cc)
 target_link_libraries(vmpulse_jvm PRIVATE jdk_headers vmpulse_jvm_base vmpulse::static ${CMAKE_DL_LIBS})
 target_compile_definitions(vmpulse_jvm PRIVATE VMPULSE_VERSION="${PROJECT_VERSION}")
+# As in the JVM, so that profilers and crash reports can see through the agent's frames.
+target_compile_options(vmpulse_jvm_base PUBLIC -fno-omit-frame-pointer)
 set_target_properties(vmpulse_jvm_base vmpulse_jvm PROPERTIES
   POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 

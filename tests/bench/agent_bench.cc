@@ -2,12 +2,11 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <bitset>
 #include <chrono>
 #include <optional>
-#include <random>
 #include <thread>
 
+#include "bench/profile.h"
 #include "bench/statistics.h"
 #include "support/exporter.h"
 #include "support/observed_jvm.h"
@@ -27,7 +26,7 @@ struct Plan {
   int switches = 400;
   std::string options;
   std::vector<std::string> workloads = {"h2", "tomcat"};
-  std::vector<std::string> parts = {"total", "probes", "events", "start"};
+  std::vector<std::string> parts = {"total", "switching", "shares", "events", "start"};
 };
 
 Command Java(const Plan& plan) { return {JavaOf(plan.jdk), "-Xms512m", "-Xmx512m"}; }
@@ -106,48 +105,44 @@ void MeasureTotal(const Plan& plan, const std::string& name) {
 }
 
 // One JVM, whose probes are switched between slices, so that both sides run the same compiled code.
-// Polls are left out here, and measured with the events.
-void MeasureProbes(const Plan& plan, const std::string& name) {
-  const std::array probes = {"monitors",        "locks",           "jni",
-                             "exceptions",      "allocation",      "gc",
-                             "pool_allocation", "lock_reservation"};
-  using Choice = std::bitset<probes.size()>;
+// An attach would set off the polled probes, so those are left to the profile.
+void MeasureSwitching(const Plan& plan, const std::string& name) {
   const Scratch segments("/dev/shm");
-  Workload jvm(name, Java(plan) + Command{AgentFlag("interval=24h,probes=none,sites,dir=" +
-                                                    segments.path())});
-  const auto choose = [&](Choice choice) {
-    std::string options;
-    for (size_t i = 0; i < probes.size(); ++i)
-      options += fmt::format("{}={},", probes.at(i), choice.test(i));
-    Switch(jvm, plan.jdk == 8 ? options + "allocation=off,lock_reservation=off" : options);
-  };
-  const auto against_the_rest = [&](Choice choice) {
-    choose(choice);
-    const double first = jvm.RunSlice();
-    choose(~choice);
-    return first / jvm.RunSlice();
-  };
-  choose(~Choice());
+  Workload jvm(name, Java(plan) + Command{AgentFlag("dir=" + segments.path())});
   jvm.WarmUp();
-
-  // With a random choice against its opposite, every pair of slices says something about every
-  // probe.
-  std::mt19937 random(1);
-  std::vector<double> of_all;
-  std::array<std::vector<double>, probes.size()> of_each;
+  const auto run = [&jvm](bool is_on) {
+    Switch(jvm, is_on ? "probes=default,beans=off,deadlocks=off,native_memory=off,process=off"
+                      : "probes=none");
+    return jvm.RunSlice();
+  };
+  std::vector<double> ratios;
   for (int pair = 0; pair < plan.switches; ++pair) {
-    of_all.push_back(pair % 2 == 0 ? against_the_rest(~Choice()) : 1 / against_the_rest(Choice()));
-    const Choice choice(random());
-    const double ratio = against_the_rest(choice);
-    for (size_t i = 0; i < probes.size(); ++i)
-      of_each.at(i).push_back(choice.test(i) ? ratio : 1 / ratio);
+    const bool is_on_first = pair % 2 == 0;
+    const double first = run(is_on_first);
+    const double second = run(!is_on_first);
+    ratios.push_back(is_on_first ? first / second : second / first);
   }
-  PrintVerdict(name + ", probes on against off", GeometricMean(of_all));
-  for (size_t i = 0; i < probes.size(); ++i) {
-    const Estimate ratio = GeometricMean(of_each.at(i));
-    fmt::print("  {:17} {:+.1f}% ± {:.1f}\n", probes.at(i), (ratio.mean - 1) * 100,
-               (ratio.high - ratio.low) * 50);
+  PrintVerdict(name + ", probes on against off", GeometricMean(ratios));
+}
+
+void MeasureShares(const Plan& plan, const std::string& name) {
+  const Scratch segments("/dev/shm");
+  Workload jvm(name,
+               Java(plan) + Command{AgentFlag("dir=" + segments.path() + "," + plan.options)});
+  jvm.WarmUp();
+  const Profile profile = ProfileAgent(jvm.pid(), [&] {
+    for (int i = 0; i < 2 * plan.slices; ++i) jvm.RunSlice();
+  });
+  const Samples samples = ReadFolder(segments);
+  fmt::print("{}, shares of {} samples; {} of {} collections missed:\n", name, profile.samples,
+             samples.Sum("vmpulse_agent_missed_collections_total"),
+             samples.Sum("jvm_gc_collection_seconds_count"));
+  double total = 0;
+  for (const auto& [probe, count] : profile.by_probe) {
+    fmt::print("  {:20} {:.2f}%\n", probe, count / profile.samples * 100);
+    total += count;
   }
+  fmt::print("  {:20} {:.2f}%\n", "all", total / profile.samples * 100);
 }
 
 void MeasurePoll(const Plan& plan) {
@@ -230,9 +225,9 @@ int Run(int argc, char** argv) {
   app.add_option("--pairs", plan.pairs, "Pairs of JVMs")->check(CLI::Range(2, 1000));
 
   app.add_option("--slices", plan.slices, "Slices measured")->check(CLI::Range(1, 100'000));
-  app.add_option("--switches", plan.switches, "Pairs of slices, for the probes")
+  app.add_option("--switches", plan.switches, "Pairs of slices, for switching")
       ->check(CLI::Range(2, 100'000));
-  app.add_option("--options", plan.options, "The agent's, for the total and the events");
+  app.add_option("--options", plan.options, "The agent's, except for switching and start");
   app.add_option("--workloads", plan.workloads)->check(CLI::IsMember(Plan().workloads));
   app.add_option("--parts", plan.parts)->check(CLI::IsMember(Plan().parts));
   CLI11_PARSE(app, argc, argv);
@@ -244,7 +239,8 @@ int Run(int argc, char** argv) {
     if (part == "start") MeasureStart(plan);
     for (const std::string& name : plan.workloads) {
       if (part == "total") MeasureTotal(plan, name);
-      if (part == "probes") MeasureProbes(plan, name);
+      if (part == "switching") MeasureSwitching(plan, name);
+      if (part == "shares") MeasureShares(plan, name);
     }
   }
   return 0;
