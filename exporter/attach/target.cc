@@ -15,6 +15,7 @@
 #include "sources/containers.h"
 #include "sources/hotspot/perf_counters.h"
 #include "sources/problem.h"
+#include "sources/writer_finder.h"
 
 namespace vmpulse::attach {
 namespace {
@@ -114,8 +115,7 @@ void Target::AskToListen() const {
 }
 
 bool Target::IsAlive() const {
-  const auto stat = process_.ReadStat();
-  return stat && !stat->has_ended && stat->start_ticks == start_ticks_;
+  return WriterProcess{process_, start_ticks_}.ReadStat().has_value();
 }
 
 std::runtime_error Target::Error(std::string_view what) const {

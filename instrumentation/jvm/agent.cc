@@ -31,9 +31,10 @@ void Agent::Enter(JavaVM* java_vm, std::string_view options, bool is_attach) {
     report.Problem(failure.reason(), failure.what());
   }
   report.Print();
+  if (!is_attach) return;
   Options given;
   given.Apply(options);
-  if (is_attach && !given.reply.empty()) report.Reply(given.reply);
+  if (!given.reply.empty()) report.Reply(given.reply);
 }
 
 Agent::Agent(JavaVM* java_vm)

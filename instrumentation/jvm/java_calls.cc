@@ -27,12 +27,12 @@ jfieldID Java::Field(jclass type, const char* name, const char* signature) {
   return Checked(env_->GetFieldID(type, name, signature), name);
 }
 
-jclass Java::Define(std::string_view class_file, std::initializer_list<Native> natives) {
+jclass Java::Define(std::string_view class_file, const Native& native) {
   jclass type =
       Checked(env_->DefineClass(nullptr, nullptr, reinterpret_cast<const jbyte*>(class_file.data()),
                                 static_cast<jsize>(class_file.size())),
               "DefineClass");
-  for (const Native& native : natives) Bind(type, native);
+  Bind(type, native);
   return type;
 }
 

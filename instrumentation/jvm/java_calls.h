@@ -4,7 +4,6 @@
 
 #include <jni.h>
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -31,13 +30,13 @@ class Java {
   jmethodID Method(jclass type, const char* name, const char* signature);
   jfieldID Field(jclass type, const char* name, const char* signature);
 
-  // Defines one of the classes from java/ in the boot loader, and binds its native methods.
+  // Defines one of the classes from java/ in the boot loader, and binds its native method.
   struct Native {
     const char* name;
     const char* signature;
     void* code;
   };
-  jclass Define(std::string_view class_file, std::initializer_list<Native> natives);
+  jclass Define(std::string_view class_file, const Native& native);
   void Bind(jclass type, const Native& native);
 
   // Result is void, jint, jlong or jobject.

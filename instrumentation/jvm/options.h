@@ -37,6 +37,8 @@ inline constexpr std::array kProbeNames = {
     "native_memory", "deadlocks",  "process"};
 inline constexpr size_t kProbeCount = kProbeNames.size();
 
+constexpr const char* NameOf(ProbeId probe) { return kProbeNames.at(static_cast<size_t>(probe)); }
+
 enum class Wish {
   kOff,
   kDefault,  // on where the JVM has what it takes, and otherwise silently off

@@ -3,13 +3,9 @@
 #include <algorithm>
 
 #include "catalog/vocabulary.h"
+#include "jvm/readings.h"
 
 namespace vmpulse::jvm {
-namespace {
-
-const char* NameOf(ProbeId probe) { return kProbeNames.at(static_cast<size_t>(probe)); }
-
-}  // namespace
 
 ProbeSet::ProbeSet(Context& context) : context_(context) {
   for (const auto make : kProbeMakers) {
@@ -33,9 +29,8 @@ void ProbeSet::Apply(JNIEnv* env, Report& report) {
   for (Entry& entry : entries_) {
     Apply(entry, env, report);
     entry.due = {};
-    const std::array labels = {NameOf(entry.id)};
-    vmpulse_family* family = vmpulse_declare(&vocabulary::vmpulse_agent_probe_enabled);
-    vmpulse_gauge_set(vmpulse_gauge_get(family, labels.data()), entry.is_running ? 1 : 0);
+    Readings().Put(vocabulary::vmpulse_agent_probe_enabled, entry.is_running ? 1 : 0,
+                   {NameOf(entry.id)});
   }
 }
 

@@ -73,24 +73,25 @@ void Publication::PrepareLibrary() { Writer::Instance().ServeAgent(); }
 
 bool Publication::Open(const Vm& vm, const std::string& chosen_folder, bool is_attached,
                        Report& report) {
-  if (is_open_) return true;
+  if (is_open()) return true;
   const segment::Header identity = Identify(vm, is_attached);
   const char* variable = secure_getenv("VMPULSE_DIR");
   const std::string folder =
       chosen_folder.empty() && variable != nullptr ? variable : chosen_folder;
   const int error = Writer::Instance().InitAgent(folder.c_str(), identity);
-  if (error == 0) return is_open_ = true;
+  if (error == 0) return true;
 
-  is_open_ = !folder.empty() && Writer::Instance().InitAgent(nullptr, identity) == 0;
-  const std::string outcome = is_open_ ? std::string("the metrics are in ") + vmpulse_segment_path()
-                                       : "the agent is idle. Give it a folder with dir=";
+  if (!folder.empty()) Writer::Instance().InitAgent(nullptr, identity);
+  const std::string outcome = is_open()
+                                  ? std::string("the metrics are in ") + vmpulse_segment_path()
+                                  : "the agent is idle. Give it a folder with dir=";
   report.Problem(Reason::kFolder, "cannot write in " + (folder.empty() ? "/dev/shm" : folder) +
                                       " (" + strerror(error) + "), so " + outcome);
-  return is_open_;
+  return is_open();
 }
 
 bool Publication::Join() {
-  if (is_joined_ || !is_open_) return is_joined_;
+  if (is_joined_) return true;
   if (begin_ms_ == nullptr) begin_ms_ = FindBeginTime();
   if (begin_ms_ == nullptr) return is_joined_ = true;
   const int64_t begin_ms = __atomic_load_n(begin_ms_, __ATOMIC_RELAXED);

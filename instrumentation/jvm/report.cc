@@ -35,7 +35,7 @@ void Report::Problem(Reason reason, const std::string& message) {
 
 void Report::Problem(ProbeId probe, const std::string& outcome, const std::exception& error) {
   const auto* failure = dynamic_cast<const Failure*>(&error);
-  const char* name = kProbeNames.at(static_cast<size_t>(probe));
+  const char* name = NameOf(probe);
   Count(name, failure != nullptr ? failure->reason() : Reason::kJvmError);
   const std::string message = " " + outcome + ": " + error.what();
   const auto same = std::ranges::find(problems_, message, &Entry::message);

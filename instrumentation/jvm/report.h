@@ -15,7 +15,7 @@ namespace vmpulse::jvm {
 class Report {
  public:
   void Problem(Reason reason, const std::string& message);
-  // `outcome` says what became of the probe, as in "is off".
+  // `outcome` says what became of the probe, as in "not started".
   void Problem(ProbeId probe, const std::string& outcome, const std::exception& error);
 
   // For `vmpulse attach` alone.

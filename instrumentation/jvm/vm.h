@@ -8,6 +8,8 @@
 #include <initializer_list>
 #include <memory>
 #include <string>
+#include <type_traits>
+#include <utility>
 
 namespace vmpulse::jvm {
 
@@ -65,6 +67,14 @@ class Vm {
   int version_ = 0;
   jvmtiEventCallbacks callbacks_{};
 };
+
+// For PatchJniFunctions: puts the hook in the table, and what was there in `next`. The hook's
+// parameters are deduced from its place.
+template <auto kFunction>
+void Hook(jniNativeInterface& table, jniNativeInterface& next,
+          std::remove_reference_t<decltype(table.*kFunction)> hook) {
+  next.*kFunction = std::exchange(table.*kFunction, hook);
+}
 
 // Throws Failure unless it is JVMTI_ERROR_NONE.
 void Check(jvmtiError error, const char* function);

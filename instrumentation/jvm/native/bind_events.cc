@@ -61,7 +61,7 @@ void JNICALL BindEvents::OnBind(jvmtiEnv* /*jvmti*/, JNIEnv* /*env*/, jthread /*
 void BindEvents::RunAsBootCode(Java& java, std::function<void()> work) {
   if (binder_ == nullptr) {
     binder_ = java.Keep(
-        java.Define(class_files::Binder(), {{"resume", "(J)V", reinterpret_cast<void*>(Resume)}}));
+        java.Define(class_files::Binder(), {"resume", "(J)V", reinterpret_cast<void*>(Resume)}));
   }
   Task task{std::move(work)};
   java.CallStatic<void>(binder_, "run", "(J)V", reinterpret_cast<jlong>(&task));

@@ -38,13 +38,10 @@ class Jni : public Probe {
     CountBinds();
     if (next_.NewGlobalRef == nullptr) {
       context_.vm.PatchJniFunctions([this](Table& table) {
-        next_.NewGlobalRef = std::exchange(table.NewGlobalRef, New<&Table::NewGlobalRef, kGlobal>);
-        next_.NewWeakGlobalRef =
-            std::exchange(table.NewWeakGlobalRef, New<&Table::NewWeakGlobalRef, kWeak>);
-        next_.DeleteGlobalRef =
-            std::exchange(table.DeleteGlobalRef, Delete<&Table::DeleteGlobalRef>);
-        next_.DeleteWeakGlobalRef =
-            std::exchange(table.DeleteWeakGlobalRef, Delete<&Table::DeleteWeakGlobalRef>);
+        Hook<&Table::NewGlobalRef>(table, next_, New<&Table::NewGlobalRef, kGlobal>);
+        Hook<&Table::NewWeakGlobalRef>(table, next_, New<&Table::NewWeakGlobalRef, kWeak>);
+        Hook<&Table::DeleteGlobalRef>(table, next_, Delete<&Table::DeleteGlobalRef>);
+        Hook<&Table::DeleteWeakGlobalRef>(table, next_, Delete<&Table::DeleteWeakGlobalRef>);
       });
     }
     is_on_ = true;

@@ -61,25 +61,20 @@ class JniLocals : public Probe {
     table.CallNonvirtualObjectMethod =
         VariadicMaker<&Table::CallNonvirtualObjectMethodV, jobject, jclass>;
 
-    Hook<&Table::DeleteLocalRef>(table, Delete);
-    Hook<&Table::PushLocalFrame>(table, PushFrame);
-    Hook<&Table::PopLocalFrame>(table, PopFrame);
-    Hook<&Table::GetPrimitiveArrayCritical>(table, Acquire<&Table::GetPrimitiveArrayCritical>);
-    Hook<&Table::GetStringCritical>(table, Acquire<&Table::GetStringCritical>);
-    Hook<&Table::ReleasePrimitiveArrayCritical>(table,
+    Hook<&Table::DeleteLocalRef>(table, next_, Delete);
+    Hook<&Table::PushLocalFrame>(table, next_, PushFrame);
+    Hook<&Table::PopLocalFrame>(table, next_, PopFrame);
+    Hook<&Table::GetPrimitiveArrayCritical>(table, next_,
+                                            Acquire<&Table::GetPrimitiveArrayCritical>);
+    Hook<&Table::GetStringCritical>(table, next_, Acquire<&Table::GetStringCritical>);
+    Hook<&Table::ReleasePrimitiveArrayCritical>(table, next_,
                                                 Release<&Table::ReleasePrimitiveArrayCritical>);
-    Hook<&Table::ReleaseStringCritical>(table, Release<&Table::ReleaseStringCritical>);
-  }
-
-  // A hook's parameters are deduced from its place in the table.
-  template <auto kFunction>
-  void Hook(Table& table, std::remove_reference_t<decltype(table.*kFunction)> hook) {
-    next_.*kFunction = std::exchange(table.*kFunction, hook);
+    Hook<&Table::ReleaseStringCritical>(table, next_, Release<&Table::ReleaseStringCritical>);
   }
 
   template <auto... kFunctions>
   void HookMakers(Table& table) {
-    (Hook<kFunctions>(table, Maker<kFunctions>), ...);
+    (Hook<kFunctions>(table, next_, Maker<kFunctions>), ...);
   }
 
   template <auto kFunction, typename Handle, typename... Arguments>

@@ -16,15 +16,13 @@ class RevocationRecorder : public Probe {
       java.Class("jdk/jfr/Recording");  // JDK 8 has it from update 262
       recorder_ = java.Keep(java.New(
           java.Define(class_files::RevocationRecorder(),
-                      {{"record", "(Ljava/lang/String;ZZ)V", reinterpret_cast<void*>(Record)}})));
+                      {"record", "(Ljava/lang/String;ZZ)V", reinterpret_cast<void*>(Record)})));
     }
     Turn(java, true);
     return true;
   }
 
-  void Stop(Java& java) override {
-    if (recorder_ != nullptr) Turn(java, false);
-  }
+  void Stop(Java& java) override { Turn(java, false); }
 
   [[nodiscard]] std::optional<Options::Duration> Period() const override {
     return context_.options.interval;
