@@ -81,15 +81,16 @@ class Beans : public AgentTest {
       return JvmFamilies(Samples(client.Request("http://" + address + "/metrics").body));
     };
     std::string differences;
+    Samples samples("");
     // jmx_exporter asks for native memory in a unit that JDK 8 does not know, and so has none
     // there.
     EXPECT_TRUE(Eventually([&] {
       const Values before = theirs();
-      const Values ours = JvmFamilies(jvm.ReadAfterPoll());
+      samples = jvm.ReadAfterPoll();
+      const Values ours = JvmFamilies(samples);
       return (differences = Differences(before, ours, theirs(), jdk() == 8)).empty();
     })) << differences;
 
-    const Samples samples = jvm.Read();
     // JDK 8 may count a thread that only waits for the deadlocked ones.
     EXPECT_GE(samples.Number("jvm_threads_deadlocked_monitor"), 2);
     EXPECT_EQ(samples.Number("jvm_threads_deadlocked"),
