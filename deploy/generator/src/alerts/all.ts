@@ -1,0 +1,25 @@
+import type { Alert } from "./alert.js";
+import { seriesDropped, seriesOverflow, unreadable } from "./coverage.js";
+import { jniHandleLeak } from "./jni.js";
+import { crashed, deadlock, hung, restarting } from "./liveness.js";
+import { heapFilling, offHeapGrowth } from "./memory.js";
+import { gcTimeHigh, safepointTimeHigh } from "./pauses.js";
+import { contentionSurge, exceptionSurge, revocationStorm } from "./surges.js";
+
+export const alerts: Alert[] = [
+  crashed,
+  hung,
+  restarting,
+  deadlock,
+  contentionSurge,
+  jniHandleLeak,
+  revocationStorm,
+  exceptionSurge,
+  gcTimeHigh,
+  safepointTimeHigh,
+  heapFilling,
+  offHeapGrowth,
+  seriesOverflow,
+  seriesDropped,
+  unreadable,
+];

@@ -1,0 +1,66 @@
+import { living, promql } from "../promql.js";
+import type { Alert } from "./alert.js";
+
+export const crashed: Alert = {
+  name: "VmpulseVmCrashed",
+  severity: "critical",
+  // A window, because in a container the successor may replace the dead VM after a single scrape.
+  query: "1 - min_over_time(vmpulse_vm_clean_exit[10m])",
+  above: 0,
+  for: "0m",
+  summary: "{vm} crashed or was killed.",
+};
+
+const lastPoll = "vmpulse_agent_last_poll_timestamp_seconds";
+
+export const hung: Alert = {
+  name: "VmpulseVmHung",
+  severity: "critical",
+  // Polls missed. The last factor keeps a host whose clock is behind from looking hung.
+  query: living(promql`
+    (timestamp(${lastPoll}) - ${lastPoll})
+    / vmpulse_agent_poll_interval_seconds
+    * (changes(${lastPoll}[2m]) == bool 0)`),
+  above: 6,
+  for: "1m",
+  summary: "{vm} is alive, but its agent has missed {value|humanize} polls.",
+};
+
+// Outside a container each restart has new labels, and so does each run of a tool. A short life
+// therefore counts only if it ended in a crash, or follows a VM of that name that lived for hours.
+const shortLife = "(min_over_time(vmpulse_vm_up[30m]) == 0 unless vmpulse_vm_up offset 30m)";
+const endedService = promql`
+  max_over_time((vmpulse_vm_up == 1 and vmpulse_vm_up offset 6h == 1)[24h:30m])
+  unless vmpulse_vm_up == 1`;
+
+export const restarting: Alert = {
+  name: "VmpulseVmRestarting",
+  severity: "warning",
+  query: promql`
+    max without (pid, container_id) (
+      changes(vmpulse_vm_start_time_seconds[30m])
+      or
+      count without (pid, container_id) (
+        ${shortLife}
+        and min_over_time(vmpulse_vm_clean_exit[30m]) == 0
+        or
+        ${shortLife}
+        and ignoring (pid, container_id) (
+          ${endedService}
+        )
+      )
+    )`,
+  above: 2,
+  for: "0m",
+  summary: "{vm} has restarted {value|humanize} times in half an hour.",
+};
+
+export const deadlock: Alert = {
+  name: "VmpulseDeadlock",
+  severity: "critical",
+  query: living('last_over_time(jvm_threads_deadlocked{vm!=""}[5m])'),
+  above: 0,
+  // Longer than one search, which can catch a cycle of timed locks that then undoes itself.
+  for: "3m",
+  summary: "{value|humanize} threads of {vm} are deadlocked.",
+};

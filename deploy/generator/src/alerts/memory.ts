@@ -1,0 +1,68 @@
+import { afterWarmUp, firstOf, living, promql } from "../promql.js";
+import type { Alert } from "./alert.js";
+
+function pools(family: string, names: string): string {
+  return `jvm_memory_pool_${family}_bytes{vm!="", pool=~"${names}"}`;
+}
+
+function lowest(family: string, names: string): string {
+  return `min_over_time(${pools(family, names)}[10m])`;
+}
+
+const collectedWhenFull = "PS Old Gen|Tenured Gen";
+const collectedConcurrently = "CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?";
+
+// What the collector cannot free. An old generation may be full of garbage for hours.
+const liveBytes = firstOf(
+  // G1 collects well before it is full, and its figure for after a collection can be days old.
+  lowest("used", "G1 Old Gen"),
+  lowest("collection_used", `${collectedWhenFull}|${collectedConcurrently}`),
+  // Without the agent, use tells only if the window has a full collection.
+  promql`
+    ${lowest("used", collectedWhenFull)}
+    * ignoring (pool, kind) group_left ()
+      (increase(vmpulse_gc_collections_total{kind="major"}[10m]) > bool 0)`,
+);
+
+export const heapFilling: Alert = {
+  name: "VmpulseHeapFilling",
+  severity: "critical",
+  query: living(
+    promql`
+      (
+        ${liveBytes}
+      )
+      / (last_over_time(jvm_memory_pool_max_bytes{vm!=""}[5m]) > 0)`,
+    "pool",
+  ),
+  above: 0.9,
+  for: "5m",
+  summary: "{pool} of {vm} stays {value|humanizePercentage} full.",
+};
+
+// A lower bound, since not all of a committed heap is resident. ZGC's heap is not anonymous memory.
+const outsideHeap = promql`
+  clamp_min(
+    vmpulse_process_anonymous_memory_bytes - sum without (pool) (
+      ${pools("committed", ".*(Eden Space|Survivor Space|Old Gen)|Tenured Gen|Shenandoah.*")}
+      or 0 * ${pools("committed", "ZHeap|ZGC .*")}
+    ),
+    0
+  )`;
+
+// Bytes per hour, in the hour of the last four in which it grew least.
+const steadyGrowth = promql`
+  3600 * min_over_time(
+    deriv(
+      ${outsideHeap}[1h:2m]
+    )[3h:5m]
+  )`;
+
+export const offHeapGrowth: Alert = {
+  name: "VmpulseOffHeapGrowth",
+  severity: "warning",
+  query: living(afterWarmUp(steadyGrowth, "5h")),
+  above: 32 * 1024 * 1024,
+  for: "15m",
+  summary: "Outside its heap, {vm} grows by at least {value|humanize1024}B an hour.",
+};

@@ -1,0 +1,27 @@
+import { living, promql } from "../promql.js";
+import type { Alert } from "./alert.js";
+
+const gcShare = "sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m]))";
+const safepointShare = "rate(vmpulse_safepoint_seconds_total[5m])";
+
+export const gcTimeHigh: Alert = {
+  name: "VmpulseGcTimeHigh",
+  severity: "warning",
+  query: living(gcShare),
+  above: 0.1,
+  for: "10m",
+  summary: "Garbage collection stops {vm} for {value|humanizePercentage} of the time.",
+};
+
+export const safepointTimeHigh: Alert = {
+  name: "VmpulseSafepointTimeHigh",
+  severity: "warning",
+  // Less the collector's pauses, which have their own alert. A VM may supply neither other part.
+  query: living(promql`
+    ${safepointShare}
+    + (rate(vmpulse_safepoint_sync_seconds_total[5m]) or 0 * ${safepointShare})
+    - (${gcShare} or 0 * ${safepointShare})`),
+  above: 0.1,
+  for: "10m",
+  summary: "Safepoints stop {vm} for {value|humanizePercentage} of the time, collections aside.",
+};

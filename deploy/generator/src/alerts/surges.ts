@@ -1,0 +1,79 @@
+import { afterWarmUp, firstOf, living, promql } from "../promql.js";
+import type { Alert } from "./alert.js";
+
+const window = "10m";
+/** A new pod or process inherits what is usual from those with the same values of these. */
+const peers = "cluster, namespace, job, vm, class";
+const usualFactor = 3;
+
+/**
+ * A class's series starts with its first events, which rate() cannot see. So all of a new series
+ * counts, provided that its source was being scraped when the window began. After an outage or an
+ * attach it was not, and a series that looks new may hold weeks of events.
+ */
+function rateFromZero(counter: string): string {
+  return promql`
+    (
+      (${counter} unless ${counter} offset ${window})
+      and ignoring (class) (
+        ${counter} offset ${window}
+        or vmpulse_agent_last_poll_timestamp_seconds offset ${window}
+      )
+    )
+    / ignoring (class) group_left ()
+      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset ${window}))
+    or rate(${counter}[${window}])`;
+}
+
+/** The rate per class, less a multiple of the busiest peer's at this time yesterday, if any. */
+function surge(counter: string): string {
+  return promql`
+    (
+      ${rateFromZero(counter)}
+    )
+    - on (${peers}) group_left ()
+    ${usualFactor} * max by (${peers}) (
+      rate(${counter}[2h] offset 23h)
+      or 0 * count_over_time(${counter}[${window}])
+    )`;
+}
+
+/** For what a start-up is full of. The warm-up must be longer than the window. */
+function surgeAfterWarmUp(...counters: string[]): string {
+  return living(afterWarmUp(firstOf(...counters.map(surge)), "15m", "class"), "class");
+}
+
+export const contentionSurge: Alert = {
+  name: "VmpulseContentionSurge",
+  severity: "warning",
+  // Seconds blocked per second: the mean number of blocked threads.
+  query: living(
+    firstOf(
+      surge("vmpulse_monitor_contended_seconds_total"),
+      surge("vmpulse_lock_park_seconds_total"),
+    ),
+    "class",
+  ),
+  above: 2,
+  for: "5m",
+  summary: "On average, at least {value|humanize} threads of {vm} are blocked on {class}.",
+};
+
+export const revocationStorm: Alert = {
+  name: "VmpulseRevocationStorm",
+  severity: "warning",
+  query: surgeAfterWarmUp("vmpulse_lock_reservation_revocations_total"),
+  // Low, because HotSpot stops biasing a class that has some 40 revocations in 25 seconds.
+  above: 1,
+  for: "5m",
+  summary: "{vm} revokes at least {value|humanize} lock reservations a second on {class}.",
+};
+
+export const exceptionSurge: Alert = {
+  name: "VmpulseExceptionSurge",
+  severity: "warning",
+  query: surgeAfterWarmUp("vmpulse_exceptions_thrown_total", "vmpulse_stack_trace_captures_total"),
+  above: 10,
+  for: "5m",
+  summary: "{vm} throws {class} at least {value|humanize} times a second.",
+};

@@ -1,0 +1,165 @@
+import { DashboardLinkBuilder } from "@grafana/grafana-foundation-sdk/dashboard";
+import { DataqueryBuilder, PromQueryFormat } from "@grafana/grafana-foundation-sdk/prometheus";
+import * as table from "@grafana/grafana-foundation-sdk/table";
+import { page } from "./page.js";
+import { datasource, figure, graph, type Unit } from "./panels.js";
+import { gauge, rate, sum, targets, top } from "./queries.js";
+
+const identity = "job, instance, vm, pid, container_id";
+
+/** `labels` is where Grafana keeps the labels of what was clicked. */
+function linkToVm(labels: string) {
+  const variables = ["job", "instance", "vm"].map(
+    (name) => `var-${name}=\${${labels}.${name}:percentencode}`,
+  );
+  const parameters = ["${datasource:queryparam}", ...variables, "${__url_time_range}"];
+  return new DashboardLinkBuilder("Open this VM").url(`/d/vmpulse-vm?${parameters.join("&")}`);
+}
+
+const roster = new table.PanelBuilder()
+  .title("Living VMs")
+  .description("The youngest first. Click a row to open that VM.")
+  .datasource(datasource)
+  .withTarget(
+    new DataqueryBuilder()
+      .refId("A")
+      .expr(`sort(max by (${identity}) (time() - ${gauge("vmpulse_vm_start_time_seconds")}))`)
+      .format(PromQueryFormat.Table)
+      .instant(),
+  )
+  .withTransformation({
+    id: "organize",
+    options: { excludeByName: { Time: true }, renameByName: { Value: "uptime" } },
+  })
+  .overrideByName("uptime", [{ id: "unit", value: "s" }])
+  .dataLinks([linkToVm("__data.fields")])
+  .filterable(true)
+  .span(24)
+  .height(8);
+
+/** The ten highest lines, each a link to its VM. `culprit` is a label to split them by. */
+function ranking(title: string, unit: Unit, description: string, query: string, culprit?: string) {
+  const legend = `{{vm}} {{pid}} on {{instance}}${culprit ? `: {{${culprit}}}` : ""}`;
+  return graph(title, unit, `${description} The ten highest.`, {
+    [legend]: top(query, culprit ? `${identity}, ${culprit}` : identity),
+  }).dataLinks([linkToVm("__field.labels")]);
+}
+
+const exporterVms = (state: string) => sum(`vmpulse_exporter_vms{${targets}, state=~"${state}"}`);
+
+export const fleetDashboard = page({
+  uid: "vmpulse-fleet",
+  title: "vmpulse: fleet",
+  description: "Every VM, and which of them stand out.",
+  showsAll: true,
+  rows: {
+    VMs: [
+      figure(
+        "Living",
+        "short",
+        "All the VMs that the selected exporters do not know to be dead.",
+        exporterVms("up|unknown"),
+      ),
+      figure(
+        "Just ended",
+        "short",
+        "Their VMs that exited or crashed within the grace period.",
+        exporterVms("down"),
+      ),
+      figure(
+        "Withheld",
+        "short",
+        "Their VMs that are not served, because another has the same labels.",
+        exporterVms("withheld"),
+      ),
+      figure(
+        "Unreadable",
+        "short",
+        "Files and folders that they cannot read. vmpulse list says why.",
+        sum(`vmpulse_exporter_unreadable_files{${targets}}`),
+      ),
+      roster,
+    ],
+    "What is at fault": [
+      ranking(
+        "Threads blocked on monitors",
+        "short",
+        "The mean number, by the monitor's class.",
+        rate("vmpulse_monitor_contended_seconds_total"),
+        "class",
+      ),
+      ranking(
+        "Threads blocked on locks",
+        "short",
+        "The mean number, by the class of the java.util.concurrent lock.",
+        rate("vmpulse_lock_park_seconds_total"),
+        "class",
+      ),
+      ranking(
+        "Revocations",
+        "ops",
+        "Lock reservations taken from a thread, by class.",
+        rate("vmpulse_lock_reservation_revocations_total"),
+        "class",
+      ),
+      ranking(
+        "Live JNI handles",
+        "short",
+        "Global and weak handles, by library. A line that only rises is a leak.",
+        gauge("vmpulse_jni_live_handles"),
+        "library",
+      ),
+      ranking(
+        "Exceptions",
+        "ops",
+        "Stack traces captured, by the exception's class.",
+        rate("vmpulse_stack_trace_captures_total"),
+        "class",
+      ),
+      ranking(
+        "Allocation",
+        "Bps",
+        "Estimated from samples.",
+        rate("vmpulse_estimated_allocated_bytes_total"),
+      ),
+    ],
+    Resources: [
+      ranking(
+        "Time in GC pauses",
+        "percentunit",
+        "The share of time that the collector stops the program.",
+        rate("vmpulse_gc_pause_seconds_total"),
+      ),
+      ranking(
+        "Time in safepoints",
+        "percentunit",
+        "The share of time that all threads are stopped, collections included.",
+        rate("vmpulse_safepoint_seconds_total"),
+      ),
+      ranking(
+        "Old generation",
+        "percentunit",
+        "Use as a share of the maximum, garbage included.",
+        `${gauge("jvm_memory_pool_used_bytes", 'pool=~".*Old Gen.*|Tenured Gen|ZHeap|Shenandoah"')} / (${gauge("jvm_memory_pool_max_bytes")} > 0)`,
+      ),
+      ranking(
+        "CPU",
+        "percentunit",
+        "User and system time, where 100% is one core.",
+        rate("vmpulse_process_cpu_seconds_total"),
+      ),
+      ranking(
+        "Resident memory",
+        "bytes",
+        "Of the whole process.",
+        gauge("vmpulse_process_resident_memory_bytes"),
+      ),
+      ranking(
+        "Threads",
+        "short",
+        "The operating system's threads in the process.",
+        gauge("vmpulse_process_threads"),
+      ),
+    ],
+  },
+});

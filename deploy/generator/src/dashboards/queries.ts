@@ -1,0 +1,31 @@
+// PromQL for the VMs that a dashboard's variables select.
+
+export const targets = 'job=~"$job", instance=~"$instance"';
+
+/** Other exporters have some of the jvm_* names too, without a vm label. */
+export function series(family: string, ...matchers: string[]): string {
+  const ours = family.startsWith("jvm_") ? ['vm!=""'] : [];
+  return `${family}{${[targets, 'vm=~"$vm"', ...ours, ...matchers].join(", ")}}`;
+}
+
+/** A dead VM's last values are served for a while, and must not be added to its successor's. */
+export function gauge(family: string, ...matchers: string[]): string {
+  const dead = `${series("vmpulse_vm_up")} == 0`;
+  return `(${series(family, ...matchers)} unless on (job, instance, vm, pid, container_id) ${dead})`;
+}
+
+export function rate(family: string, ...matchers: string[]): string {
+  return `rate(${series(family, ...matchers)}[$__rate_interval])`;
+}
+
+export function sum(query: string, labels = ""): string {
+  return labels ? `sum by (${labels}) (${query})` : `sum(${query})`;
+}
+
+export function top(query: string, labels: string): string {
+  return `topk(10, ${sum(query, labels)})`;
+}
+
+export function quantile(share: number, histogram: string): string {
+  return `histogram_quantile(${share}, ${sum(rate(`${histogram}_bucket`), "le")})`;
+}

@@ -1,0 +1,110 @@
+// The VM dashboard's rows about what the program does.
+import { graph } from "./panels.js";
+import { gauge, quantile, rate, sum, top } from "./queries.js";
+
+export const programRows = {
+  Locks: [
+    graph(
+      "Threads blocked on monitors",
+      "short",
+      "The mean number, by the monitor's class. Time is added when a thread goes on.",
+      { "{{class}}": top(rate("vmpulse_monitor_contended_seconds_total"), "class") },
+    ),
+    graph(
+      "Threads blocked on locks",
+      "short",
+      "The mean number, by the class of the java.util.concurrent lock.",
+      { "{{class}}": top(rate("vmpulse_lock_park_seconds_total"), "class") },
+    ),
+    graph(
+      "Where threads are blocked",
+      "short",
+      "The mean number on monitors and locks, by the first method outside the runtime.",
+      { "{{site}}": top(rate("vmpulse_contention_site_seconds_total"), "site") },
+    ),
+    graph("Contended enters and parks", "ops", "How often a thread blocks, by class.", {
+      "monitor {{class}}": top(rate("vmpulse_monitor_contended_enters_total"), "class"),
+      "lock {{class}}": top(rate("vmpulse_lock_parks_total"), "class"),
+    }),
+    graph(
+      "Wait for a monitor",
+      "s",
+      "How long one contended enter takes, estimated from buckets.",
+      {
+        median: quantile(0.5, "vmpulse_monitor_contention_duration_seconds"),
+        "99th percentile": quantile(0.99, "vmpulse_monitor_contention_duration_seconds"),
+      },
+    ),
+    graph(
+      "Threads in Object.wait",
+      "short",
+      "The mean number, by class. Idle threads count, so this is not contention.",
+      { "{{class}}": top(rate("vmpulse_monitor_wait_seconds_total"), "class") },
+    ),
+  ],
+  "Lock reservation": [
+    graph(
+      "Reservation enabled",
+      "short",
+      "1 if locks can be biased to a thread. HotSpot has this up to JDK 17.",
+      { enabled: `max(${gauge("vmpulse_lock_reservation_enabled")})` },
+    ),
+    graph(
+      "Revocations",
+      "ops",
+      "Reservations taken from a thread, one object at a time, by class.",
+      { "{{class}}": top(rate("vmpulse_lock_reservation_revocations_total"), "class") },
+    ),
+    graph("Bulk operations", "ops", "All the reservations of a class, moved or revoked at once.", {
+      "{{op}} {{class}}": top(rate("vmpulse_lock_reservation_bulk_operations_total"), "op, class"),
+    }),
+  ],
+  JNI: [
+    graph(
+      "Live handles",
+      "short",
+      "By the library that made them. A line that only rises is a leak.",
+      { "{{library}} {{kind}}": top(gauge("vmpulse_jni_live_handles"), "library, kind") },
+    ),
+    graph(
+      "Handles created",
+      "ops",
+      "By library. Local handles count only with the agent's option jni_locals.",
+      { "{{library}} {{kind}}": top(rate("vmpulse_jni_handle_creations_total"), "library, kind") },
+    ),
+    graph("Handles deleted", "ops", "By the library that made them, whichever deletes them.", {
+      "{{library}} {{kind}}": top(rate("vmpulse_jni_handle_deletions_total"), "library, kind"),
+    }),
+  ],
+  Exceptions: [
+    graph(
+      "Exceptions",
+      "ops",
+      "Stack traces captured, about one for each exception made, by class.",
+      { "{{class}}": top(rate("vmpulse_stack_trace_captures_total"), "class") },
+    ).span(12),
+    graph(
+      "Stack depth",
+      "short",
+      "Frames in a captured trace. An exception costs more the deeper it is.",
+      {
+        mean: `${sum(rate("vmpulse_stack_trace_depth_sum"))} / ${sum(rate("vmpulse_stack_trace_depth_count"))}`,
+        "most ever": `max(${gauge("vmpulse_stack_trace_max_depth")})`,
+      },
+    ).span(12),
+  ],
+  Allocation: [
+    graph("Bytes by class", "Bps", "Estimated from samples, from JDK 11.", {
+      "{{class}}": top(rate("vmpulse_estimated_allocated_bytes_total"), "class"),
+    }),
+    graph("Objects by class", "ops", "Estimated from samples, from JDK 11.", {
+      "{{class}}": top(rate("vmpulse_estimated_allocated_objects_total"), "class"),
+    }),
+    graph(
+      "Bytes by pool",
+      "Bps",
+      "Read after each collection. The old generation's line is mostly promotion.",
+      { "{{pool}}": sum(rate("jvm_memory_pool_allocated_bytes_total"), "pool") },
+    ),
+  ],
+};

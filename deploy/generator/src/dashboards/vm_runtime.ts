@@ -1,0 +1,96 @@
+// The VM dashboard's rows about the runtime and its process.
+import { graph } from "./panels.js";
+import { gauge, quantile, rate, sum } from "./queries.js";
+
+const nonHeapPools = "Metaspace|Compressed Class Space|Code.*";
+
+export const runtimeRows = {
+  "Garbage collection": [
+    graph(
+      "Time stopped",
+      "percentunit",
+      "The collector's pauses by kind, and all safepoints, which include them.",
+      {
+        "{{kind}} pauses": sum(rate("vmpulse_gc_pause_seconds_total"), "kind"),
+        "in safepoints": sum(rate("vmpulse_safepoint_seconds_total")),
+        "reaching safepoints": sum(rate("vmpulse_safepoint_sync_seconds_total")),
+      },
+    ),
+    graph(
+      "Pauses",
+      "ops",
+      "How often the collector stops the program, and how often anything does.",
+      {
+        "{{kind}}": sum(rate("vmpulse_gc_pauses_total"), "kind"),
+        safepoints: sum(rate("vmpulse_safepoints_total")),
+      },
+    ),
+    graph("Length of a pause", "s", "Estimated from buckets.", {
+      median: quantile(0.5, "vmpulse_gc_pause_duration_seconds"),
+      "99th percentile": quantile(0.99, "vmpulse_gc_pause_duration_seconds"),
+    }),
+  ],
+  Compiler: [
+    graph("Compilations", "ops", "Methods compiled, and compilations given up.", {
+      compiled: sum(rate("vmpulse_compilations_total")),
+      "given up": sum(rate("vmpulse_compilation_bailouts_total")),
+    }),
+    graph(
+      "Time compiling",
+      "percentunit",
+      "100% is one busy compiler thread. It should fall after warm-up.",
+      { compiling: sum(rate("jvm_compilation_time_seconds_total")) },
+    ),
+    graph("Classes", "short", "Loaded now. A line that only rises suggests leaked class loaders.", {
+      loaded: sum(gauge("jvm_classes_currently_loaded")),
+    }),
+  ],
+  Memory: [
+    graph("Heap pools", "bytes", "Bytes in use, and the maximum of each pool that has one.", {
+      "{{pool}}": sum(gauge("jvm_memory_pool_used_bytes", `pool!~"${nonHeapPools}"`), "pool"),
+      "{{pool}} maximum": sum(
+        `${gauge("jvm_memory_pool_max_bytes", `pool!~"${nonHeapPools}"`)} > 0`,
+        "pool",
+      ),
+    }).span(12),
+    graph(
+      "Heap after collection",
+      "bytes",
+      "What each pool held after its last collection. A rising floor is a leak.",
+      { "{{pool}}": sum(gauge("jvm_memory_pool_collection_used_bytes"), "pool") },
+    ).span(12),
+    graph("Non-heap pools", "bytes", "Class metadata and compiled code.", {
+      "{{pool}}": sum(gauge("jvm_memory_pool_used_bytes", `pool=~"${nonHeapPools}"`), "pool"),
+    }),
+    graph("Buffer pools", "bytes", "Direct and mapped byte buffers.", {
+      "{{pool}}": sum(gauge("jvm_buffer_pool_used_bytes"), "pool"),
+    }),
+    graph(
+      "Process memory",
+      "bytes",
+      "Anonymous memory that rises while the pools do not is native code's.",
+      {
+        resident: sum(gauge("vmpulse_process_resident_memory_bytes")),
+        anonymous: sum(gauge("vmpulse_process_anonymous_memory_bytes")),
+        "committed heap": sum(gauge("jvm_memory_pool_committed_bytes", `pool!~"${nonHeapPools}"`)),
+      },
+    ),
+  ],
+  "Threads and process": [
+    graph("Threads", "short", "Java threads by state, and all the threads of the process.", {
+      "{{state}}": sum(gauge("jvm_threads_state", 'state!~"NEW|TERMINATED|UNKNOWN"'), "state"),
+      process: sum(gauge("vmpulse_process_threads")),
+    }),
+    graph("CPU", "percentunit", "User and system time, where 100% is one core.", {
+      CPU: sum(rate("vmpulse_process_cpu_seconds_total")),
+    }),
+    graph(
+      "File descriptors",
+      "percentunit",
+      "Open descriptors as a share of the limit, in the process that is nearest to it.",
+      {
+        open: `max(${gauge("vmpulse_process_open_fds")} / ${gauge("vmpulse_process_max_fds")})`,
+      },
+    ),
+  ],
+};

@@ -1,0 +1,795 @@
+# The alerts, for Grafana.
+# Written by scripts/generate from deploy/generator. See docs/alerts.md.
+apiVersion: 1
+groups:
+  - orgId: 1
+    name: vmpulse
+    folder: vmpulse
+    interval: 30s
+    rules:
+      - uid: vmpulse-vm-crashed
+        title: VmpulseVmCrashed
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: 1 - min_over_time(vmpulse_vm_clean_exit[10m])
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 0m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` crashed or was killed.'
+          runbook_url: docs/alerts.md#vmpulsevmcrashed
+      - uid: vmpulse-vm-hung
+        title: VmpulseVmHung
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (timestamp(vmpulse_agent_last_poll_timestamp_seconds) - vmpulse_agent_last_poll_timestamp_seconds)
+                  / vmpulse_agent_poll_interval_seconds
+                  * (changes(vmpulse_agent_last_poll_timestamp_seconds[2m]) == bool 0)
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 6
+              expression: A
+              type: threshold
+              refId: B
+        for: 1m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` is alive, but its agent has missed {{ (index .Values "A").Value | humanize }} polls.'
+          runbook_url: docs/alerts.md#vmpulsevmhung
+      - uid: vmpulse-vm-restarting
+        title: VmpulseVmRestarting
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                max without (pid, container_id) (
+                  changes(vmpulse_vm_start_time_seconds[30m])
+                  or
+                  count without (pid, container_id) (
+                    (min_over_time(vmpulse_vm_up[30m]) == 0 unless vmpulse_vm_up offset 30m)
+                    and min_over_time(vmpulse_vm_clean_exit[30m]) == 0
+                    or
+                    (min_over_time(vmpulse_vm_up[30m]) == 0 unless vmpulse_vm_up offset 30m)
+                    and ignoring (pid, container_id) (
+                      max_over_time((vmpulse_vm_up == 1 and vmpulse_vm_up offset 6h == 1)[24h:30m])
+                      unless vmpulse_vm_up == 1
+                    )
+                  )
+                )
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 2
+              expression: A
+              type: threshold
+              refId: B
+        for: 0m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has restarted {{ (index .Values "A").Value | humanize }} times in half an hour.'
+          runbook_url: docs/alerts.md#vmpulsevmrestarting
+      - uid: vmpulse-deadlock
+        title: VmpulseDeadlock
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  last_over_time(jvm_threads_deadlocked{vm!=""}[5m])
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 3m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are deadlocked.'
+          runbook_url: docs/alerts.md#vmpulsedeadlock
+      - uid: vmpulse-contention-surge
+        title: VmpulseContentionSurge
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (
+                    (
+                      (vmpulse_monitor_contended_seconds_total unless vmpulse_monitor_contended_seconds_total offset 10m)
+                      and ignoring (class) (
+                        vmpulse_monitor_contended_seconds_total offset 10m
+                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      )
+                    )
+                    / ignoring (class) group_left ()
+                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                    or rate(vmpulse_monitor_contended_seconds_total[10m])
+                  )
+                  - on (cluster, namespace, job, vm, class) group_left ()
+                  3 * max by (cluster, namespace, job, vm, class) (
+                    rate(vmpulse_monitor_contended_seconds_total[2h] offset 23h)
+                    or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
+                  )
+                  or
+                  (
+                    (
+                      (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
+                      and ignoring (class) (
+                        vmpulse_lock_park_seconds_total offset 10m
+                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      )
+                    )
+                    / ignoring (class) group_left ()
+                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                    or rate(vmpulse_lock_park_seconds_total[10m])
+                  )
+                  - on (cluster, namespace, job, vm, class) group_left ()
+                  3 * max by (cluster, namespace, job, vm, class) (
+                    rate(vmpulse_lock_park_seconds_total[2h] offset 23h)
+                    or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
+                  )
+                )
+                unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 2
+              expression: A
+              type: threshold
+              refId: B
+        for: 5m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: On average, at least {{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are blocked on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
+          runbook_url: docs/alerts.md#vmpulsecontentionsurge
+      - uid: vmpulse-jni-handle-leak
+        title: VmpulseJniHandleLeak
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  deriv(vmpulse_jni_live_handles[10m]) > 1
+                  and min_over_time(vmpulse_jni_live_handles[2m]) > (
+                    max_over_time(vmpulse_jni_live_handles[24h] offset 4m)
+                      unless ignoring (kind, library) changes(vmpulse_vm_start_time_seconds[28h]) > 0
+                    or max_over_time(vmpulse_jni_live_handles[2m] offset 4m)
+                  )
+                  or
+                  deriv(vmpulse_jni_live_handles[6h])
+                  and min_over_time(vmpulse_jni_live_handles[1h]) > (
+                    max_over_time(vmpulse_jni_live_handles[24h] offset 2h)
+                      unless ignoring (kind, library) changes(vmpulse_vm_start_time_seconds[28h]) > 0
+                    or max_over_time(vmpulse_jni_live_handles[1h] offset 2h)
+                  )
+                  and min_over_time(vmpulse_jni_live_handles[1h] offset 2h)
+                    > max_over_time(vmpulse_jni_live_handles[1h] offset 4h)
+                  or
+                  0 * vmpulse_jni_live_handles
+                )
+                unless ignoring (kind, library) last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.01
+              expression: A
+              type: threshold
+              refId: B
+        for: 10m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "library" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` leaks {{ (index .Values "A").Value | printf "%.2f" }} `{{ index .Labels "kind" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` JNI handles a second in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.'
+          runbook_url: docs/alerts.md#vmpulsejnihandleleak
+      - uid: vmpulse-revocation-storm
+        title: VmpulseRevocationStorm
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (
+                    (
+                      (
+                        (vmpulse_lock_reservation_revocations_total unless vmpulse_lock_reservation_revocations_total offset 10m)
+                        and ignoring (class) (
+                          vmpulse_lock_reservation_revocations_total offset 10m
+                          or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                        )
+                      )
+                      / ignoring (class) group_left ()
+                        (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                      or rate(vmpulse_lock_reservation_revocations_total[10m])
+                    )
+                    - on (cluster, namespace, job, vm, class) group_left ()
+                    3 * max by (cluster, namespace, job, vm, class) (
+                      rate(vmpulse_lock_reservation_revocations_total[2h] offset 23h)
+                      or 0 * count_over_time(vmpulse_lock_reservation_revocations_total[10m])
+                    )
+                  )
+                  * ignoring (class) group_left () (
+                    last_over_time(vmpulse_vm_start_time_seconds[5m])
+                      == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 15m)
+                    or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+                  )
+                )
+                unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 1
+              expression: A
+              type: threshold
+              refId: B
+        for: 5m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` revokes at least {{ (index .Values "A").Value | humanize }} lock reservations a second on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.'
+          runbook_url: docs/alerts.md#vmpulserevocationstorm
+      - uid: vmpulse-exception-surge
+        title: VmpulseExceptionSurge
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (
+                    (
+                      (
+                        (vmpulse_exceptions_thrown_total unless vmpulse_exceptions_thrown_total offset 10m)
+                        and ignoring (class) (
+                          vmpulse_exceptions_thrown_total offset 10m
+                          or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                        )
+                      )
+                      / ignoring (class) group_left ()
+                        (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                      or rate(vmpulse_exceptions_thrown_total[10m])
+                    )
+                    - on (cluster, namespace, job, vm, class) group_left ()
+                    3 * max by (cluster, namespace, job, vm, class) (
+                      rate(vmpulse_exceptions_thrown_total[2h] offset 23h)
+                      or 0 * count_over_time(vmpulse_exceptions_thrown_total[10m])
+                    )
+                    or
+                    (
+                      (
+                        (vmpulse_stack_trace_captures_total unless vmpulse_stack_trace_captures_total offset 10m)
+                        and ignoring (class) (
+                          vmpulse_stack_trace_captures_total offset 10m
+                          or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                        )
+                      )
+                      / ignoring (class) group_left ()
+                        (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                      or rate(vmpulse_stack_trace_captures_total[10m])
+                    )
+                    - on (cluster, namespace, job, vm, class) group_left ()
+                    3 * max by (cluster, namespace, job, vm, class) (
+                      rate(vmpulse_stack_trace_captures_total[2h] offset 23h)
+                      or 0 * count_over_time(vmpulse_stack_trace_captures_total[10m])
+                    )
+                  )
+                  * ignoring (class) group_left () (
+                    last_over_time(vmpulse_vm_start_time_seconds[5m])
+                      == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 15m)
+                    or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+                  )
+                )
+                unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 10
+              expression: A
+              type: threshold
+              refId: B
+        for: 5m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` throws `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` at least {{ (index .Values "A").Value | humanize }} times a second.'
+          runbook_url: docs/alerts.md#vmpulseexceptionsurge
+      - uid: vmpulse-gc-time-high
+        title: VmpulseGcTimeHigh
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m]))
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.1
+              expression: A
+              type: threshold
+              refId: B
+        for: 10m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: Garbage collection stops `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ (index .Values "A").Value | humanizePercentage }} of the time.
+          runbook_url: docs/alerts.md#vmpulsegctimehigh
+      - uid: vmpulse-safepoint-time-high
+        title: VmpulseSafepointTimeHigh
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  rate(vmpulse_safepoint_seconds_total[5m])
+                  + (rate(vmpulse_safepoint_sync_seconds_total[5m]) or 0 * rate(vmpulse_safepoint_seconds_total[5m]))
+                  - (sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m])) or 0 * rate(vmpulse_safepoint_seconds_total[5m]))
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.1
+              expression: A
+              type: threshold
+              refId: B
+        for: 10m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: Safepoints stop `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ (index .Values "A").Value | humanizePercentage }} of the time, collections aside.
+          runbook_url: docs/alerts.md#vmpulsesafepointtimehigh
+      - uid: vmpulse-heap-filling
+        title: VmpulseHeapFilling
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (
+                    min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen"}[10m])
+                    or
+                    min_over_time(jvm_memory_pool_collection_used_bytes{vm!="", pool=~"PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[10m])
+                    or
+                    min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"PS Old Gen|Tenured Gen"}[10m])
+                    * ignoring (pool, kind) group_left ()
+                      (increase(vmpulse_gc_collections_total{kind="major"}[10m]) > bool 0)
+                  )
+                  / (last_over_time(jvm_memory_pool_max_bytes{vm!=""}[5m]) > 0)
+                )
+                unless ignoring (pool) last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.9
+              expression: A
+              type: threshold
+              refId: B
+        for: 5m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "pool" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` stays {{ (index .Values "A").Value | humanizePercentage }} full.'
+          runbook_url: docs/alerts.md#vmpulseheapfilling
+      - uid: vmpulse-off-heap-growth
+        title: VmpulseOffHeapGrowth
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (
+                    3600 * min_over_time(
+                      deriv(
+                        clamp_min(
+                          vmpulse_process_anonymous_memory_bytes - sum without (pool) (
+                            jvm_memory_pool_committed_bytes{vm!="", pool=~".*(Eden Space|Survivor Space|Old Gen)|Tenured Gen|Shenandoah.*"}
+                            or 0 * jvm_memory_pool_committed_bytes{vm!="", pool=~"ZHeap|ZGC .*"}
+                          ),
+                          0
+                        )[1h:2m]
+                      )[3h:5m]
+                    )
+                  )
+                  * (
+                    last_over_time(vmpulse_vm_start_time_seconds[5m])
+                      == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 5h)
+                    or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+                  )
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 33554432
+              expression: A
+              type: threshold
+              refId: B
+        for: 15m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: Outside its heap, `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` grows by at least {{ (index .Values "A").Value | humanize1024 }}B an hour.
+          runbook_url: docs/alerts.md#vmpulseoffheapgrowth
+      - uid: vmpulse-series-overflow
+        title: VmpulseSeriesOverflow
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  max without (kind, reason) (
+                    label_replace(
+                      sum without (class) (rate(vmpulse_monitor_contended_seconds_total{class="__overflow__"}[30m]))
+                      / clamp_min(sum without (class) (rate(vmpulse_monitor_contended_seconds_total[30m])), 0.1),
+                      "family", "vmpulse_monitor_contended_seconds_total", "", ""
+                    )
+                    or
+                    label_replace(
+                      sum without (class) (rate(vmpulse_lock_park_seconds_total{class="__overflow__"}[30m]))
+                      / clamp_min(sum without (class) (rate(vmpulse_lock_park_seconds_total[30m])), 0.1),
+                      "family", "vmpulse_lock_park_seconds_total", "", ""
+                    )
+                    or
+                    label_replace(
+                      sum without (class) (rate(vmpulse_lock_reservation_revocations_total{class="__overflow__"}[30m]))
+                      / clamp_min(sum without (class) (rate(vmpulse_lock_reservation_revocations_total[30m])), 1),
+                      "family", "vmpulse_lock_reservation_revocations_total", "", ""
+                    )
+                    or
+                    label_replace(
+                      sum without (class) (rate(vmpulse_exceptions_thrown_total{class="__overflow__"}[30m]))
+                      / clamp_min(sum without (class) (rate(vmpulse_exceptions_thrown_total[30m])), 1),
+                      "family", "vmpulse_exceptions_thrown_total", "", ""
+                    )
+                    or
+                    label_replace(
+                      sum without (class) (rate(vmpulse_stack_trace_captures_total{class="__overflow__"}[30m]))
+                      / clamp_min(sum without (class) (rate(vmpulse_stack_trace_captures_total[30m])), 1),
+                      "family", "vmpulse_stack_trace_captures_total", "", ""
+                    )
+                    or
+                    label_replace(
+                      sum without (library) (vmpulse_jni_live_handles{library="__overflow__"})
+                      / clamp_min(sum without (library) (vmpulse_jni_live_handles), 1000),
+                      "family", "vmpulse_jni_live_handles", "", ""
+                    )
+                    or
+                    vmpulse_library_overflows_total > bool 0
+                    or
+                    0 * vmpulse_vm_up
+                  )
+                )
+                unless ignoring (family) last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.5
+              expression: A
+              type: threshold
+              refId: B
+        for: 30m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: info
+        annotations:
+          summary: '`{{ index .Labels "family" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has run out of series, and no longer says what is at fault.'
+          runbook_url: docs/alerts.md#vmpulseseriesoverflow
+      - uid: vmpulse-series-dropped
+        title: VmpulseSeriesDropped
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  vmpulse_vm_dropped_series or 0 * vmpulse_vm_up
+                )
+                unless ignoring (reason) last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 15m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter leaves out {{ (index .Values "A").Value | humanize }} series of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, for the reason `{{ index .Labels "reason" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
+          runbook_url: docs/alerts.md#vmpulseseriesdropped
+      - uid: vmpulse-vm-unreadable
+        title: VmpulseVmUnreadable
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: vmpulse_exporter_unreadable_files
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 15m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter cannot read {{ (index .Values "A").Value | humanize }} files or folders of the source `{{ index .Labels "source" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
+          runbook_url: docs/alerts.md#vmpulsevmunreadable

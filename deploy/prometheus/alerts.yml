@@ -1,0 +1,403 @@
+# The alerts, for Prometheus.
+# Written by scripts/generate from deploy/generator. See docs/alerts.md.
+groups:
+  - name: vmpulse
+    rules:
+      - alert: VmpulseVmCrashed
+        expr: |-
+          (
+            1 - min_over_time(vmpulse_vm_clean_exit[10m])
+          ) > 0
+        for: 0m
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` crashed or was killed.'
+          runbook_url: docs/alerts.md#vmpulsevmcrashed
+      - alert: VmpulseVmHung
+        expr: |-
+          (
+            (
+              (timestamp(vmpulse_agent_last_poll_timestamp_seconds) - vmpulse_agent_last_poll_timestamp_seconds)
+              / vmpulse_agent_poll_interval_seconds
+              * (changes(vmpulse_agent_last_poll_timestamp_seconds[2m]) == bool 0)
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 6
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` is alive, but its agent has missed {{ .Value | humanize }} polls.'
+          runbook_url: docs/alerts.md#vmpulsevmhung
+      - alert: VmpulseVmRestarting
+        expr: |-
+          (
+            max without (pid, container_id) (
+              changes(vmpulse_vm_start_time_seconds[30m])
+              or
+              count without (pid, container_id) (
+                (min_over_time(vmpulse_vm_up[30m]) == 0 unless vmpulse_vm_up offset 30m)
+                and min_over_time(vmpulse_vm_clean_exit[30m]) == 0
+                or
+                (min_over_time(vmpulse_vm_up[30m]) == 0 unless vmpulse_vm_up offset 30m)
+                and ignoring (pid, container_id) (
+                  max_over_time((vmpulse_vm_up == 1 and vmpulse_vm_up offset 6h == 1)[24h:30m])
+                  unless vmpulse_vm_up == 1
+                )
+              )
+            )
+          ) > 2
+        for: 0m
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has restarted {{ .Value | humanize }} times in half an hour.'
+          runbook_url: docs/alerts.md#vmpulsevmrestarting
+      - alert: VmpulseDeadlock
+        expr: |-
+          (
+            (
+              last_over_time(jvm_threads_deadlocked{vm!=""}[5m])
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0
+        for: 3m
+        labels:
+          severity: critical
+        annotations:
+          summary: '{{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are deadlocked.'
+          runbook_url: docs/alerts.md#vmpulsedeadlock
+      - alert: VmpulseContentionSurge
+        expr: |-
+          (
+            (
+              (
+                (
+                  (vmpulse_monitor_contended_seconds_total unless vmpulse_monitor_contended_seconds_total offset 10m)
+                  and ignoring (class) (
+                    vmpulse_monitor_contended_seconds_total offset 10m
+                    or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                  )
+                )
+                / ignoring (class) group_left ()
+                  (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                or rate(vmpulse_monitor_contended_seconds_total[10m])
+              )
+              - on (cluster, namespace, job, vm, class) group_left ()
+              3 * max by (cluster, namespace, job, vm, class) (
+                rate(vmpulse_monitor_contended_seconds_total[2h] offset 23h)
+                or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
+              )
+              or
+              (
+                (
+                  (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
+                  and ignoring (class) (
+                    vmpulse_lock_park_seconds_total offset 10m
+                    or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                  )
+                )
+                / ignoring (class) group_left ()
+                  (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                or rate(vmpulse_lock_park_seconds_total[10m])
+              )
+              - on (cluster, namespace, job, vm, class) group_left ()
+              3 * max by (cluster, namespace, job, vm, class) (
+                rate(vmpulse_lock_park_seconds_total[2h] offset 23h)
+                or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
+              )
+            )
+            unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 2
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: On average, at least {{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are blocked on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
+          runbook_url: docs/alerts.md#vmpulsecontentionsurge
+      - alert: VmpulseJniHandleLeak
+        expr: |-
+          (
+            (
+              deriv(vmpulse_jni_live_handles[10m]) > 1
+              and min_over_time(vmpulse_jni_live_handles[2m]) > (
+                max_over_time(vmpulse_jni_live_handles[24h] offset 4m)
+                  unless ignoring (kind, library) changes(vmpulse_vm_start_time_seconds[28h]) > 0
+                or max_over_time(vmpulse_jni_live_handles[2m] offset 4m)
+              )
+              or
+              deriv(vmpulse_jni_live_handles[6h])
+              and min_over_time(vmpulse_jni_live_handles[1h]) > (
+                max_over_time(vmpulse_jni_live_handles[24h] offset 2h)
+                  unless ignoring (kind, library) changes(vmpulse_vm_start_time_seconds[28h]) > 0
+                or max_over_time(vmpulse_jni_live_handles[1h] offset 2h)
+              )
+              and min_over_time(vmpulse_jni_live_handles[1h] offset 2h)
+                > max_over_time(vmpulse_jni_live_handles[1h] offset 4h)
+              or
+              0 * vmpulse_jni_live_handles
+            )
+            unless ignoring (kind, library) last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.01
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "library" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` leaks {{ .Value | printf "%.2f" }} `{{ index .Labels "kind" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` JNI handles a second in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.'
+          runbook_url: docs/alerts.md#vmpulsejnihandleleak
+      - alert: VmpulseRevocationStorm
+        expr: |-
+          (
+            (
+              (
+                (
+                  (
+                    (vmpulse_lock_reservation_revocations_total unless vmpulse_lock_reservation_revocations_total offset 10m)
+                    and ignoring (class) (
+                      vmpulse_lock_reservation_revocations_total offset 10m
+                      or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                    )
+                  )
+                  / ignoring (class) group_left ()
+                    (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                  or rate(vmpulse_lock_reservation_revocations_total[10m])
+                )
+                - on (cluster, namespace, job, vm, class) group_left ()
+                3 * max by (cluster, namespace, job, vm, class) (
+                  rate(vmpulse_lock_reservation_revocations_total[2h] offset 23h)
+                  or 0 * count_over_time(vmpulse_lock_reservation_revocations_total[10m])
+                )
+              )
+              * ignoring (class) group_left () (
+                last_over_time(vmpulse_vm_start_time_seconds[5m])
+                  == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 15m)
+                or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+              )
+            )
+            unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 1
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` revokes at least {{ .Value | humanize }} lock reservations a second on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.'
+          runbook_url: docs/alerts.md#vmpulserevocationstorm
+      - alert: VmpulseExceptionSurge
+        expr: |-
+          (
+            (
+              (
+                (
+                  (
+                    (vmpulse_exceptions_thrown_total unless vmpulse_exceptions_thrown_total offset 10m)
+                    and ignoring (class) (
+                      vmpulse_exceptions_thrown_total offset 10m
+                      or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                    )
+                  )
+                  / ignoring (class) group_left ()
+                    (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                  or rate(vmpulse_exceptions_thrown_total[10m])
+                )
+                - on (cluster, namespace, job, vm, class) group_left ()
+                3 * max by (cluster, namespace, job, vm, class) (
+                  rate(vmpulse_exceptions_thrown_total[2h] offset 23h)
+                  or 0 * count_over_time(vmpulse_exceptions_thrown_total[10m])
+                )
+                or
+                (
+                  (
+                    (vmpulse_stack_trace_captures_total unless vmpulse_stack_trace_captures_total offset 10m)
+                    and ignoring (class) (
+                      vmpulse_stack_trace_captures_total offset 10m
+                      or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                    )
+                  )
+                  / ignoring (class) group_left ()
+                    (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                  or rate(vmpulse_stack_trace_captures_total[10m])
+                )
+                - on (cluster, namespace, job, vm, class) group_left ()
+                3 * max by (cluster, namespace, job, vm, class) (
+                  rate(vmpulse_stack_trace_captures_total[2h] offset 23h)
+                  or 0 * count_over_time(vmpulse_stack_trace_captures_total[10m])
+                )
+              )
+              * ignoring (class) group_left () (
+                last_over_time(vmpulse_vm_start_time_seconds[5m])
+                  == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 15m)
+                or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+              )
+            )
+            unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 10
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` throws `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` at least {{ .Value | humanize }} times a second.'
+          runbook_url: docs/alerts.md#vmpulseexceptionsurge
+      - alert: VmpulseGcTimeHigh
+        expr: |-
+          (
+            (
+              sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m]))
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Garbage collection stops `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ .Value | humanizePercentage }} of the time.
+          runbook_url: docs/alerts.md#vmpulsegctimehigh
+      - alert: VmpulseSafepointTimeHigh
+        expr: |-
+          (
+            (
+              rate(vmpulse_safepoint_seconds_total[5m])
+              + (rate(vmpulse_safepoint_sync_seconds_total[5m]) or 0 * rate(vmpulse_safepoint_seconds_total[5m]))
+              - (sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m])) or 0 * rate(vmpulse_safepoint_seconds_total[5m]))
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Safepoints stop `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ .Value | humanizePercentage }} of the time, collections aside.
+          runbook_url: docs/alerts.md#vmpulsesafepointtimehigh
+      - alert: VmpulseHeapFilling
+        expr: |-
+          (
+            (
+              (
+                min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen"}[10m])
+                or
+                min_over_time(jvm_memory_pool_collection_used_bytes{vm!="", pool=~"PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[10m])
+                or
+                min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"PS Old Gen|Tenured Gen"}[10m])
+                * ignoring (pool, kind) group_left ()
+                  (increase(vmpulse_gc_collections_total{kind="major"}[10m]) > bool 0)
+              )
+              / (last_over_time(jvm_memory_pool_max_bytes{vm!=""}[5m]) > 0)
+            )
+            unless ignoring (pool) last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.9
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "pool" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` stays {{ .Value | humanizePercentage }} full.'
+          runbook_url: docs/alerts.md#vmpulseheapfilling
+      - alert: VmpulseOffHeapGrowth
+        expr: |-
+          (
+            (
+              (
+                3600 * min_over_time(
+                  deriv(
+                    clamp_min(
+                      vmpulse_process_anonymous_memory_bytes - sum without (pool) (
+                        jvm_memory_pool_committed_bytes{vm!="", pool=~".*(Eden Space|Survivor Space|Old Gen)|Tenured Gen|Shenandoah.*"}
+                        or 0 * jvm_memory_pool_committed_bytes{vm!="", pool=~"ZHeap|ZGC .*"}
+                      ),
+                      0
+                    )[1h:2m]
+                  )[3h:5m]
+                )
+              )
+              * (
+                last_over_time(vmpulse_vm_start_time_seconds[5m])
+                  == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 5h)
+                or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+              )
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 33554432
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: Outside its heap, `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` grows by at least {{ .Value | humanize1024 }}B an hour.
+          runbook_url: docs/alerts.md#vmpulseoffheapgrowth
+      - alert: VmpulseSeriesOverflow
+        expr: |-
+          (
+            (
+              max without (kind, reason) (
+                label_replace(
+                  sum without (class) (rate(vmpulse_monitor_contended_seconds_total{class="__overflow__"}[30m]))
+                  / clamp_min(sum without (class) (rate(vmpulse_monitor_contended_seconds_total[30m])), 0.1),
+                  "family", "vmpulse_monitor_contended_seconds_total", "", ""
+                )
+                or
+                label_replace(
+                  sum without (class) (rate(vmpulse_lock_park_seconds_total{class="__overflow__"}[30m]))
+                  / clamp_min(sum without (class) (rate(vmpulse_lock_park_seconds_total[30m])), 0.1),
+                  "family", "vmpulse_lock_park_seconds_total", "", ""
+                )
+                or
+                label_replace(
+                  sum without (class) (rate(vmpulse_lock_reservation_revocations_total{class="__overflow__"}[30m]))
+                  / clamp_min(sum without (class) (rate(vmpulse_lock_reservation_revocations_total[30m])), 1),
+                  "family", "vmpulse_lock_reservation_revocations_total", "", ""
+                )
+                or
+                label_replace(
+                  sum without (class) (rate(vmpulse_exceptions_thrown_total{class="__overflow__"}[30m]))
+                  / clamp_min(sum without (class) (rate(vmpulse_exceptions_thrown_total[30m])), 1),
+                  "family", "vmpulse_exceptions_thrown_total", "", ""
+                )
+                or
+                label_replace(
+                  sum without (class) (rate(vmpulse_stack_trace_captures_total{class="__overflow__"}[30m]))
+                  / clamp_min(sum without (class) (rate(vmpulse_stack_trace_captures_total[30m])), 1),
+                  "family", "vmpulse_stack_trace_captures_total", "", ""
+                )
+                or
+                label_replace(
+                  sum without (library) (vmpulse_jni_live_handles{library="__overflow__"})
+                  / clamp_min(sum without (library) (vmpulse_jni_live_handles), 1000),
+                  "family", "vmpulse_jni_live_handles", "", ""
+                )
+                or
+                vmpulse_library_overflows_total > bool 0
+                or
+                0 * vmpulse_vm_up
+              )
+            )
+            unless ignoring (family) last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.5
+        for: 30m
+        labels:
+          severity: info
+        annotations:
+          summary: '`{{ index .Labels "family" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has run out of series, and no longer says what is at fault.'
+          runbook_url: docs/alerts.md#vmpulseseriesoverflow
+      - alert: VmpulseSeriesDropped
+        expr: |-
+          (
+            (
+              vmpulse_vm_dropped_series or 0 * vmpulse_vm_up
+            )
+            unless ignoring (reason) last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter leaves out {{ .Value | humanize }} series of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, for the reason `{{ index .Labels "reason" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
+          runbook_url: docs/alerts.md#vmpulseseriesdropped
+      - alert: VmpulseVmUnreadable
+        expr: |-
+          (
+            vmpulse_exporter_unreadable_files
+          ) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter cannot read {{ .Value | humanize }} files or folders of the source `{{ index .Labels "source" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
+          runbook_url: docs/alerts.md#vmpulsevmunreadable
