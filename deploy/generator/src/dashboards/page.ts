@@ -52,5 +52,7 @@ export function page({ uid, title, description, showsAll, rows }: Page): grafana
   }
   const dashboard = builder.build();
   dashboard.panels?.forEach((panel, i) => (panel.id = i + 1));
+  // The SDK's default hides the links in a menu.
+  dashboard.links?.forEach((link) => delete link.placement);
   return dashboard;
 }
