@@ -17,6 +17,11 @@ std::vector<jobject> Beans(Java& java, const std::string& kind) {
       java.CallStatic(Factory(java), ("get" + kind + "MXBeans").c_str(), "()Ljava/util/List;"));
 }
 
+jobject HotspotRuntime(Java& java) {
+  return java.CallStatic(Factory(java), "getHotspotRuntimeMBean",
+                         "()Lsun/management/HotspotRuntimeMBean;");
+}
+
 std::string NameOfBean(Java& java, jobject bean) {
   return java.Text(java.Call(bean, "getName", "()Ljava/lang/String;"));
 }

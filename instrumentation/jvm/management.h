@@ -19,6 +19,9 @@ jobject Bean(Java& java, const std::string& kind);
 // For "MemoryPool", all the MemoryPoolMXBeans.
 std::vector<jobject> Beans(Java& java, const std::string& kind);
 
+// HotSpot's own bean, which counts safepoints.
+jobject HotspotRuntime(Java& java);
+
 std::string NameOfBean(Java& java, jobject bean);
 
 // The numbers that a bean's getters return.

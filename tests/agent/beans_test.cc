@@ -4,6 +4,7 @@
 
 #include "agent/fixture.h"
 #include "support/exporter.h"
+#include "support/render.h"
 
 namespace vmpulse::test {
 namespace {
@@ -104,6 +105,24 @@ class Beans : public AgentTest {
 
 TEST_P(Beans, EveryJvmSeriesOfJmxExporterIsThereWithItsValue) {
   ExpectAgreementWithJmxExporter({});
+}
+
+TEST_P(Beans, SafepointsAgreeWithHsperfdataToTheMillisecond) {
+  ObservedJvm& jvm = Start();
+  for (int i = 0; i < 5; ++i) jvm.Do("collect");
+  const Samples before = ReadBytes(Contents(jvm.PerfDataPath()));
+  const Samples ours = jvm.ReadAfterPoll();
+  const Samples after = ReadBytes(Contents(jvm.PerfDataPath()));
+  EXPECT_GE(ours.Number("vmpulse_safepoints_total"), 5);
+  for (const char* name : {"vmpulse_safepoints_total", "vmpulse_safepoint_seconds_total",
+                           "vmpulse_safepoint_sync_seconds_total"}) {
+    EXPECT_GE(ours.Number(name), before.Number(name) - 0.001) << name;
+    EXPECT_LE(ours.Number(name), after.Number(name) + 1e-9) << name;
+  }
+}
+
+TEST_P(Beans, SafepointsAreAbsentWhereTheJvmKeepsNoCount) {
+  EXPECT_EQ(Start({"", {"-XX:-UsePerfData"}}).Read().Text("vmpulse_safepoints_total"), "absent");
 }
 
 TEST_P(Beans, ProcessFiguresAgreeWithProc) {

@@ -1,4 +1,5 @@
-// What the JDK's management beans say, under the names of Prometheus' Java client.
+// What the JDK's management beans say, mostly under the names of Prometheus' Java client.
+#include "catalog/specs.h"
 #include "catalog/vocabulary.h"
 #include "jvm/management.h"
 #include "jvm/probes/buffer_pools.h"
@@ -67,6 +68,18 @@ void ReadClassesAndCompiler(Java& java, Readings& out) {
   }
 }
 
+// For an exporter that cannot read hsperfdata. With -XX:-UsePerfData the JVM keeps none of these.
+void ReadSafepoints(Java& java, Readings& out) {
+  jobject runtime = HotspotRuntime(java);
+  const double count = LongOf(java, runtime, "getSafepointCount");
+  if (count < 0) return;
+  out.Put(catalog::vmpulse_safepoints_total, count);
+  out.Put(catalog::vmpulse_safepoint_seconds_total,
+          LongOf(java, runtime, "getTotalSafepointTime") / 1e3);
+  out.Put(catalog::vmpulse_safepoint_sync_seconds_total,
+          LongOf(java, runtime, "getSafepointSyncTime") / 1e3);
+}
+
 void ReadThreadCounts(Java& java, Readings& out) {
   jobject threads = Bean(java, "Thread");
   out.Put(v::jvm_threads_current, IntOf(java, threads, "getThreadCount"));
@@ -128,6 +141,7 @@ class BeansProbe : public ReadingProbe {
     ReadBufferPools(context_.vm, java, out);
     ReadCollectors(java, out);
     ReadClassesAndCompiler(java, out);
+    ReadSafepoints(java, out);
     ReadMemory(java, out);  // last, because a pool that is changing can make the JDK throw
   }
 
