@@ -31,21 +31,26 @@ add_library(vmpulse_static STATIC ${sources})
 add_library(vmpulse::shared ALIAS vmpulse_shared)
 add_library(vmpulse::static ALIAS vmpulse_static)
 
-foreach(target vmpulse_shared vmpulse_static)
+# The JVM agent's copy. musl's dlopen refuses the faster kind of thread-local storage.
+add_library(vmpulse_loadable STATIC EXCLUDE_FROM_ALL ${sources})
+target_compile_definitions(vmpulse_loadable PUBLIC VMPULSE_TLS_MODEL_="global-dynamic")
+
+foreach(target vmpulse_shared vmpulse_static vmpulse_loadable)
   target_include_directories(${target} PUBLIC include PRIVATE .)
   target_link_libraries(${target} PRIVATE Threads::Threads)
   # The library must not bring a C++ runtime into the VM. It is optimised in every build type, since
   # only that removes the standard headers' unreachable calls into one.
   target_compile_options(${target} PRIVATE -O2 -fno-exceptions -fno-rtti -U_GLIBCXX_ASSERTIONS)
   set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME vmpulse
     CXX_STANDARD 20
     CXX_STANDARD_REQUIRED ON
     POSITION_INDEPENDENT_CODE ON)
 endforeach()
 
+set_target_properties(vmpulse_shared vmpulse_static PROPERTIES OUTPUT_NAME vmpulse)
+
 # Hidden, so that each static copy in a process keeps to its own segment.
-set_target_properties(vmpulse_static PROPERTIES CXX_VISIBILITY_PRESET hidden)
+set_target_properties(vmpulse_static vmpulse_loadable PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 set_target_properties(vmpulse_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_compile_options(vmpulse_shared PRIVATE -fno-semantic-interposition)

@@ -28,9 +28,11 @@ add_library(vmpulse_jvm_base STATIC
   native/handle_table.cc
   options.cc)
 target_link_libraries(vmpulse_jvm_base PUBLIC vmpulse_format)
+target_compile_definitions(vmpulse_jvm_base PRIVATE VMPULSE_TLS_MODEL_="global-dynamic")
 
 add_library(vmpulse_jvm MODULE
   agent.cc
+  any_libc.cc
   class_files.cc
   entry.cc
   java_calls.cc
@@ -66,7 +68,7 @@ add_library(vmpulse_jvm MODULE
   readings.cc
   report.cc
   vm.cc)
-target_link_libraries(vmpulse_jvm PRIVATE jdk_headers vmpulse_jvm_base vmpulse::static ${CMAKE_DL_LIBS})
+target_link_libraries(vmpulse_jvm PRIVATE jdk_headers vmpulse_jvm_base vmpulse_loadable ${CMAKE_DL_LIBS})
 target_compile_definitions(vmpulse_jvm PRIVATE VMPULSE_VERSION="${PROJECT_VERSION}")
 # As in the JVM, so that profilers and crash reports can see through the agent's frames.
 target_compile_options(vmpulse_jvm_base PUBLIC -fno-omit-frame-pointer)
@@ -77,7 +79,20 @@ set_target_properties(vmpulse_jvm_base vmpulse_jvm PROPERTIES
 # would unload it after an attach that it deems failed.
 target_link_options(vmpulse_jvm PRIVATE
   -static-libgcc -static-libstdc++
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libvmpulse_jvm.map
-  LINKER:--as-needed LINKER:--gc-sections LINKER:-z,defs LINKER:-z,nodelete LINKER:-z,now)
+  -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libvmpulse_jvm.map
+  -Wl,--as-needed,--gc-sections,-z,defs,-z,nodelete,-z,now)
 
-install(TARGETS vmpulse_jvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+# For the demo's JVM.
+add_library(example_leak MODULE ../examples/leak.c)
+target_link_libraries(example_leak PRIVATE jdk_headers)
+set_target_properties(example_leak PROPERTIES OUTPUT_NAME leak)
+
+if(VMPULSE_ZIG)
+  # The portable agent takes this one's place, in the tests too.
+  include(${PROJECT_SOURCE_DIR}/cmake/PortableAgent.cmake)
+  set_target_properties(vmpulse_jvm PROPERTIES
+    EXCLUDE_FROM_ALL ON LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(vmpulse_jvm portable_agent)
+else()
+  install(TARGETS vmpulse_jvm LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()

@@ -1,9 +1,10 @@
 #include "segment/identity.h"
 
 #include <fcntl.h>
+#include <linux/random.h>
 #include <sys/auxv.h>
-#include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -78,7 +79,8 @@ void DescribeProcess(Header& header) {
   header.version = kVersion;
   header.header_size = sizeof(Header);
   if (header.start_time_ns == 0) header.start_time_ns = NowNs();
-  if (getrandom(&header.instance, sizeof header.instance, GRND_NONBLOCK) < 0) {
+  // glibc has a function for this only from 2.25.
+  if (syscall(SYS_getrandom, &header.instance, sizeof header.instance, GRND_NONBLOCK) < 0) {
     header.instance = static_cast<uint64_t>(header.start_time_ns);
   }
   struct stat status{};

@@ -11,16 +11,17 @@
 #include "segment/budget.h"
 #include "segment/identity.h"
 
-__thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model("initial-exec"))) = 0;
+__thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = 0;
 
 namespace vmpulse::segment {
 namespace {
 
 // The forking thread's shard, from BeforeFork until the fork is over.
-__thread uintptr_t hidden_shard __attribute__((tls_model("initial-exec"))) = 0;
+__thread uintptr_t hidden_shard __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = 0;
 
 uintptr_t ThreadWord(const Shard& shard) {
-  return reinterpret_cast<uintptr_t>(shard.cells) + std::bit_width(uintptr_t{shard.cell_count});
+  return reinterpret_cast<uintptr_t>(shard.cells) +
+         static_cast<uintptr_t>(std::bit_width(uintptr_t{shard.cell_count}));
 }
 
 [[gnu::constructor(101)]] void OnLoad() { Writer::RegisterForkHandlers(); }

@@ -23,6 +23,13 @@ quietly() {
   }
 }
 
+debian_mirror() {
+  # shellcheck disable=SC2016 # apt expands this
+  apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
+    awk '$1 ~ /^(bookworm|trixie|(old)*stable)$/ && !found++ { print $2 } END { exit !found }' ||
+    fail "apt has no Debian mirror. See docs/building.md for other systems."
+}
+
 # fill_cache NAME COMMAND...: unless the cache has NAME, has COMMAND make it. COMMAND runs in an
 # empty folder and must leave its result there as "result", so a failed try leaves nothing behind.
 fill_cache() {

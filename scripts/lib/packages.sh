@@ -24,20 +24,40 @@ need_packages() {
     apt-get install --yes --no-install-recommends "${missing[@]}"
 }
 
+libraries=(libcli11-dev libcrypt-dev libdeflate-dev libfmt-dev libre2-dev libspdlog-dev libssl-dev
+  libutfcpp-dev libyaml-cpp-dev prometheus-cpp-dev)
+test_libraries=(libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev librapidcheck-dev
+  nlohmann-json3-dev zlib1g-dev)
+
 # Installs what a build needs, and with it the packages given.
 need_build_tools() {
   need_packages g++ cmake ninja-build ccache pkg-config patch xz-utils debian-archive-keyring \
-    libcli11-dev libdeflate-dev libfmt-dev libre2-dev libspdlog-dev libssl-dev libutfcpp-dev \
-    libyaml-cpp-dev prometheus-cpp-dev "$@"
+    "${libraries[@]}" "$@"
   "$root/scripts/fetch-civetweb"
 }
 
+# The same, with what the portable agent and the packages take. The presets read the variable.
+need_release_tools() {
+  need_build_tools dpkg-dev file openjdk-17-jdk-headless patchelf python3-pip "$@"
+  fill_cache zig-0.15.2 fetch_zig
+  export VMPULSE_ZIG=$cache/zig-0.15.2/zig ZIG_GLOBAL_CACHE_DIR=$cache/zig-output
+}
+
 need_test_tools() {
-  need_build_tools libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev \
-    librapidcheck-dev iproute2 locales maven nlohmann-json3-dev openjdk-17-jdk-headless \
-    python3-prometheus-client zlib1g-dev
-  fill_cache prometheus unpack_prometheus
+  need_release_tools "${test_libraries[@]}" apache2-utils iproute2 locales maven musl-tools \
+    openssl python3-prometheus-client
+  fill_cache prometheus unpack prometheus
   fill_cache jars-1 fetch_jars
+}
+
+# The Zig project publishes its compiler as a Python wheel. These are for x86-64 and arm64.
+fetch_zig() {
+  say "Downloading Zig with pip into $cache/zig-0.15.2"
+  echo "ziglang==0.15.2" \
+    "--hash=sha256:806316453d1ede7174ed3fefb8e5348154629089c3bb5fe812dfd0e172fac130" \
+    "--hash=sha256:edc0aa60ec964a4cf462d40f68d7de242ddf37fd9a80f2afaee6397059463230" >wanted
+  quietly /usr/bin/python3 -m pip install --no-cache-dir --no-compile --target . --requirement wanted
+  mv ziglang result
 }
 
 # The agent's oracle and workloads, in releases that run on JDK 8. After a change to the list, give
@@ -54,28 +74,33 @@ fetch_jars() {
   done
 }
 
-# Unpacked, because installing the package would start a server on every interface.
-unpack_prometheus() {
-  say "Unpacking Debian's Prometheus and promtool into $cache/prometheus"
-  quietly apt-get download prometheus
-  dpkg-deb --extract ./*.deb result
+# For servers, because installing their packages would start them on every interface.
+unpack() {
+  say "Unpacking Debian's $* into $cache"
+  quietly apt-get download "$@"
+  for package in ./*.deb; do dpkg-deb --extract "$package" result; done
+}
+
+# need_conda FOLDER PACKAGE...
+need_conda() {
+  local folder=$1
+  shift
+  [[ -e $cache/$folder ]] && return
+  if ! command -v micromamba >/dev/null; then
+    [[ -z ${CI:-} ]] || fail "$* must come from conda-forge, and there is no micromamba."
+    say "Without micromamba there is no $*: tests that need it will be listed as skipped."
+    return
+  fi
+  say "Installing $* from conda-forge into $cache/$folder"
+  fill_cache "$folder" quietly \
+    micromamba create --yes --no-deps --channel conda-forge --prefix ./result "$@"
 }
 
 # Debian 12 has only JDK 17. The others come from conda-forge.
 need_all_jdks() {
   local version
   fill_cache jdk17 ln -s "/usr/lib/jvm/java-17-openjdk-$(dpkg --print-architecture)" result
-  for version in 8 11 21 25; do
-    [[ -e $cache/jdk$version ]] && continue
-    if ! command -v micromamba >/dev/null; then
-      [[ -z ${CI:-} ]] || fail "JDK $version comes from conda-forge, and there is no micromamba."
-      say "Without micromamba there is no JDK $version: its tests will be listed as skipped."
-      continue
-    fi
-    say "Installing JDK $version from conda-forge into $cache/jdk$version"
-    fill_cache "jdk$version" quietly \
-      micromamba create --yes --no-deps --channel conda-forge --prefix ./result "openjdk=$version"
-  done
+  for version in 8 11 21 25; do need_conda "jdk$version" "openjdk=$version"; done
 }
 
 # build PRESET FOLDER [TARGET...]

@@ -171,13 +171,5 @@ TEST(Degrading, AFolderThatCannotBeWrittenGivesWayToTheDefault) {
   std::filesystem::remove(segment);
 }
 
-TEST(Agent, ExportsOnlyItsEntryPointsAndBringsNoCxxRuntime) {
-  EXPECT_EQ(
-      Execute({"nm", "--dynamic", "--defined-only", "--format=just-symbols", AgentPath()}).output,
-      "Agent_OnAttach\nAgent_OnLoad\nvmpulse_jvm_enter_v1\n");
-  EXPECT_THAT(Execute({"readelf", "--dynamic", AgentPath()}).output,
-              AllOf(HasSubstr("NODELETE"), Not(HasSubstr("stdc++")), Not(HasSubstr("libgcc"))));
-}
-
 }  // namespace
 }  // namespace vmpulse::test

@@ -8,7 +8,9 @@ std::string SourcePath(const std::string& relative) { return VMPULSE_SOURCE_DIR 
 
 std::string BuildPath(const std::string& relative) { return VMPULSE_BUILD_DIR "/" + relative; }
 
-std::string JdkHome(int version) { return VMPULSE_CACHE_DIR "/jdk" + std::to_string(version); }
+std::string CachePath(const std::string& relative) { return VMPULSE_CACHE_DIR "/" + relative; }
+
+std::string JdkHome(int version) { return CachePath("jdk" + std::to_string(version)); }
 
 std::string DefaultJava() {
   const std::string debian = JdkHome(17) + "/bin/java";

@@ -10,6 +10,9 @@ namespace vmpulse::test {
 std::string SourcePath(const std::string& relative);
 std::string BuildPath(const std::string& relative);
 
+// What the scripts downloaded.
+std::string CachePath(const std::string& relative);
+
 // The JDK's folder, which may not exist.
 std::string JdkHome(int version);
 

@@ -181,10 +181,14 @@ void vmpulse_info_clear(vmpulse_info info);
  *
  * The inline updates are compiled into callers, so what follows is a frozen binary interface. */
 
+#ifndef VMPULSE_TLS_MODEL_
+#define VMPULSE_TLS_MODEL_ "initial-exec"
+#endif
+
 /* The shard that this thread alone writes: the address of its cells, which is a multiple of 64,
  * plus a number B below 64. It holds the cells for which 2 * cell + 1 fits in B bits. So one load
  * gives both the place and the limit, and 0 is a shard that holds nothing. */
-extern __thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model("initial-exec")));
+extern __thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model(VMPULSE_TLS_MODEL_)));
 
 __attribute__((cold)) void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount);
 __attribute__((cold)) void vmpulse_add_fractional_slow_v1(uint32_t cell, double amount);

@@ -1,8 +1,9 @@
 // The log goes to a memfd. A pipe would stop the JVM whenever it was full, and the flight recorder
 // costs tens of megabytes and ends the JVM when its disk is full.
 #include <fcntl.h>
-#include <sys/mman.h>
+#include <linux/memfd.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -83,7 +84,8 @@ class RevocationLog : public Probe {
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
       throw Failure(Reason::kUnavailable, "the JVM's log would outgrow its file size limit");
     }
-    file_ = memfd_create("vmpulse-revocations", MFD_CLOEXEC);
+    // glibc has a function for this only from 2.27.
+    file_ = static_cast<int>(syscall(SYS_memfd_create, "vmpulse-revocations", MFD_CLOEXEC));
     // Asked to log to what it cannot open, the JVM would complain on its standard output.
     if (file_ >= 0 && access(Path().c_str(), W_OK) == 0) return;
     const std::string error = strerror(errno);

@@ -1,0 +1,38 @@
+# The agent that is shipped: one file for glibc from 2.17 on and for musl, since whoever deploys it
+# seldom knows which the application has, and a JVM refuses to start if its agent will not load.
+#
+# Zig's C++ compiler has the symbols of every glibc and a static C++ runtime to match. The agent is
+# built by a second run of CMake on this tree, with that compiler.
+include(ExternalProject)
+find_program(PATCHELF patchelf REQUIRED)
+
+set(folder ${PROJECT_BINARY_DIR}/portable)
+set(target "-target ${CMAKE_SYSTEM_PROCESSOR}-linux-gnu.2.17")
+file(CONFIGURE OUTPUT ${folder}/toolchain.cmake @ONLY CONTENT [[
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR @CMAKE_SYSTEM_PROCESSOR@)
+set(CMAKE_C_COMPILER "@VMPULSE_ZIG@" cc @target@)
+set(CMAKE_CXX_COMPILER "@VMPULSE_ZIG@" c++ @target@)
+set(CMAKE_C_COMPILER_LAUNCHER "")
+set(CMAKE_CXX_COMPILER_LAUNCHER "")
+set(CMAKE_AR "@CMAKE_AR@" CACHE FILEPATH "")
+set(CMAKE_RANLIB "@CMAKE_RANLIB@" CACHE FILEPATH "")
+]])
+
+# musl's loader takes libc.so.6 and its siblings to mean itself, but not glibc's loader, which a
+# glibc process has loaded anyway.
+set(agent ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libvmpulse_jvm.so)
+ExternalProject_Add(portable_agent
+  PREFIX ${folder}
+  SOURCE_DIR ${PROJECT_SOURCE_DIR}
+  BINARY_DIR ${folder}/build
+  CMAKE_ARGS --toolchain ${folder}/toolchain.cmake -DVMPULSE_EXPORTER=OFF
+             -DVMPULSE_WERROR=${VMPULSE_WERROR} -DJava_JAVAC_EXECUTABLE=${Java_JAVAC_EXECUTABLE}
+  BUILD_ALWAYS ON
+  BUILD_COMMAND ${CMAKE_COMMAND} --build . --target vmpulse_jvm
+  COMMAND ${CMAKE_OBJCOPY} --strip-debug lib/libvmpulse_jvm.so agent.so
+  COMMAND ${PATCHELF} --remove-needed ld-linux-x86-64.so.2 --remove-needed ld-linux-aarch64.so.1
+          agent.so
+  INSTALL_COMMAND ${CMAKE_COMMAND} -E copy_if_different agent.so ${agent})
+
+install(FILES ${agent} TYPE LIB)

@@ -1,0 +1,145 @@
+#include "deploy/cluster.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <filesystem>
+#include <stdexcept>
+
+namespace vmpulse::test {
+namespace {
+
+constexpr const char* kConfig = R"(
+apiVersion: v1
+kind: Config
+current-context: test
+clusters: [{name: test, cluster: {server: "https://127.0.0.1:6443", insecure-skip-tls-verify: true}}]
+users: [{name: test, user: {token: test}}]
+contexts: [{name: test, context: {cluster: test, user: test, namespace: shop}}]
+)";
+
+// $(NAME) stays as it is if nothing before it defines NAME.
+std::string Expand(const std::string& text, const Labels& variables) {
+  std::string result;
+  re2::StringPiece rest = text;
+  for (std::string before, name; RE2::Consume(&rest, R"((.*?)\$\((\w+)\))", &before, &name);) {
+    result += before + (variables.contains(name) ? variables.at(name) : "$(" + name + ")");
+  }
+  return result + std::string(rest);
+}
+
+}  // namespace
+
+Cluster::Cluster() {
+  folder_.Write("kubeconfig", kConfig);
+  std::filesystem::copy(SourcePath("deploy/kubernetes"), folder_ / "vmpulse",
+                        std::filesystem::copy_options::recursive);
+  folder_.Write("minimal.yml", Contents(SourcePath("deploy/minimal.yml")));
+  const std::string key = folder_.Write("key", Must({"openssl", "genrsa", "2048"}));
+  etcd_ = std::make_unique<Child>(Command{Tool("etcd"), "--data-dir", folder_ / "etcd"});
+  server_ = std::make_unique<Child>(
+      Command{Tool("kube-apiserver"), "--bind-address=127.0.0.1", "--advertise-address=192.0.2.1",
+              "--endpoint-reconciler-type=none", "--etcd-servers=http://127.0.0.1:2379",
+              "--allow-privileged", "--disable-admission-plugins=ServiceAccount",
+              "--cert-dir=" + folder_.path(), "--service-account-issuer=test",
+              "--service-account-key-file=" + key, "--service-account-signing-key-file=" + key,
+              "--token-auth-file=" + folder_.Write("tokens", "test,test,1,system:masters\n")});
+  if (!Patiently([this] { return Execute(Kubectl({"get", "--raw=/readyz"})).status == 0; })) {
+    throw std::runtime_error(etcd_->Errors() + server_->Errors());
+  }
+  Must(Kubectl({"create", "namespace", "shop"}));
+  Must(Kubectl({"label", "namespace", "shop", "pod-security.kubernetes.io/enforce=restricted",
+                "pod-security.kubernetes.io/warn=restricted"}));
+}
+
+Command Cluster::Kubectl(const Command& arguments) const {
+  return Command{Tool("kubectl"), "--kubeconfig",    kubeconfig(),
+                 "--cache-dir",   folder_ / "cache", "--warnings-as-errors"} +
+         arguments;
+}
+
+Json Cluster::Get(const Command& arguments) const {
+  return Json::parse(Must(Kubectl(Command{"get", "--output=json"} + arguments)));
+}
+
+Result Cluster::Apply(const Json& workload, const std::string& lines, const Command& flags) const {
+  folder_.Write("workload.yaml", workload.dump());
+  folder_.Write(
+      "kustomization.yaml",
+      fmt::format("{}images: [{{name: vmpulse, newName: {}}}]\n{}\n",
+                  workload.is_null() ? "" : "resources: [workload.yaml]\n", kImage, lines));
+  return Execute(Kubectl(Command{"apply", "--kustomize", folder_.path()} + flags));
+}
+
+// By the rules in the API reference of `env` and `envFrom`: later definitions win.
+Labels Cluster::Environment(const Json& pod, const Json& container) const {
+  Labels variables;
+  for (const Json& source : container.value("envFrom", Json::array())) {
+    const Json data = Get({"configmap", source["configMapRef"]["name"]})["data"];
+    for (const auto& [name, value] : data.items())
+      variables[source.value("prefix", "") + name] = value;
+  }
+  for (const Json& entry : container.value("env", Json::array())) {
+    const std::string field = entry.value("/valueFrom/fieldRef/fieldPath"_json_pointer, "");
+    std::string label;
+    variables[entry["name"]] = RE2::FullMatch(field, R"(metadata\.labels\['(.*)'\])", &label)
+                                   ? pod["metadata"]["labels"].value(label, "")
+                                   : Expand(entry.value("value", ""), variables);
+  }
+  return variables;
+}
+
+std::string Cluster::RunPodOf(const std::string& workload, const std::string& name_space) const {
+  const std::string in_namespace = "--namespace=" + name_space;
+  Json pod = Get({workload, in_namespace})["spec"]["template"];
+  pod.merge_patch({{"apiVersion", "v1"},
+                   {"kind", "Pod"},
+                   {"metadata", {{"name", "pod"}}},
+                   {"spec", {{"nodeName", "node-1"}}}});
+  Must(Kubectl({"create", in_namespace, "--filename=-"}), pod.dump());
+
+  // podman does not expand $(NAME).
+  for (Json& container : pod["spec"]["containers"]) {
+    Json entries = Json::array();
+    for (const auto& [name, value] : Environment(pod, container)) {
+      entries.push_back({{"name", name}, {"value", value}});
+    }
+    container.merge_patch({{"env", entries}, {"envFrom", nullptr}, {"imagePullPolicy", "Never"}});
+  }
+  if (pod["spec"].contains("initContainers"))
+    pod["spec"]["initContainers"][0]["imagePullPolicy"] = "Never";
+  std::string documents = pod.dump();
+  const Json maps = Get({"configmaps", in_namespace});
+  for (const Json& map : maps["items"]) documents += "\n---\n" + map.dump();
+  Podman({"kube", "play", folder_.Write("pod.yaml", documents)});
+
+  const std::string address =
+      AddressOf(Podman({"pod", "inspect", "pod", "--format={{.InfraContainerID}}"}));
+  const Json status = {{"status", {{"phase", "Running"}, {"podIP", address}}}};
+  Must(Kubectl(
+      {"patch", "pod/pod", in_namespace, "--subresource=status", "--patch", status.dump()}));
+  return address;
+}
+
+Json Shop(const Json& container) {
+  Json shop = R"({
+    "apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "shop"},
+    "spec": {
+      "selector": {"matchLabels": {"app.kubernetes.io/name": "web-shop"}},
+      "template": {
+        "metadata": {"labels": {"app.kubernetes.io/name": "web-shop"}},
+        "spec": {"containers": [{
+          "name": "java", "image": "localhost/vmpulse-demo",
+          "securityContext": {
+            "runAsNonRoot": true, "allowPrivilegeEscalation": false,
+            "capabilities": {"drop": ["ALL"]}, "seccompProfile": {"type": "RuntimeDefault"}
+          }
+        }]}
+      }
+    }
+  })"_json;
+  shop["spec"]["template"]["spec"]["containers"][0].merge_patch(container);
+  return shop;
+}
+
+}  // namespace vmpulse::test

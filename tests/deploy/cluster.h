@@ -1,0 +1,44 @@
+// A real kube-apiserver, and podman in place of a kubelet.
+#ifndef VMPULSE_TESTS_DEPLOY_CLUSTER_H_
+#define VMPULSE_TESTS_DEPLOY_CLUSTER_H_
+
+#include <memory>
+
+#include "deploy/fixture.h"
+
+namespace vmpulse::test {
+
+// Its namespace "shop", which is the default, enforces Pod Security "restricted".
+class Cluster {
+ public:
+  Cluster();
+
+  // Warnings are errors.
+  [[nodiscard]] Command Kubectl(const Command& arguments) const;
+  [[nodiscard]] Json Get(const Command& arguments) const;
+  [[nodiscard]] std::string kubeconfig() const { return folder_ / "kubeconfig"; }
+
+  // Applies a kustomization with these lines, beside the workload and a copy of deploy/kubernetes
+  // that is called vmpulse.
+  Result Apply(const Json& workload, const std::string& lines, const Command& flags = {}) const;
+
+  // A container's variables as the kubelet would give them.
+  [[nodiscard]] Labels Environment(const Json& pod, const Json& container) const;
+
+  // Makes a pod of a workload's template, runs it, and returns its address. Its containers are
+  // called pod-NAME.
+  std::string RunPodOf(const std::string& workload, const std::string& name_space = "shop") const;
+
+ private:
+  Scratch folder_;
+  std::unique_ptr<Child> etcd_;
+  std::unique_ptr<Child> server_;
+};
+
+// A Deployment of the demo JVM that passes "restricted", with `container` merged into its
+// container.
+Json Shop(const Json& container = Json::object());
+
+}  // namespace vmpulse::test
+
+#endif  // VMPULSE_TESTS_DEPLOY_CLUSTER_H_

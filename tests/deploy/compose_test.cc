@@ -1,0 +1,160 @@
+// The whole way: a JVM's container, the sidecar, Prometheus, Alertmanager, a webhook.
+#include <fmt/format.h>
+#include <re2/re2.h>
+#include <yaml-cpp/yaml.h>
+
+#include <filesystem>
+#include <set>
+
+#include "deploy/fixture.h"
+#include "deploy/webhook.h"
+
+namespace vmpulse::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr int kSpeed = 30;
+constexpr const char* kPrometheus = "127.0.0.1:9090";
+
+// Only what has to differ here: images that need no registry, and time that passes faster.
+constexpr const char* kOverride = R"(
+services:
+  install-agent: {image: localhost/vmpulse}
+  vmpulse: {image: localhost/vmpulse}
+  prometheus: {image: localhost/vmpulse-test-prometheus}
+  alertmanager: {image: localhost/vmpulse-test-alertmanager}
+  demo:
+    image: localhost/vmpulse-demo
+    environment: {JAVA_TOOL_OPTIONS: "-agentpath:/vmpulse/libvmpulse_jvm.so=interval=250ms"}
+networks:
+  default:
+    ipam: {config: [{subnet: 192.0.2.0/24, gateway: 192.0.2.1}]}
+)";
+
+std::string Faster(const std::string& rules) {
+  std::string result;
+  re2::StringPiece rest = rules;
+  std::string before;
+  std::string unit;
+  for (int count = 0; RE2::Consume(&rest, R"(((?s:.*?)(?:\[|:|offset |for: ))(\d+)([mh])\b)",
+                                   &before, &count, &unit);) {
+    result += fmt::format("{}{}s", before, count * (unit == "h" ? 3600 : 60) / kSpeed);
+  }
+  return result + std::string(rest);
+}
+
+// Every `expr` in a dashboard or a file of Grafana's rules, with the variables filled in.
+void CollectQueries(const YAML::Node& node, std::set<std::string>& queries) {
+  if (node.IsSequence()) {
+    for (const YAML::Node& item : node) CollectQueries(item, queries);
+  }
+  if (!node.IsMap()) return;
+  for (const auto& entry : node) CollectQueries(entry.second, queries);
+  if (!node["expr"]) return;
+  std::string query = node["expr"].Scalar();
+  RE2::GlobalReplace(&query, R"(\$__(rate_interval|interval|range))", "10m");
+  RE2::GlobalReplace(&query, R"(\$(job|instance|vm)\b)", ".+");
+  queries.insert(Faster(query));
+}
+
+class Compose : public DeployTest {
+ protected:
+  void SetUp() override {
+    DeployTest::SetUp();
+    REQUIRE_KUBERNETES();
+    for (const char* folder : {"compose", "grafana", "prometheus"}) {
+      std::filesystem::copy(SourcePath("deploy/") + folder, scratch_ / folder,
+                            std::filesystem::copy_options::recursive);
+    }
+  }
+
+  void Replace(const std::string& file, const RE2& pattern, const std::string& text) {
+    std::string contents = Contents(scratch_ / file);
+    ASSERT_GT(RE2::GlobalReplace(&contents, pattern, text), 0) << file;
+    scratch_.Write(file, contents);
+  }
+
+  Command DockerCompose(const Command& arguments) {
+    return Command{"env", "DOCKER_HOST=unix://" + (scratch_ / "socket"), Tool("docker-compose"),
+                   "--file", scratch_ / "compose/compose.yaml"} +
+           arguments;
+  }
+
+  static void ExpectData(const std::string& file) {
+    std::set<std::string> queries;
+    CollectQueries(YAML::LoadFile(SourcePath("deploy/grafana/" + file)), queries);
+    std::cout << file << " has " << queries.size() << " queries.\n";
+    EXPECT_GE(queries.size(), 10) << file;
+    Eventually([&] {
+      std::erase_if(queries, [](const auto& query) { return !Query(kPrometheus, query).empty(); });
+      return queries.empty();
+    });
+    EXPECT_THAT(queries, testing::IsEmpty()) << file;
+  }
+};
+
+TEST_F(Compose, PublishesPortsOnLoopbackOnlyAndMountsFilesThatExist) {
+  const Json services = Json::parse(Must(DockerCompose({"config", "--format=json"})))["services"];
+  std::set<std::string> published;
+  for (const Json& service : services) {
+    for (const Json& port : service.value("ports", Json::array())) {
+      published.insert(port.value("host_ip", "") + ":" + port.value("published", ""));
+    }
+    for (const Json& volume : service.value("volumes", Json::array())) {
+      EXPECT_TRUE(volume["type"] != "bind" || std::filesystem::exists(volume["source"])) << volume;
+    }
+  }
+  EXPECT_THAT(published, testing::ElementsAre("127.0.0.1:10137", "127.0.0.1:3000", "127.0.0.1:9090",
+                                              "127.0.0.1:9093"));
+}
+
+TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
+  scratch_.Write("prometheus/alerts.yml", Faster(Contents(scratch_ / "prometheus/alerts.yml")));
+  Replace("compose/prometheus.yml", "15s", "500ms");
+  Replace("compose/alertmanager.yml", "group_wait: 10s", "group_wait: 1s");
+  Replace("compose/alertmanager.yml", "name: operator",
+          "{name: operator, webhook_configs: [{url: 'http://192.0.2.1:8080/'}]}");
+  const Child engine(
+      {"podman", "system", "service", "--time=0", "unix://" + (scratch_ / "socket")});
+  ASSERT_TRUE(Eventually([this] { return std::filesystem::exists(scratch_ / "socket"); }));
+  Webhook webhook;
+  Must(DockerCompose({"--file", scratch_.Write("override.yaml", kOverride), "up", "--detach",
+                      "--no-build", "--pull=never", "demo", "vmpulse", "prometheus",
+                      "alertmanager"}));
+  const auto pid_namespace = [](const std::string& container) {
+    return Podman({"exec", container, "readlink", "/proc/1/ns/pid"});
+  };
+  EXPECT_NE(pid_namespace("vmpulse-demo-1"), pid_namespace("vmpulse-vmpulse-1"));
+
+  EXPECT_TRUE(Patiently([&] { return webhook.Alerts().size() >= 2; }));
+  std::map<std::string, Json> alerts = webhook.Alerts();
+  ASSERT_THAT(alerts, testing::ElementsAre(testing::Key("VmpulseContentionSurge"),
+                                           testing::Key("VmpulseJniHandleLeak")));
+  for (const auto& [name, label, culprit] :
+       {std::tuple("VmpulseContentionSurge", "class", "DemoWorkload$Ledger"),
+        std::tuple("VmpulseJniHandleLeak", "library", "libleak.so")}) {
+    Json& alert = alerts[name];
+    std::cout << name << ": " << alert["annotations"]["summary"] << "\n";
+    EXPECT_EQ(alert["labels"]["vm"], "demo");
+    EXPECT_EQ(alert["labels"][label], culprit);
+    EXPECT_THAT(alert["annotations"].value("summary", ""), HasSubstr(culprit));
+  }
+  EXPECT_EQ(Query(kPrometheus, "min_over_time(up[1h]) == 1").size(), 1);
+  ExpectData("dashboards/vm.json");
+
+  // Some queries are about dead VMs, and most about live ones: this is a second JVM, by the
+  // sidecar.
+  Podman({"run", "--detach", "--name=victim", "--volumes-from=vmpulse-demo-1:rw",
+          "--env=VMPULSE_DIR=/segments",
+          "--env=JAVA_TOOL_OPTIONS=-agentpath:/vmpulse/libvmpulse_jvm.so -XX:+PerfDisableSharedMem",
+          kDemoImage});
+  AwaitSeries("127.0.0.1", "vmpulse_agent_info", {{"vm", "DemoWorkload"}});
+  Podman({"kill", "victim"});
+  EXPECT_TRUE(Patiently([&] { return webhook.Alerts().contains("VmpulseVmCrashed"); }));
+  ExpectData("dashboards/fleet.json");
+  ExpectData("provisioning/alerting/vmpulse.yml");
+}
+
+}  // namespace
+}  // namespace vmpulse::test

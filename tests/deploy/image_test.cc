@@ -1,0 +1,61 @@
+#include "deploy/fixture.h"
+
+namespace vmpulse::test {
+namespace {
+
+class Image : public DeployTest {
+ protected:
+  static Command Confined() {
+    return {"run", "--read-only", "--read-only-tmpfs=false", "--cap-drop=all",
+            "--security-opt=no-new-privileges"};
+  }
+
+  static bool IsHealthy() {
+    return Execute({"podman", "healthcheck", "run", "exporter"}).status == 0;
+  }
+};
+
+TEST_F(Image, AddsAtMost20MegabytesToItsBase) {
+  const auto size = [](const std::string& image) {
+    return std::stod(Podman({"image", "inspect", "--format={{.Size}}", image})) / 1e6;
+  };
+  const double added = size(kImage) - size("localhost/vmpulse-test-base");
+  std::cout << "The image adds " << added << " MB.\n";
+  EXPECT_LE(added, 20);
+}
+
+TEST_F(Image, ServesOnEveryInterfaceAsNobodyInParticularWithNothingToWriteTo) {
+  Podman(Confined() + Command{"--detach", "--name=exporter", kImage, "--log.level=debug"});
+  AwaitSeries(AddressOf("exporter"), "vmpulse_exporter_build_info");
+  EXPECT_THAT(
+      Podman({"exec", "exporter", "cat", "/proc/1/status"}),
+      AllOf(testing::HasSubstr("Uid:\t65532\t"), testing::HasSubstr("CapBnd:\t0000000000000000")));
+  Podman({"stop", "exporter"});
+  EXPECT_EQ(Podman({"wait", "exporter"}), "0");
+}
+
+TEST_F(Image, IsHealthyOnlyWhileItAnswers) {
+  Podman(Confined() + Command{"--detach", "--name=exporter", kImage});
+  EXPECT_TRUE(Patiently(IsHealthy));
+  Podman({"kill", "--signal=STOP", "exporter"});
+  EXPECT_FALSE(IsHealthy());
+}
+
+TEST_F(Image, DeliversItsAgentToAJvmOfAnotherUser) {
+  EXPECT_THAT(
+      Podman(Confined() + Command{"--volume=agent:/vmpulse", kImage, "install-agent", "/vmpulse"}),
+      testing::HasSubstr("-agentpath:/vmpulse/libvmpulse_jvm.so"));
+  Podman({"volume", "create", "--opt=type=tmpfs", "--opt=device=tmpfs",
+          "--opt=o=size=64m,mode=3777,gid=65532", "segments"});
+  Podman({"run", "--detach", "--user=1234:1234", "--volume=agent:/vmpulse:ro",
+          "--volume=segments:/segments", "--env=VMPULSE_DIR=/segments",
+          "--env=JAVA_TOOL_OPTIONS=-agentpath:/vmpulse/libvmpulse_jvm.so", kDemoImage});
+  Podman(Confined() + Command{"--detach", "--name=exporter", "--volume=segments:/segments:ro",
+                              kImage, "--path.segments=/segments"});
+  const Samples samples = AwaitSeries(AddressOf("exporter"), "vmpulse_jni_live_handles",
+                                      {{"library", "libleak.so"}, {"kind", "global"}});
+  EXPECT_EQ(samples.Text("vmpulse_vm_up", {{"vm", "DemoWorkload"}, {"pid", "1"}}), "1");
+}
+
+}  // namespace
+}  // namespace vmpulse::test

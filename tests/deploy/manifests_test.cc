@@ -1,0 +1,129 @@
+// What a real kube-apiserver makes of the manifests.
+#include "deploy/cluster.h"
+
+namespace vmpulse::test {
+namespace {
+
+using testing::HasSubstr;
+
+const std::string kAgentFlag = "-agentpath:/vmpulse/libvmpulse_jvm.so=";
+
+class Manifests : public DeployTest {
+ protected:
+  void SetUp() override {
+    DeployTest::SetUp();
+    REQUIRE_KUBERNETES();
+    if (!HasFatalFailure()) cluster_ = std::make_unique<Cluster>();
+  }
+
+  // Applies the workload as it was, and then with the component. Returns the JVM's variables.
+  Labels Upgrade(const Json& workload, const std::string& lines, const Command& flags = {}) {
+    const std::string name = workload["kind"].get<std::string>() + "/shop";
+    for (const std::string& step : {std::string(), lines}) {
+      const Result result = cluster_->Apply(workload, step, flags);
+      EXPECT_EQ(result.status, 0) << result.errors;
+    }
+    pod_ = cluster_->Get({name})["spec"]["template"];
+    Must(cluster_->Kubectl({"delete", name}));
+    return cluster_->Environment(pod_, pod_["spec"]["containers"][0]);
+  }
+
+  std::unique_ptr<Cluster> cluster_;
+  Json pod_;
+};
+
+TEST_F(Manifests, EachComponentIsRestrictedAndFixesNoUser) {
+  for (const char* kind : {"Deployment", "StatefulSet"}) {
+    for (const std::string components :
+         {"agent", "agent-java-options", "untouched", "agent, vmpulse/share-pids"}) {
+      SCOPED_TRACE(kind + (" with " + components));
+      Json workload = Shop();
+      workload["kind"] = kind;
+      Labels variables = Upgrade(workload, "components: [vmpulse/" + components + "]");
+      EXPECT_EQ(variables["VMPULSE_NAME"], "web-shop");
+      EXPECT_EQ(
+          Occurrences(variables["JAVA_TOOL_OPTIONS"] + variables["_JAVA_OPTIONS"], kAgentFlag),
+          components == "untouched" ? 0 : 1);
+      EXPECT_EQ(pod_["spec"]["containers"][0]["name"], "java");
+      EXPECT_EQ(pod_["spec"]["containers"][1]["name"], "vmpulse");
+      EXPECT_THAT(pod_.dump(), Not(testing::ContainsRegex("runAsUser|runAsGroup|fsGroup|Probe")));
+    }
+  }
+  const Json unrestricted = Shop({{"securityContext", nullptr}});
+  EXPECT_THAT(cluster_->Apply(unrestricted, "").errors, HasSubstr("would violate PodSecurity"));
+}
+
+TEST_F(Manifests, JavaOptionsThatThePodHasAreKept) {
+  const std::string agent = "components: [vmpulse/agent]";
+  EXPECT_EQ(Upgrade(Shop(), agent)["JAVA_TOOL_OPTIONS"], "  " + kAgentFlag);
+
+  const Json in_env = R"({"env": [
+    {"name": "HEAP", "value": "99m"}, {"name": "MY_JAVA_TOOL_OPTIONS", "value": "other"},
+    {"name": "JAVA_TOOL_OPTIONS", "value": "-Xmx$(HEAP) -Da='b  c'"},
+    {"name": "JDK_JAVA_OPTIONS", "value": "-Dj"}]})"_json;
+  for (const char* way : {"--server-side=false", "--server-side=true"}) {
+    Labels variables = Upgrade(Shop(in_env), agent, {way});
+    EXPECT_EQ(variables["JAVA_TOOL_OPTIONS"], " -Xmx99m -Da='b  c' " + kAgentFlag) << way;
+    EXPECT_EQ(variables["MY_JAVA_TOOL_OPTIONS"], "other");
+  }
+
+  Must(cluster_->Kubectl({"create", "configmap", "own", "--from-literal=JAVA_TOOL_OPTIONS=-Down"}));
+  const Json from_map = R"({"envFrom": [{"configMapRef": {"name": "own"}}]})"_json;
+  EXPECT_EQ(Upgrade(Shop(from_map), agent)["JAVA_TOOL_OPTIONS"], "-Down  " + kAgentFlag);
+
+  Labels variables = Upgrade(Shop(in_env), "components: [vmpulse/agent-java-options]");
+  EXPECT_EQ(variables["JAVA_TOOL_OPTIONS"], "-Xmx99m -Da='b  c'");
+  EXPECT_EQ(variables["JDK_JAVA_OPTIONS"], "-Dj");
+  EXPECT_EQ(variables["_JAVA_OPTIONS"], " " + kAgentFlag);
+}
+
+TEST_F(Manifests, JavaOptionsThatCannotBeAddedToAreRefused) {
+  const Json workload = Shop(R"({"env": [{"name": "JAVA_TOOL_OPTIONS",
+      "valueFrom": {"secretKeyRef": {"name": "own", "key": "options"}}}]})"_json);
+  EXPECT_THAT(cluster_->Apply(workload, "components: [vmpulse/agent]").errors,
+              HasSubstr("may not be specified when `value` is not empty"));
+  EXPECT_EQ(cluster_->Apply(workload, "components: [vmpulse/agent-java-options]").status, 0);
+}
+
+TEST_F(Manifests, WhatElseThePodHasStaysAndAWorkloadCanOptOut) {
+  Json workload = Shop(R"({"volumeMounts": [{"name": "data", "mountPath": "/data"}]})"_json);
+  Json& spec = workload["spec"]["template"]["spec"];
+  spec["volumes"] = R"([{"name": "data", "emptyDir": {}}])"_json;
+  spec["initContainers"] = spec["containers"];
+  spec["initContainers"][0]["name"] = "migrate";
+  spec["containers"].push_back(spec["containers"][0]);
+  spec["containers"][1]["name"] = "proxy";
+  Upgrade(workload, "components: [vmpulse/agent]");
+  EXPECT_EQ(pod_["spec"]["volumes"].size(), 3);
+  EXPECT_EQ(pod_["spec"]["initContainers"].size(), 2);
+  EXPECT_EQ(pod_["spec"]["containers"][0]["volumeMounts"].size(), 2);
+  EXPECT_THAT(pod_["spec"]["containers"][1].dump(), Not(HasSubstr("agentpath")));
+
+  workload["metadata"]["labels"]["vmpulse"] = "off";
+  EXPECT_THAT(Upgrade(workload, "components: [vmpulse/agent]"), testing::IsEmpty());
+  EXPECT_EQ(pod_["spec"]["containers"].size(), 2);
+}
+
+// The operator's definitions are in no package, so these stand-ins check no field.
+TEST_F(Manifests, TheOperatorsObjectsAreWellFormed) {
+  for (const auto& [kind, plural] :
+       {std::pair("PodMonitor", "podmonitors"), std::pair("PrometheusRule", "prometheusrules")}) {
+    Json definition = R"({
+      "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+      "spec": {"group": "monitoring.coreos.com", "scope": "Namespaced", "versions": [{
+        "name": "v1", "served": true, "storage": true,
+        "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}}
+      }]}})"_json;
+    definition["metadata"]["name"] = plural + std::string(".monitoring.coreos.com");
+    definition["spec"]["names"] = {{"kind", kind}, {"plural", plural}};
+    Must(cluster_->Kubectl({"create", "--filename=-"}), definition.dump());
+  }
+  ASSERT_TRUE(
+      Patiently([&] { return cluster_->Apply({}, "resources: [vmpulse/operator]").status == 0; }));
+  const std::string rules =
+      scratch_.Write("rules.yml", cluster_->Get({"prometheusrule/vmpulse"})["spec"].dump());
+  EXPECT_THAT(Must({PrometheusTool("promtool"), "check", "rules", rules}), HasSubstr("SUCCESS"));
+}
+
+}  // namespace
+}  // namespace vmpulse::test

@@ -1,0 +1,134 @@
+// The pods that the manifests make, run by podman.
+#include <re2/re2.h>
+
+#include "deploy/cluster.h"
+
+namespace vmpulse::test {
+namespace {
+
+const Labels kLeak = {{"vm", "web-shop"}, {"library", "libleak.so"}, {"kind", "global"}};
+
+class Pod : public DeployTest {
+ protected:
+  void SetUp() override {
+    DeployTest::SetUp();
+    REQUIRE_KUBERNETES();
+    if (!HasFatalFailure()) cluster_ = std::make_unique<Cluster>();
+  }
+
+  std::string Start(const Json& workload, const std::string& lines) {
+    const Result result = cluster_->Apply(workload, lines);
+    EXPECT_EQ(result.status, 0) << result.errors;
+    return cluster_->RunPodOf("deployment/shop");
+  }
+
+  // The labels that a Prometheus with the shipped configuration gives the one such series.
+  Json Discovered(const std::string& query) {
+    std::string config = Contents(SourcePath("deploy/prometheus/kubernetes.yml"));
+    RE2::GlobalReplace(&config, "role: pod",
+                       "role: pod, kubeconfig_file: " + cluster_->kubeconfig());
+    RE2::Replace(&config, R"(\[alerts.yml, pods.yml\])",
+                 "[" + SourcePath("deploy/prometheus/pods.yml") + "]");
+    const Child prometheus(
+        {PrometheusTool("prometheus"), "--web.listen-address=127.0.0.1:9090",
+         "--storage.tsdb.path=" + (scratch_ / "data"),
+         "--config.file=" +
+             scratch_.Write("prometheus.yml", config + "global: {scrape_interval: 1s}")});
+    Json series;
+    EXPECT_TRUE(Eventually([&] { return (series = Query("127.0.0.1:9090", query)).size() == 1; }))
+        << prometheus.Errors();
+    return series[0]["metric"];
+  }
+
+  static std::string ExporterPid() {
+    return Execute({"podman", "exec", "pod-vmpulse", "pidof", "vmpulse"}).output;
+  }
+
+  std::unique_ptr<Cluster> cluster_;
+};
+
+TEST_F(Pod, AJvmOfAnyUserIsServedWithItsOwnOptionsAndFoundByPrometheus) {
+  const std::string address = Start(Shop(R"({
+    "securityContext": {"runAsUser": 1234, "runAsGroup": 4321},
+    "env": [{"name": "JAVA_TOOL_OPTIONS", "value": "-XX:+UseSerialGC"}]})"_json),
+                                    "components: [vmpulse/agent]");
+  AwaitSeries(address, "vmpulse_jni_live_handles", kLeak);
+  const Samples samples = AwaitSeries(address, "jvm_gc_collection_seconds_count", {{"gc", "Copy"}});
+  EXPECT_EQ(samples.Sum("vmpulse_exporter_unreadable_files"), 0);
+  EXPECT_THAT(samples.Select("vmpulse_agent_errors_total"), testing::IsEmpty());
+  EXPECT_EQ(Discovered("vmpulse_vm_up == 1"), Json({{"__name__", "vmpulse_vm_up"},
+                                                    {"instance", address + ":10137"},
+                                                    {"job", "vmpulse"},
+                                                    {"namespace", "shop"},
+                                                    {"pod", "pod"},
+                                                    {"vm", "web-shop"},
+                                                    {"pid", "1"}}));
+
+  Podman({"kill", "pod-java"});
+  EXPECT_EQ(AwaitSeries(address, "vmpulse_vm_clean_exit").Text("vmpulse_vm_clean_exit"), "0");
+}
+
+TEST_F(Pod, TheSidecarOutlivesItsExporterAndStopsWhenAsked) {
+  const std::string address = Start(Shop(), "components: [vmpulse/agent]");
+  AwaitSeries(address, "vmpulse_vm_up");
+  const std::string first = ExporterPid();
+  Podman({"exec", "pod-vmpulse", "sh", "-c", "kill -SEGV " + first});
+  EXPECT_TRUE(Patiently([&] { return !ExporterPid().empty() && ExporterPid() != first; }));
+  AwaitSeries(address, "vmpulse_vm_up");
+  EXPECT_EQ(Podman({"container", "inspect", "pod-vmpulse", "--format={{.RestartCount}}"}), "0");
+  Podman({"stop", "pod-vmpulse"});
+  EXPECT_EQ(Podman({"wait", "pod-vmpulse"}), "0");
+}
+
+TEST_F(Pod, AFaultyConfigurationDoesNotEndTheSidecar) {
+  Start(Shop(), R"(components: [vmpulse/agent]
+configMapGenerator: [{name: vmpulse-config, behavior: merge, literals: ["vmpulse.yml=wrong: 1"]}])");
+  EXPECT_TRUE(Patiently([] {
+    return Occurrences(Execute({"podman", "logs", "pod-vmpulse"}).errors, "unknown key") >= 2;
+  }));
+  EXPECT_EQ(Podman({"container", "inspect", "pod-vmpulse",
+                    "--format={{.State.Status}} {{.RestartCount}}"}),
+            "running 0");
+}
+
+TEST_F(Pod, TheMinimalSettingAndAgentOptionsTakeEffect) {
+  const std::string address = Start(Shop(), R"(components: [vmpulse/agent]
+configMapGenerator:
+  - {name: vmpulse-agent, behavior: merge, literals: ["AGENT_OPTIONS=interval=2s,allocation=off"]}
+  - {name: vmpulse-config, behavior: merge, files: [vmpulse.yml=minimal.yml]})");
+  const Samples samples = AwaitSeries(address, "vmpulse_agent_poll_interval_seconds");
+  EXPECT_EQ(samples.Text("vmpulse_agent_poll_interval_seconds"), "2");
+  EXPECT_EQ(samples.Text("jvm_threads_current"), "absent");
+}
+
+TEST_F(Pod, AnUntouchedJvmIsServed) {
+  const std::string address = Start(Shop(), "components: [vmpulse/untouched]");
+  const Samples samples = AwaitSeries(address, "vmpulse_compilations_total", {{"vm", "web-shop"}});
+  EXPECT_EQ(samples.Text("vmpulse_vm_up"), "1");
+  EXPECT_GT(samples.Number("vmpulse_process_threads"), 1);
+  EXPECT_EQ(samples.Text("vmpulse_agent_info"), "absent");
+}
+
+TEST_F(Pod, WithSharedPidsTheAgentAndTheJvmsOwnCountersAreOneVm) {
+  const std::string address = Start(Shop(), "components: [vmpulse/agent, vmpulse/share-pids]");
+  AwaitSeries(address, "vmpulse_jni_live_handles", kLeak);
+  const Samples samples = AwaitSeries(address, "vmpulse_compilations_total", {{"vm", "web-shop"}});
+  EXPECT_EQ(samples.Text("vmpulse_vm_up"), "1");
+}
+
+TEST_F(Pod, TheDaemonSetServesAnotherUsersContainerUnderItsId) {
+  const std::string id = Podman({"run", "--detach", "--env=VMPULSE_NAME=elsewhere", kDemoImage});
+  const Result result = cluster_->Apply({}, "resources: [vmpulse/node]", {"--namespace=vmpulse"});
+  ASSERT_EQ(result.status, 0) << result.errors;
+  const std::string address = cluster_->RunPodOf("daemonset/vmpulse", "vmpulse");
+  const Labels jvm = {{"vm", "elsewhere"}, {"pid", "1"}, {"container_id", id}};
+  const Samples samples = AwaitSeries(address, "vmpulse_process_open_fds", jvm);
+  EXPECT_EQ(samples.Text("vmpulse_vm_up", jvm), "1");
+
+  const Json labels = Discovered("vmpulse_vm_up{vm='elsewhere'}");
+  EXPECT_EQ(labels["node"], "node-1");
+  EXPECT_FALSE(labels.contains("pod"));
+}
+
+}  // namespace
+}  // namespace vmpulse::test
