@@ -1,0 +1,28 @@
+# The exporter and the agent. BASE is Debian 12, or an image derived from it.
+ARG BASE=debian:12-slim
+
+FROM $BASE AS build
+WORKDIR /source
+COPY scripts/lib scripts/lib
+COPY scripts/fetch-civetweb scripts/
+RUN bash -c 'source scripts/lib/packages.sh && need_release_tools'
+COPY . .
+RUN --mount=type=cache,id=vmpulse-ccache,target=/root/.cache/vmpulse/ccache \
+    --mount=type=cache,id=vmpulse-zig,target=/root/.cache/vmpulse/zig-output \
+    scripts/package
+
+FROM $BASE
+# Through the package, so that scanners know which libraries are here. A new volume at /vmpulse
+# takes this folder's owner, and so install-agent can write to it.
+RUN --mount=type=bind,from=build,source=/source/build-release/packages,target=/packages \
+    apt-get update && \
+    apt-get install --yes --no-install-recommends /packages/vmpulse_*.deb && \
+    rm -rf /var/lib/apt/lists/* /var/cache/apt/* && \
+    install --directory --owner 65532 --group 65532 /vmpulse
+
+# In numbers, which Kubernetes needs to know that it is not root.
+USER 65532:65532
+ENV VMPULSE_LISTEN_ADDRESS=:10137
+EXPOSE 10137
+HEALTHCHECK --interval=30s --timeout=10s CMD ["vmpulse", "check-health"]
+ENTRYPOINT ["vmpulse"]
