@@ -107,8 +107,7 @@ void ReadLabels(Value value, Labels& labels) {
 
 }  // namespace
 
-Settings Load(const std::string& path) {
-  Settings settings;
+Settings Load(const std::string& path, Settings settings) {
   const std::filesystem::path base = std::filesystem::path(path).parent_path();
   YamlValue::Load(path).ReadFields({
       {"web", [&](Value v) { ReadWeb(v, settings); }},

@@ -7,9 +7,9 @@
 
 namespace vmpulse::config {
 
-// Reads a configuration file over the defaults. Throws std::runtime_error, whose message starts
+// Reads a configuration file over `settings`. Throws std::runtime_error, whose message starts
 // with "file:line:", on the first fault.
-Settings Load(const std::string& path);
+Settings Load(const std::string& path, Settings settings = {});
 
 }  // namespace vmpulse::config
 

@@ -7,8 +7,8 @@
 
 web:
   # HOST:PORT, "[IPV6]:PORT", or ":PORT" for every interface. A change needs a restart.
-  listen_address:
-    - 127.0.0.1:10137
+  # The default is $VMPULSE_LISTEN_ADDRESS, else 127.0.0.1:10137.
+  # listen_address: [127.0.0.1:10137]
 
 log:
   level: info   # debug, info, warn or error

@@ -18,7 +18,8 @@ struct Flags {
   std::optional<LogFormat> log_format;
   config::PathSettings paths;
 
-  // The defaults, then the file, then the flags. Throws std::runtime_error if the file is at fault.
+  // The defaults, then the environment, the file and the flags. Throws std::runtime_error if the
+  // environment or the file is at fault.
   [[nodiscard]] config::Settings Resolve() const;
 };
 

@@ -137,6 +137,27 @@ TEST_F(Http, AnAddressWithoutAHostIsEveryInterfaceOfBothFamilies) {
   EXPECT_EQ(inside.Wait(), 0) << inside.Errors();
 }
 
+TEST_F(Http, TheEnvironmentReplacesTheDefaultAddressAndYieldsToTheFileAndTheFlag) {
+  const Scratch etc;
+  const Command file = {"--config.file", etc.Write("c.yml", "web: {listen_address: 127.0.0.3:0}")};
+  const std::vector<std::pair<Command, std::string>> cases = {
+      {{}, "127.0.0.2"},
+      {{"--config.file", SourcePath("config/vmpulse.yml")}, "127.0.0.2"},
+      {file, "127.0.0.3"},
+      {{"--web.listen-address", "127.0.0.4:0"}, "127.0.0.4"}};
+  for (const auto& [arguments, host] : cases) {
+    Child exporter(Command{"env", "VMPULSE_LISTEN_ADDRESS=127.0.0.2:0"} + Vmpulse(arguments) +
+                   Flags());
+    exporter.AwaitError("serving");
+    exporter.Kill();
+    EXPECT_THAT(exporter.Errors(), HasSubstr("serving http://" + host + ":"));
+    EXPECT_EQ(Occurrences(exporter.Errors(), "serving"), 1);
+  }
+  const Result bad = Execute(Command{"env", "VMPULSE_LISTEN_ADDRESS=10137"} + Vmpulse(Flags()));
+  EXPECT_EQ(bad.status, 1);
+  EXPECT_THAT(bad.errors, HasSubstr("VMPULSE_LISTEN_ADDRESS=10137: expected an address"));
+}
+
 TEST_F(Http, APortInUseStopsStartUpWithTheAddress) {
   const Exporter first(Flags());
   const Result second = Execute(Vmpulse({"--web.listen-address", first.address()}) + Flags());

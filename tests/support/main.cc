@@ -4,7 +4,8 @@
 
 int main(int argc, char** argv) {
   setenv("RC_PARAMS", "seed=1 max_success=200", 0);  // property tests repeat, unless told otherwise
-  for (const char* name : {"VMPULSE_DIR", "VMPULSE_NAME", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"}) {
+  for (const char* name : {"VMPULSE_DIR", "VMPULSE_LISTEN_ADDRESS", "VMPULSE_NAME",
+                           "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"}) {
     unsetenv(name);
   }
   testing::InitGoogleTest(&argc, argv);
