@@ -57,11 +57,11 @@ add_library(vmpulse_http STATIC
 target_link_libraries(vmpulse_http PUBLIC vmpulse_scrape PRIVATE civetweb PkgConfig::deflate)
 
 add_library(vmpulse_cli STATIC
-  cli/arguments.cc cli/attach.cc cli/check_config.cc cli/dump.cc cli/flags.cc cli/list.cc
-  cli/serve.cc)
-target_link_libraries(vmpulse_cli PUBLIC vmpulse_attach vmpulse_http PRIVATE CLI11::CLI11)
+  cli/arguments.cc cli/attach.cc cli/check_config.cc cli/check_health.cc cli/dump.cc cli/flags.cc
+  cli/install_agent.cc cli/list.cc cli/own_agent.cc cli/serve.cc)
+target_link_libraries(vmpulse_cli PUBLIC vmpulse_attach vmpulse_http PRIVATE CLI11::CLI11 OpenSSL::SSL)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-set_source_files_properties(cli/attach.cc PROPERTIES
+set_source_files_properties(cli/own_agent.cc PROPERTIES
   COMPILE_DEFINITIONS VMPULSE_BIN_TO_LIB="${bin_to_lib}")
 
 add_executable(vmpulse cli/main.cc)

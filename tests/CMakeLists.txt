@@ -80,14 +80,16 @@ if(NOT VMPULSE_SANITIZE)
     integration/commands_test.cc
     integration/container_test.cc
     integration/docs_test.cc
+    integration/health_test.cc
     integration/http_test.cc
+    integration/install_agent_test.cc
     integration/jvm_lifecycle_test.cc
     integration/jvm_values_test.cc
     integration/library_test.cc
     integration/prometheus_test.cc)
   target_link_libraries(integration_tests PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
   add_dependencies(integration_tests
-    example_hello example_vm java_subject test_plugin vmpulse vmpulse_shared)
+    example_hello example_vm java_subject test_plugin vmpulse vmpulse_jvm vmpulse_shared)
 
   add_suite(agent
     agent/attach_test.cc

@@ -68,13 +68,9 @@ std::string Staging::Write(const std::string& name, std::string_view contents) {
   const UniqueFd file(
       openat(folder_.get(), name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700));
   std::string path = fmt::format("{}/{}/{}", parent_->path, name_, name);
-  bool is_sound = static_cast<bool>(file);
-  while (is_sound && !contents.empty()) {
-    const ssize_t size = write(file.get(), contents.data(), contents.size());
-    is_sound = size > 0;
-    if (is_sound) contents.remove_prefix(static_cast<size_t>(size));
+  if (!file || !WriteTo(file.get(), contents)) {
+    throw target_.Error(fmt::format("cannot be given {}: {}", path, ErrorText(errno)));
   }
-  if (!is_sound) throw target_.Error(fmt::format("cannot be given {}: {}", path, ErrorText(errno)));
   return path;
 }
 

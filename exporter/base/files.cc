@@ -31,6 +31,15 @@ std::optional<std::string> ReadFile(const std::string& path, size_t limit) {
   return fd ? ReadFrom(fd.get(), limit) : std::nullopt;
 }
 
+bool WriteTo(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t size = write(fd, bytes.data(), bytes.size());
+    if (size <= 0) return false;
+    bytes.remove_prefix(static_cast<size_t>(size));
+  }
+  return true;
+}
+
 bool ListFolder(int folder, const std::function<bool(const char* name)>& visit) {
   // Not on the stack, where it would stay resident in each of the server's threads.
   std::vector<char> chunk(8192);

@@ -1,4 +1,4 @@
-// Reading small files and folders. Failure leaves the cause in errno.
+// Reading and writing small files, and listing folders. Failure leaves the cause in errno.
 #ifndef VMPULSE_BASE_FILES_H_
 #define VMPULSE_BASE_FILES_H_
 
@@ -13,6 +13,9 @@ namespace vmpulse {
 // At most the first `limit` bytes.
 std::optional<std::string> ReadFrom(int fd, size_t limit);
 std::optional<std::string> ReadFile(const std::string& path, size_t limit);
+
+// False unless all of it was written.
+bool WriteTo(int fd, std::string_view bytes);
 
 // Calls `visit` with each name but "." and "..", until it returns false. A descriptor can be listed
 // only once.

@@ -22,7 +22,9 @@ constexpr const char* kExamples = R"(Examples:
   vmpulse list                              what is found, and why something is not
   vmpulse dump /tmp/hsperfdata_app/4242     one JVM's metrics, with no server
   vmpulse attach 4242                       load the agent into a running JVM
-  vmpulse check-config vmpulse.yml          check a configuration file)";
+  vmpulse install-agent /agent              copy the agent to where a JVM will load it
+  vmpulse check-config vmpulse.yml          check a configuration file
+  vmpulse check-health                      ask whether the exporter answers)";
 
 constexpr const char* kAttachHelp = R"(Probes, each as NAME or NAME=off:
   monitors, locks, sites, lock_reservation, jni, jni_locals, exceptions, exceptions_exact,
@@ -68,9 +70,11 @@ void Append(std::optional<Texts>& list, const Texts& more) {
   list->insert(list->end(), more.begin(), more.end());
 }
 
+std::string RefuseEmpty(const std::string& path) { return path.empty() ? "the path is empty" : ""; }
+
 void AddConfigFlag(CLI::App& app, Flags& flags) {
   app.add_option("--config.file", flags.config_file, "A YAML file of settings; flags win over it")
-      ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; })
+      ->check(RefuseEmpty)
       ->option_text("FILE");
 }
 
@@ -88,9 +92,9 @@ void AddSearchFlags(CLI::App& app, Flags& flags) {
       "Look inside containers too, or with =false do not (default: as root)");
 }
 
-void AddServeFlags(CLI::App& app, Flags& flags) {
+void AddAddressFlag(CLI::App& app, Flags& flags, const std::string& help) {
   AddRepeatable(app, "--web.listen-address",
-                "Where to listen; repeatable (default 127.0.0.1:10137)",
+                help + " (default $VMPULSE_LISTEN_ADDRESS, else 127.0.0.1:10137)",
                 [&flags](const Texts& addresses) {
                   for (const std::string& address : addresses) {
                     try {
@@ -101,6 +105,10 @@ void AddServeFlags(CLI::App& app, Flags& flags) {
                   }
                 })
       ->option_text("HOST:PORT");
+}
+
+void AddServeFlags(CLI::App& app, Flags& flags) {
+  AddAddressFlag(app, flags, "Where to listen; repeatable");
   AddSearchFlags(app, flags);
   AddChoice(app, "--log.level", "The least that is logged (default info)", kLogLevelNames,
             flags.log_level);
@@ -157,6 +165,19 @@ int ParseAndRun(int argc, char** argv) {
       ->option_text("FILE");
   attach->footer(kAttachHelp);
 
+  std::string folder;
+  CLI::App* install = app.add_subcommand("install-agent", "Copy the agent into a folder");
+  install->add_option("DIR", folder, "The folder, which is created if need be")
+      ->required()
+      ->check(RefuseEmpty)
+      ->type_name("");
+  install->footer("Example:\n  vmpulse install-agent /agent");
+
+  CLI::App* health = app.add_subcommand("check-health", "Ask whether the exporter answers");
+  AddAddressFlag(*health, flags, "Where it listens");
+  AddConfigFlag(*health, flags);
+  health->footer("Example:\n  vmpulse check-health --web.listen-address :10137");
+
   CLI::App* check = app.add_subcommand("check-config", "Check a configuration file");
   check->add_option("FILE,--config.file", flags.config_file, "The file")->type_name("");
   check->footer("Example:\n  vmpulse check-config vmpulse.yml");
@@ -176,7 +197,9 @@ int ParseAndRun(int argc, char** argv) {
   if (*list) return List(flags);
   if (*dump) return Dump(flags, files, format.value_or(Format::kText));
   if (*attach) return Attach(pid, options, agent);
-  if (*check) return CheckConfig(flags.config_file);
+  if (*install) return InstallAgent(folder);
+  if (*health) return CheckHealth(flags);
+  if (*check) return CheckConfig(flags);
   return Serve(flags);
 }
 

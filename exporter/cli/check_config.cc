@@ -5,7 +5,6 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "config/load.h"
 #include "model/vm.h"
 #include "sources/search.h"
 
@@ -25,9 +24,9 @@ std::string Describe(const config::Filter& filter) {
 
 }  // namespace
 
-int CheckConfig(const std::string& file) {
-  const config::Settings settings = config::Load(file);
-  Print(Printable(file) + " is valid. It means:\n");
+int CheckConfig(const Flags& flags) {
+  const config::Settings settings = flags.Resolve();
+  Print(Printable(flags.config_file) + " is valid. It means:\n");
   const auto line = [](std::string_view title, const std::string& text) {
     Print(fmt::format("  {:14}{}\n", title, Printable(text)));
   };

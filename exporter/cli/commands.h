@@ -15,7 +15,9 @@ int List(const Flags& flags);
 int Dump(const Flags& flags, const std::vector<std::string>& files, Format format);
 // An empty `agent` means the one that is installed with this program.
 int Attach(int pid, const std::vector<std::string>& options, const std::string& agent);
-int CheckConfig(const std::string& file);
+int InstallAgent(const std::string& folder);
+int CheckConfig(const Flags& flags);
+int CheckHealth(const Flags& flags);
 
 // Parses the arguments and runs one of the above.
 int Run(int argc, char** argv);

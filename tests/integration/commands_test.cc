@@ -83,8 +83,13 @@ TEST(Commands, CheckConfigSaysWhatAGoodFileMeans) {
 }
 
 TEST(Commands, EveryHelpHasAnExample) {
-  for (const Command& command :
-       std::vector<Command>{{}, {"serve"}, {"list"}, {"dump"}, {"check-config"}}) {
+  for (const Command& command : std::vector<Command>{{},
+                                                     {"serve"},
+                                                     {"list"},
+                                                     {"dump"},
+                                                     {"check-config"},
+                                                     {"check-health"},
+                                                     {"install-agent"}}) {
     const Result result = Execute(Vmpulse(command + Command{"--help"}));
     EXPECT_EQ(result.status, 0);
     EXPECT_THAT(result.output, testing::ContainsRegex("Examples?:\n  vmpulse " +
@@ -98,6 +103,7 @@ TEST(Commands, AMistakeInTheArgumentsIsNamed) {
       {{"--log.level", "loud"}, "loud"},
       {{"--web.listen-address", "10137"}, "expected an address"},
       {{"dump"}, "FILE"},
+      {{"install-agent"}, "DIR"},
       {{"check-config"}, "FILE"}};
   for (const auto& [arguments, named] : mistakes) {
     const Result result = Execute(Vmpulse(arguments));

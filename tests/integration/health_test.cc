@@ -1,0 +1,58 @@
+// check-health.
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "support/exporter.h"
+#include "support/scratch.h"
+
+namespace vmpulse::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Health : public testing::Test {
+ protected:
+  [[nodiscard]] Command Flags() const { return Searching(folder_.path(), folder_.path()); }
+
+  static Result Check(const std::string& address) {
+    return Execute(Command{"env", "VMPULSE_LISTEN_ADDRESS=" + address} + Vmpulse({"check-health"}));
+  }
+
+  Scratch folder_;
+};
+
+TEST_F(Health, EveryInterfaceMeansLoopbackAndTheFlagWins) {
+  const Exporter exporter(Flags());
+  const std::string port = exporter.address().substr(exporter.address().find(':'));
+  for (const std::string host : {"", "0.0.0.0", "localhost"}) {
+    EXPECT_EQ(Check(host + port).status, 0) << host;
+  }
+  const Result result = Execute(Command{"env", "VMPULSE_LISTEN_ADDRESS=" + FreeAddress()} +
+                                Vmpulse({"check-health", "--web.listen-address", port}));
+  EXPECT_EQ(result.output, "vmpulse answers at " + exporter.address() + "\n");
+}
+
+TEST_F(Health, AFrozenExporterFailsAndSoDoesAnAbsentOne) {
+  Exporter exporter(Flags());
+  exporter.Signal(SIGSTOP);
+  const Result frozen = Check(exporter.address());
+  EXPECT_EQ(frozen.status, 1);
+  EXPECT_THAT(frozen.errors, HasSubstr(exporter.address() + " gave no answer within 3 seconds"));
+
+  exporter.Kill();
+  const Result absent = Check(exporter.address());
+  EXPECT_EQ(absent.status, 1);
+  EXPECT_THAT(absent.errors, HasSubstr(exporter.address() + ": Connection refused"));
+}
+
+TEST_F(Health, AnotherProgramOnThePortFails) {
+  Child other(
+      {"/usr/bin/python3", "-um", "http.server", "-b", "127.0.0.1", "-d", folder_.path(), "0"});
+  other.ReadUntil("port ");
+  const Result result = Check(":" + other.ReadUntil(" "));
+  EXPECT_EQ(result.status, 1);
+}
+
+}  // namespace
+}  // namespace vmpulse::test
