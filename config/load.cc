@@ -1,6 +1,5 @@
 #include "config/load.h"
 
-#include <filesystem>
 #include <optional>
 #include <vector>
 
@@ -30,14 +29,10 @@ void ReadAddresses(Value value, std::vector<ListenAddress>& addresses) {
 }
 
 // A key with nothing under it keeps the default; [] means no folder at all.
-std::optional<std::vector<std::string>> ReadFolders(Value value,
-                                                    const std::filesystem::path& base) {
+std::optional<std::vector<std::string>> ReadFolders(Value value) {
   if (value.IsEmpty()) return std::nullopt;
   std::vector<std::string> folders;
-  for (Value item : value.Items()) {
-    if (item.Text().starts_with('~')) item.Fail("~ is not expanded here. Write the path in full");
-    folders.push_back(base / item.Text());
-  }
+  for (Value item : value.Items()) folders.push_back(item.Path());
   return folders;
 }
 
@@ -73,10 +68,10 @@ void ReadFamilies(Value value, FamilySettings& families) {
   });
 }
 
-void ReadPaths(Value value, const std::filesystem::path& base, PathSettings& paths) {
+void ReadPaths(Value value, PathSettings& paths) {
   value.ReadFields({
-      {"segments", [&](Value v) { paths.segments = ReadFolders(v, base); }},
-      {"perfdata", [&](Value v) { paths.perfdata = ReadFolders(v, base); }},
+      {"segments", [&](Value v) { paths.segments = ReadFolders(v); }},
+      {"perfdata", [&](Value v) { paths.perfdata = ReadFolders(v); }},
       {"containers", [&](Value v) { paths.containers = v.Flag(); }},
   });
 }
@@ -84,6 +79,7 @@ void ReadPaths(Value value, const std::filesystem::path& base, PathSettings& pat
 void ReadWeb(Value value, Settings& settings) {
   value.ReadFields({
       {"listen_address", [&](Value v) { ReadAddresses(v, settings.listen_addresses); }},
+      {"config_file", [&](Value v) { settings.web_config_file = v.Path(); }},
   });
 }
 
@@ -108,11 +104,16 @@ void ReadLabels(Value value, Labels& labels) {
 }  // namespace
 
 Settings Load(const std::string& path, Settings settings) {
-  const std::filesystem::path base = std::filesystem::path(path).parent_path();
-  YamlValue::Load(path).ReadFields({
+  const YamlValue document = YamlValue::Load(path);
+  for (const auto& [key, value] : document.Entries()) {
+    if (key.ends_with("_server_config") || key == "basic_auth_users") {
+      value.Fail("this belongs in the file that is given to --web.config.file");
+    }
+  }
+  document.ReadFields({
       {"web", [&](Value v) { ReadWeb(v, settings); }},
       {"log", [&](Value v) { ReadLog(v, settings); }},
-      {"path", [&](Value v) { ReadPaths(v, base, settings.paths); }},
+      {"path", [&](Value v) { ReadPaths(v, settings.paths); }},
       {"vms", [&](Value v) { ReadVms(v, settings.vms); }},
       {"families", [&](Value v) { ReadFamilies(v, settings.families); }},
       {"labels", [&](Value v) { ReadLabels(v, settings.labels); }},

@@ -51,6 +51,7 @@ using Labels = std::map<std::string, std::string>;
 
 struct Settings {
   std::vector<ListenAddress> listen_addresses = {{"127.0.0.1", 10137}};
+  std::string web_config_file;  // empty for plain HTTP that is open to all
   LogLevel log_level = LogLevel::kInfo;
   LogFormat log_format = LogFormat::kText;
   PathSettings paths;

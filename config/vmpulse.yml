@@ -10,6 +10,10 @@ web:
   # The default is $VMPULSE_LISTEN_ADDRESS, else 127.0.0.1:10137.
   # listen_address: [127.0.0.1:10137]
 
+  # TLS, client certificates and passwords, in the format of Prometheus' exporters. That file is
+  # read again whenever it changes, but naming another one needs a restart.
+  # config_file: web.yml
+
 log:
   level: info   # debug, info, warn or error
   format: text  # text or json

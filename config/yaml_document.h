@@ -1,4 +1,4 @@
-// Parsing a file into exactly one YAML document.
+// Parsing a file's text into exactly one YAML document.
 #ifndef VMPULSE_CONFIG_YAML_DOCUMENT_H_
 #define VMPULSE_CONFIG_YAML_DOCUMENT_H_
 
@@ -8,8 +8,12 @@
 
 namespace vmpulse::config {
 
+inline constexpr size_t kMaxYamlBytes = size_t{256} << 10;
+
+enum class Secrecy { kNone, kSecret };  // of a secret file, no error quotes a value or a line
+
 // Throws std::runtime_error with the file, the line and the cause.
-YAML::Node LoadYamlDocument(const std::string& path);
+YAML::Node ParseYamlDocument(const std::string& path, std::string text, Secrecy secrecy);
 
 }  // namespace vmpulse::config
 

@@ -5,17 +5,18 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <filesystem>
 #include <map>
 #include <numeric>
 
+#include "base/files.h"
 #include "base/text.h"
-#include "config/yaml_document.h"
 
 namespace vmpulse::config {
 namespace {
 
 constexpr size_t kMaxItems = 256;
-constexpr size_t kMaxTextBytes = 4096;
 
 size_t EditDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
@@ -23,7 +24,7 @@ size_t EditDistance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     size_t diagonal = row[0]++;
     for (size_t j = 1; j < row.size(); ++j) {
-      const size_t replaced = diagonal + (std::tolower(letter) == b[j - 1] ? 0 : 1);
+      const size_t replaced = diagonal + (std::tolower(letter) == std::tolower(b[j - 1]) ? 0 : 1);
       diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
     }
   }
@@ -33,8 +34,23 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 }  // namespace
 
 YamlValue YamlValue::Load(const std::string& path) {
-  const YAML::Node document = LoadYamlDocument(path);
-  return {document, path, std::max(document.Mark().line, 0) + 1, ""};
+  const auto text = ReadFile(path, kMaxYamlBytes + 1);
+  if (!text) throw std::runtime_error(fmt::format("{}: {}", path, ErrorText(errno)));
+  // It may be a web configuration or a key, given to the wrong flag.
+  const bool is_secret = RE2::PartialMatch(*text, "basic_auth_users|tls_server_config|PRIVATE KEY");
+  return Parse(path, *text, is_secret ? Secrecy::kSecret : Secrecy::kNone);
+}
+
+YamlValue YamlValue::Parse(const std::string& path, const std::string& text, Secrecy secrecy) {
+  const YAML::Node document = ParseYamlDocument(path, text, secrecy);
+  return {document, path, std::max(document.Mark().line, 0) + 1, "", secrecy};
+}
+
+YamlValue YamlValue::Child(const YAML::Node& node, int line, const std::string& key) const {
+  // After a slip such as {alice:HASH}, the secret is part of the key.
+  const bool hide = secrecy_ == Secrecy::kSecret && !RE2::FullMatch(key, R"([\w.@-]{0,32})");
+  const char* dot = key_.empty() || key.empty() ? "" : ".";
+  return {node, file_, line, key_ + dot + (hide ? "(not shown)" : key), secrecy_};
 }
 
 void YamlValue::ReadFields(const std::vector<Field>& fields) const {
@@ -56,7 +72,7 @@ std::string YamlValue::UnknownKey(const std::string& key, const std::vector<Fiel
 
   // At the top, it may be a key that belongs in a section. Reading each as empty lists its keys.
   for (const Field& field : key_.empty() ? std::span(fields) : std::span<const Field>()) {
-    YamlValue section(YAML::Node(), file_, line_, std::string(field.key));
+    YamlValue section = Child(YAML::Node(), line_, std::string(field.key));
     section.key_list_ = &keys;
     field.read(section);
   }
@@ -81,8 +97,8 @@ std::vector<std::pair<std::string, YamlValue>> YamlValue::Entries() const {
   for (const auto& entry : node_) {
     // The key's mark, because an empty value is marked wherever the next one starts.
     const int line = entry.first.Mark().line + 1;
-    const std::string key = YamlValue(entry.first, file_, line, key_).Text();
-    const YamlValue value(entry.second, file_, line, key_.empty() ? key : key_ + "." + key);
+    const std::string key = Child(entry.first, line).Text();
+    const YamlValue value = Child(entry.second, line, key);
     if (const auto [first, is_new] = lines.emplace(key, line); !is_new) {
       value.Fail(fmt::format("duplicate key, first given on line {}", first->second));
     }
@@ -102,16 +118,20 @@ std::vector<YamlValue> YamlValue::Items() const {
   if (node_.size() > kMaxItems) Fail(fmt::format("more than {} items", kMaxItems));
   std::vector<YamlValue> items;
   for (const YAML::Node& item : node_) {
-    items.push_back({item, file_, item.IsNull() ? line_ : item.Mark().line + 1, key_});
+    items.push_back(Child(item, item.IsNull() ? line_ : item.Mark().line + 1));
   }
   return items;
 }
 
-std::string YamlValue::Text() const {
-  if (IsEmpty() || (node_.IsScalar() && node_.Scalar().empty())) Fail("a value is missing");
+bool YamlValue::IsBlank() const {
+  return IsEmpty() || (node_.IsScalar() && node_.Scalar().empty());
+}
+
+std::string YamlValue::Text(size_t max_bytes) const {
+  if (IsBlank()) Fail("a value is missing");
   if (!node_.IsScalar()) Fail("expected one value. Quote it if it holds brackets or a colon");
   const std::string& text = node_.Scalar();
-  if (text.size() > kMaxTextBytes) Fail(fmt::format("longer than {} bytes", kMaxTextBytes));
+  if (text.size() > max_bytes) Fail(fmt::format("longer than {} bytes", max_bytes));
   if (!utf8::is_valid(text.begin(), text.end())) Fail("not valid UTF-8. Save the file as UTF-8");
   // Text pasted from a page or a word processor. Unquoted, it would silently change a name.
   if (node_.Tag() == "?") {
@@ -121,6 +141,11 @@ std::string YamlValue::Text() const {
       FailValue("it holds a no-break space. Use a plain one");
   }
   return text;
+}
+
+std::string YamlValue::Path() const {
+  if (Text().starts_with('~')) Fail("~ is not expanded here. Write the path in full");
+  return std::filesystem::path(file_).parent_path() / Text();
 }
 
 bool YamlValue::Flag() const {
@@ -166,12 +191,16 @@ size_t YamlValue::Choice(std::span<const std::string_view> choices) const {
   return static_cast<size_t>(choice - choices.begin());
 }
 
+std::string YamlValue::Where() const {
+  return fmt::format("{}:{}{}{}", file_, line_, key_.empty() ? "" : ": ", key_);
+}
+
 void YamlValue::Fail(std::string_view message) const {
-  throw std::runtime_error(
-      fmt::format("{}:{}: {}{}{}", file_, line_, key_, key_.empty() ? "" : ": ", message));
+  throw std::runtime_error(fmt::format("{}: {}", Where(), message));
 }
 
 void YamlValue::FailValue(std::string_view reason) const {
+  if (secrecy_ == Secrecy::kSecret) Fail(reason);
   Fail(fmt::format("bad value \"{}\": {}", node_.Scalar(), reason));
 }
 

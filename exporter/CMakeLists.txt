@@ -52,14 +52,29 @@ add_library(vmpulse_scrape STATIC scrape/own_metrics.cc scrape/scraper.cc)
 target_link_libraries(vmpulse_scrape PUBLIC
   vmpulse_exposition vmpulse_sources PkgConfig::prometheus_core)
 
+add_library(vmpulse_security STATIC
+  security/client_check.cc
+  security/fair_queue.cc
+  security/live_policy.cc
+  security/passwords.cc
+  security/pem.cc
+  security/policy.cc
+  security/tls_context.cc
+  security/tls_setup.cc)
+target_link_libraries(vmpulse_security
+  PUBLIC vmpulse_config OpenSSL::SSL
+  PRIVATE PkgConfig::crypt PkgConfig::re2)
+
 add_library(vmpulse_http STATIC
-  http/landing_page.cc http/negotiation.cc http/routes.cc http/server.cc)
-target_link_libraries(vmpulse_http PUBLIC vmpulse_scrape PRIVATE civetweb PkgConfig::deflate)
+  http/guard.cc http/landing_page.cc http/negotiation.cc http/routes.cc http/server.cc)
+target_link_libraries(vmpulse_http
+  PUBLIC vmpulse_security vmpulse_scrape
+  PRIVATE civetweb PkgConfig::deflate)
 
 add_library(vmpulse_cli STATIC
   cli/arguments.cc cli/attach.cc cli/check_config.cc cli/check_health.cc cli/dump.cc cli/flags.cc
   cli/install_agent.cc cli/list.cc cli/own_agent.cc cli/serve.cc)
-target_link_libraries(vmpulse_cli PUBLIC vmpulse_attach vmpulse_http PRIVATE CLI11::CLI11 OpenSSL::SSL)
+target_link_libraries(vmpulse_cli PUBLIC vmpulse_attach vmpulse_http PRIVATE CLI11::CLI11)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(cli/own_agent.cc PROPERTIES
   COMPILE_DEFINITIONS VMPULSE_BIN_TO_LIB="${bin_to_lib}")

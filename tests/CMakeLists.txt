@@ -16,6 +16,7 @@ add_library(test_support STATIC
   support/jvm.cc
   support/observed_jvm.cc
   support/paths.cc
+  support/pki.cc
   support/render.cc
   support/samples.cc
   support/scratch.cc
@@ -64,6 +65,7 @@ add_suite(unit
   unit/agent_options_test.cc
   unit/config_test.cc
   unit/exposition_test.cc
+  unit/fair_queue_test.cc
   unit/library_lifecycle_test.cc
   unit/library_refusals_test.cc
   unit/library_threads_test.cc
@@ -71,12 +73,14 @@ add_suite(unit
   unit/perfdata_test.cc
   unit/scraper_test.cc
   unit/segment_reader_test.cc
-  unit/snapshot_test.cc)
+  unit/snapshot_test.cc
+  unit/web_config_test.cc)
 target_link_libraries(unit_tests PRIVATE rapidcheck vmpulse_jvm_base)
 
 if(NOT VMPULSE_SANITIZE)
   add_suite(integration
     integration/bad_files_test.cc
+    integration/basic_auth_test.cc
     integration/commands_test.cc
     integration/container_test.cc
     integration/docs_test.cc
@@ -86,7 +90,10 @@ if(NOT VMPULSE_SANITIZE)
     integration/jvm_lifecycle_test.cc
     integration/jvm_values_test.cc
     integration/library_test.cc
-    integration/prometheus_test.cc)
+    integration/prometheus_test.cc
+    integration/tls_test.cc
+    integration/web_check_test.cc
+    integration/web_reload_test.cc)
   target_link_libraries(integration_tests PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
   add_dependencies(integration_tests
     example_hello example_vm java_subject test_plugin vmpulse vmpulse_jvm vmpulse_shared)

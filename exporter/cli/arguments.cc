@@ -78,6 +78,13 @@ void AddConfigFlag(CLI::App& app, Flags& flags) {
       ->option_text("FILE");
 }
 
+void AddWebConfigFlag(CLI::App& app, Flags& flags) {
+  app.add_option("--web.config.file", flags.web_config_file,
+                 "TLS and passwords, in the format of Prometheus' exporters")
+      ->check(RefuseEmpty)
+      ->option_text("FILE");
+}
+
 void AddSearchFlags(CLI::App& app, Flags& flags) {
   AddConfigFlag(app, flags);
   AddRepeatable(app, "--path.segments", "A folder of segments; repeatable (default /dev/shm)",
@@ -109,6 +116,7 @@ void AddAddressFlag(CLI::App& app, Flags& flags, const std::string& help) {
 
 void AddServeFlags(CLI::App& app, Flags& flags) {
   AddAddressFlag(app, flags, "Where to listen; repeatable");
+  AddWebConfigFlag(app, flags);
   AddSearchFlags(app, flags);
   AddChoice(app, "--log.level", "The least that is logged (default info)", kLogLevelNames,
             flags.log_level);
@@ -180,12 +188,17 @@ int ParseAndRun(int argc, char** argv) {
 
   CLI::App* check = app.add_subcommand("check-config", "Check a configuration file");
   check->add_option("FILE,--config.file", flags.config_file, "The file")->type_name("");
-  check->footer("Example:\n  vmpulse check-config vmpulse.yml");
+  AddWebConfigFlag(*check, flags);
+  check->footer(
+      "Examples:\n  vmpulse check-config vmpulse.yml\n  vmpulse check-config --web.config.file "
+      "web.yml");
   app.footer(kExamples);
 
   try {
     app.parse(argc, argv);
-    if (*check && flags.config_file.empty()) throw CLI::RequiredError("FILE");
+    if (*check && flags.config_file.empty() && flags.web_config_file.empty()) {
+      throw CLI::RequiredError("FILE or --web.config.file");
+    }
   } catch (const CLI::Success& success) {
     return app.exit(success);
   } catch (const CLI::ParseError& error) {

@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "model/vm.h"
+#include "security/policy.h"
 #include "sources/search.h"
 
 namespace vmpulse::cli {
@@ -22,29 +23,44 @@ std::string Describe(const config::Filter& filter) {
          (filter.exclude.empty() ? "" : " except " + quoted(filter.exclude));
 }
 
+void PrintVerdict(const std::string& file) { Print(Printable(file) + " is valid. It means:\n"); }
+
+void PrintLine(std::string_view title, const std::string& text) {
+  Print(fmt::format("  {:14}{}\n", title, Printable(text)));
+}
+
+void PrintSettings(const config::Settings& settings) {
+  for (const auto& address : settings.listen_addresses) PrintLine("listen on", address.ToString());
+  PrintLine("log", fmt::format("{}, as {}", NameOf(kLogLevelNames, settings.log_level),
+                               NameOf(kLogFormatNames, settings.log_format)));
+  PrintLine("search", DescribeSearch(settings.paths));
+  PrintLine("grace period",
+            fmt::format("{}s", std::chrono::duration<double>(settings.vms.grace_period).count()));
+  PrintLine("series limit", std::to_string(settings.vms.series_limit));
+  for (const auto& [match, name] : settings.vms.rename) {
+    PrintLine("rename", fmt::format("'{}' to '{}'", match.text(), name));
+  }
+  PrintLine("VMs", Describe(settings.vms.filter));
+  PrintLine("families", Describe(settings.families.filter) +
+                            (settings.families.jvm_names ? "" : ", and no jvm_*"));
+  for (const auto& [name, value] : settings.labels) {
+    PrintLine("label", fmt::format("{}=\"{}\"", name, value));
+  }
+}
+
 }  // namespace
 
 int CheckConfig(const Flags& flags) {
   const config::Settings settings = flags.Resolve();
-  Print(Printable(flags.config_file) + " is valid. It means:\n");
-  const auto line = [](std::string_view title, const std::string& text) {
-    Print(fmt::format("  {:14}{}\n", title, Printable(text)));
-  };
-  for (const auto& address : settings.listen_addresses) line("listen on", address.ToString());
-  line("log", fmt::format("{}, as {}", NameOf(kLogLevelNames, settings.log_level),
-                          NameOf(kLogFormatNames, settings.log_format)));
-  line("search", DescribeSearch(settings.paths));
-  line("grace period",
-       fmt::format("{}s", std::chrono::duration<double>(settings.vms.grace_period).count()));
-  line("series limit", std::to_string(settings.vms.series_limit));
-  for (const auto& [match, name] : settings.vms.rename) {
-    line("rename", fmt::format("'{}' to '{}'", match.text(), name));
+  if (!flags.config_file.empty()) {
+    PrintVerdict(flags.config_file);
+    PrintSettings(settings);
   }
-  line("VMs", Describe(settings.vms.filter));
-  line("families",
-       Describe(settings.families.filter) + (settings.families.jvm_names ? "" : ", and no jvm_*"));
-  for (const auto& [name, value] : settings.labels) {
-    line("label", fmt::format("{}=\"{}\"", name, value));
+  if (!settings.web_config_file.empty()) {
+    config::WatchedFiles files;
+    const security::Policy policy(settings.web_config_file, files);
+    PrintVerdict(settings.web_config_file);
+    for (const auto& [title, text] : policy.Describe()) PrintLine(title, text);
   }
   return 0;
 }

@@ -1,7 +1,6 @@
 // It has no credentials, so a refusal is as good as an answer: a frozen exporter gives neither.
 #include <fmt/format.h>
 #include <netdb.h>
-#include <openssl/ssl.h>
 
 #include <csignal>
 #include <map>
@@ -10,6 +9,7 @@
 #include "base/unique_fd.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "security/openssl.h"
 
 namespace vmpulse::cli {
 namespace {
@@ -50,9 +50,8 @@ bool AnswersHttp(const UniqueFd& connection) {
 
 // With a handshake, or with the alert that refuses one.
 bool AnswersTls(const UniqueFd& connection) {
-  const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> context(SSL_CTX_new(TLS_client_method()),
-                                                                  SSL_CTX_free);
-  const std::unique_ptr<SSL, decltype(&SSL_free)> ssl(SSL_new(context.get()), SSL_free);
+  const security::Owned<SSL_CTX> context(SSL_CTX_new(TLS_client_method()));
+  const security::Owned<SSL> ssl(SSL_new(context.get()));
   if (!ssl || SSL_set_fd(ssl.get(), connection.get()) != 1) return false;
   return SSL_connect(ssl.get()) == 1 || (SSL_get_shutdown(ssl.get()) & SSL_RECEIVED_SHUTDOWN) != 0;
 }

@@ -28,6 +28,7 @@ config::Settings Flags::Resolve() const {
   config::Settings settings =
       config_file.empty() ? Defaults() : config::Load(config_file, Defaults());
   if (!listen_addresses.empty()) settings.listen_addresses = listen_addresses;
+  if (!web_config_file.empty()) settings.web_config_file = web_config_file;
   if (log_level) settings.log_level = *log_level;
   if (log_format) settings.log_format = *log_format;
   if (paths.segments) settings.paths.segments = paths.segments;

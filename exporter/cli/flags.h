@@ -14,6 +14,7 @@ namespace vmpulse::cli {
 struct Flags {
   std::string config_file;
   std::vector<config::ListenAddress> listen_addresses;
+  std::string web_config_file;
   std::optional<LogLevel> log_level;
   std::optional<LogFormat> log_format;
   config::PathSettings paths;

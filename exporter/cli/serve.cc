@@ -3,11 +3,13 @@
 
 #include <csignal>
 #include <filesystem>
+#include <optional>
 #include <stdexcept>
 
 #include "base/log.h"
 #include "base/version.h"
 #include "cli/commands.h"
+#include "http/guard.h"
 #include "http/routes.h"
 #include "http/server.h"
 #include "scrape/scraper.h"
@@ -15,8 +17,7 @@
 namespace vmpulse::cli {
 namespace {
 
-void Reload(const Flags& flags, const std::vector<config::ListenAddress>& listening,
-            Scraper& scraper) {
+void Reload(const Flags& flags, const config::Settings& at_start, Scraper& scraper) {
   try {
     // A pipe would now be empty, which is a valid file, or would block.
     if (std::filesystem::is_other(flags.config_file))
@@ -24,8 +25,11 @@ void Reload(const Flags& flags, const std::vector<config::ListenAddress>& listen
     const config::Settings settings = flags.Resolve();
     ConfigureLog(settings.log_level, settings.log_format);
     scraper.Reload(settings);
-    if (settings.listen_addresses != listening) {
+    if (settings.listen_addresses != at_start.listen_addresses) {
       Log(LogLevel::kWarn, "web.listen_address has changed, which takes effect only on a restart");
+    }
+    if (settings.web_config_file != at_start.web_config_file) {
+      Log(LogLevel::kWarn, "web.config_file has changed, which takes effect only on a restart");
     }
     Log(LogLevel::kInfo, flags.config_file.empty() ? "there is no --config.file to reload"
                                                    : "reloaded " + flags.config_file);
@@ -35,7 +39,8 @@ void Reload(const Flags& flags, const std::vector<config::ListenAddress>& listen
   }
 }
 
-void Announce(const http::Server& server, Scraper& scraper, const config::PathSettings& paths) {
+void Announce(const http::Server& server, std::string_view scheme, Scraper& scraper,
+              const config::PathSettings& paths) {
   Log(LogLevel::kInfo, fmt::format("vmpulse {} searches {}", kVersion, DescribeSearch(paths)));
   scraper.Inspect([](const Snapshot& snapshot, const std::vector<Problem>& /*problems*/) {
     if (snapshot.roster().empty()) Log(LogLevel::kInfo, "no VM yet; each is served as it starts");
@@ -43,7 +48,7 @@ void Announce(const http::Server& server, Scraper& scraper, const config::PathSe
   for (config::ListenAddress address : server.addresses()) {
     const bool everywhere = address.host.empty();
     if (everywhere) address.host = "localhost";
-    Log(LogLevel::kInfo, fmt::format("serving http://{}/metrics{}", address.ToString(),
+    Log(LogLevel::kInfo, fmt::format("serving {}://{}/metrics{}", scheme, address.ToString(),
                                      everywhere ? " and on every other interface" : ""));
   }
 }
@@ -53,12 +58,20 @@ void ServeUntilStopped(const Flags& flags, const sigset_t& signals) {
   ConfigureLog(settings.log_level, settings.log_format);
   Scraper scraper(settings);
   http::Routes routes(scraper);
-  const http::Server server(settings.listen_addresses,
-                            [&routes](const http::Exchange& exchange) { routes.Handle(exchange); });
-  Announce(server, scraper, settings.paths);
+  std::optional<http::Guard> guard;
+  if (!settings.web_config_file.empty()) {
+    guard.emplace(settings.web_config_file,
+                  [&scraper](bool successful) { scraper.NoteWebConfig(successful); });
+  }
+  SSL_CTX* tls = guard ? guard->tls() : nullptr;
+  const http::Server server(settings.listen_addresses, tls, [&](http::Exchange& exchange) {
+    if (!guard || guard->Admit(exchange)) routes.Handle(exchange);
+  });
+  Announce(server, tls != nullptr ? "https" : "http", scraper, settings.paths);
 
   for (int number = 0; sigwait(&signals, &number) == 0 && number == SIGHUP;) {
-    Reload(flags, settings.listen_addresses, scraper);
+    if (guard) guard->Refresh();
+    Reload(flags, settings, scraper);
   }
   Log(LogLevel::kInfo, "stopping");
 }

@@ -11,11 +11,6 @@
 #include "http/negotiation.h"
 
 namespace vmpulse::http {
-namespace {
-
-constexpr std::string_view kPlainText = "text/plain; charset=utf-8";
-
-}  // namespace
 
 // One is kept between scrapes, because fresh pages cost more than filling them does.
 struct Routes::Workspace {

@@ -23,7 +23,7 @@ constexpr std::chrono::seconds kLongestPause(10);
 // Set on the thread that starts a server, for civetweb's account of why it could not.
 thread_local std::string* start_error = nullptr;
 
-std::string CivetwebPorts(const std::vector<config::ListenAddress>& addresses) {
+std::string CivetwebPorts(const std::vector<config::ListenAddress>& addresses, bool tls) {
   std::vector<std::string> ports;
   for (const config::ListenAddress& address : addresses) {
     if (!address.host.empty()) {
@@ -32,6 +32,7 @@ std::string CivetwebPorts(const std::vector<config::ListenAddress>& addresses) {
       const UniqueFd ipv6(socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0));
       ports.push_back(fmt::format("{}{}", ipv6 ? "+" : "", address.port));  // "+" is both families
     }
+    if (tls) ports.back() += 's';
   }
   return fmt::format("{}", fmt::join(ports, ","));
 }
@@ -68,15 +69,19 @@ std::string_view Exchange::query() const {
   return OrEmpty(mg_get_request_info(connection_)->query_string);
 }
 
+std::string Exchange::peer() const { return mg_get_request_info(connection_)->remote_addr; }
+
 std::string Exchange::Header(const char* name) const {
   const mg_request_info& request = *mg_get_request_info(connection_);
-  std::string values;
+  std::vector<std::string_view> values;
   for (const mg_header& header :
        std::span(request.http_headers, static_cast<size_t>(request.num_headers))) {
-    if (strcasecmp(header.name, name) == 0) values.append(OrEmpty(header.value)).append(",");
+    if (strcasecmp(header.name, name) == 0) values.push_back(OrEmpty(header.value));
   }
-  return values;
+  return fmt::format("{}", fmt::join(values, ","));
 }
+
+void Exchange::CloseAfterwards() const { mg_disable_connection_keep_alive(connection_); }
 
 void Exchange::Respond(int status, std::string_view content_type, std::string_view body,
                        std::vector<Field> fields) const {
@@ -84,18 +89,21 @@ void Exchange::Respond(int status, std::string_view content_type, std::string_vi
   fields.push_back({"Content-Type", content_type});
   fields.push_back({"Content-Length", length});
   fields.push_back({"X-Content-Type-Options", "nosniff"});
+  std::erase_if(fields, [this](const Field& field) { return imposed_.contains(field.name); });
+  for (const auto& [name, value] : imposed_) fields.push_back({name.c_str(), value});
   mg_response_header_start(connection_, status);
   for (const auto& [name, value] : fields) {
     mg_response_header_add(connection_, name, value.data(), static_cast<int>(value.size()));
   }
   const bool sent =
       mg_response_header_send(connection_) == 0 && (method() == "HEAD" || Send(connection_, body));
-  if (!sent) mg_disable_connection_keep_alive(connection_);
+  if (!sent) CloseAfterwards();
 }
 
-Server::Server(const std::vector<config::ListenAddress>& addresses, Handler handler)
-    : handler_(std::move(handler)), addresses_(addresses) {
-  const std::string ports = CivetwebPorts(addresses);
+Server::Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* tls,
+               Handler handler)
+    : tls_(tls), handler_(std::move(handler)), addresses_(addresses) {
+  const std::string ports = CivetwebPorts(addresses, tls != nullptr);
   const std::string timeout = std::to_string(kTimeout.count());
   std::vector<const char*> options;
   const auto set = [&options](const char* name, const char* value) {
@@ -112,6 +120,7 @@ Server::Server(const std::vector<config::ListenAddress>& addresses, Handler hand
   options.push_back(nullptr);
   mg_callbacks callbacks{};
   callbacks.begin_request = OnRequest;
+  callbacks.external_ssl_ctx = OnTlsContext;
   callbacks.log_message = OnMessage;
 
   std::string error;
@@ -139,11 +148,18 @@ Server::~Server() {
 int Server::OnRequest(mg_connection* connection) {
   const auto& server = *static_cast<Server*>(mg_get_request_info(connection)->user_data);
   try {
-    server.handler_(Exchange(connection));
+    Exchange exchange(connection);
+    server.handler_(exchange);
   } catch (const std::exception& error) {
     Log(LogLevel::kError, fmt::format("cannot answer a request: {}", error.what()));
     mg_send_http_error(connection, 500, "%s", "See the exporter's log.");
   }
+  return 1;
+}
+
+// Asked at the start and again at the end. 1 means that the context is not civetweb's to free.
+int Server::OnTlsContext(void** context, void* server) {
+  *context = static_cast<Server*>(server)->tls_;
   return 1;
 }
 

@@ -3,16 +3,21 @@
 #define VMPULSE_HTTP_SERVER_H_
 
 #include <functional>
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "config/listen_address.h"
 
 struct mg_connection;
 struct mg_context;
+struct ssl_ctx_st;
 
 namespace vmpulse::http {
+
+inline constexpr std::string_view kPlainText = "text/plain; charset=utf-8";
 
 // One request, to be answered once.
 class Exchange {
@@ -22,6 +27,7 @@ class Exchange {
   [[nodiscard]] std::string_view method() const;
   [[nodiscard]] std::string_view path() const;
   [[nodiscard]] std::string_view query() const;
+  [[nodiscard]] std::string peer() const;  // the client's address, without the port
 
   // The values of all the headers of that name, joined by commas.
   [[nodiscard]] std::string Header(const char* name) const;
@@ -31,21 +37,28 @@ class Exchange {
     std::string_view value;
   };
 
+  // They go into the reply, in place of any of the same name.
+  void ImposeHeaders(std::map<std::string, std::string> headers) { imposed_ = std::move(headers); }
+
+  void CloseAfterwards() const;
+
   // Leaves out the body for HEAD.
   void Respond(int status, std::string_view content_type, std::string_view body,
                std::vector<Field> fields = {}) const;
 
  private:
   mg_connection* connection_;
+  std::map<std::string, std::string> imposed_;
 };
 
 // Serves from construction to destruction, calling the handler on many threads at once.
 class Server {
  public:
-  using Handler = std::function<void(const Exchange&)>;
+  using Handler = std::function<void(Exchange&)>;
 
-  // Throws std::runtime_error if an address cannot be listened on.
-  Server(const std::vector<config::ListenAddress>& addresses, Handler handler);
+  // Speaks TLS on every address if given a context, which must outlive it. Throws
+  // std::runtime_error if an address cannot be listened on.
+  Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* tls, Handler handler);
   ~Server();
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
@@ -55,8 +68,10 @@ class Server {
 
  private:
   static int OnRequest(mg_connection* connection);
+  static int OnTlsContext(void** context, void* server);
   static int OnMessage(const mg_connection* connection, const char* message);
 
+  ssl_ctx_st* tls_;
   Handler handler_;
   std::vector<config::ListenAddress> addresses_;
   mg_context* context_ = nullptr;

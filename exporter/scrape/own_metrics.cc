@@ -62,6 +62,10 @@ void OwnMetrics::NoteReload(bool successful) {
   GaugeOf(own::vmpulse_exporter_config_last_reload_successful).Set(successful ? 1 : 0);
 }
 
+void OwnMetrics::NoteWebConfig(bool successful) {
+  GaugeOf(own::vmpulse_exporter_web_config_last_reload_successful).Set(successful ? 1 : 0);
+}
+
 void OwnMetrics::NoteSources(const Findings& findings) {
   for (const Source source : {Source::kProcess, Source::kPerfData, Source::kSegment}) {
     const Values name = {NameOf(kSourceNames, source)};

@@ -25,6 +25,7 @@ class OwnMetrics {
   void CountScrape();
   void CountProblem(const Problem& problem);
   void NoteReload(bool successful);
+  void NoteWebConfig(bool successful);
 
   MetricSet Collect(const Findings& findings, const std::vector<RosterEntry>& roster);
 

@@ -32,6 +32,11 @@ void Scraper::NoteFailedReload() {
   own_metrics_.NoteReload(false);
 }
 
+void Scraper::NoteWebConfig(bool successful) {
+  const std::scoped_lock lock(mutex_);
+  own_metrics_.NoteWebConfig(successful);
+}
+
 void Scraper::WithSnapshot(const std::function<void(Snapshot&, const Findings&)>& use) {
   const std::scoped_lock lock(mutex_);
   Findings findings = inventory_.Refresh(settings_);

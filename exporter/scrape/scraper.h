@@ -31,6 +31,7 @@ class Scraper {
 
   void Reload(config::Settings settings);
   void NoteFailedReload();
+  void NoteWebConfig(bool successful);
 
  private:
   void WithSnapshot(const std::function<void(Snapshot&, const Findings&)>& use);

@@ -3,24 +3,38 @@
 
 #include <csignal>
 
-#include "support/exporter.h"
-#include "support/scratch.h"
+#include "integration/secured.h"
 
 namespace vmpulse::test {
 namespace {
 
 using testing::HasSubstr;
 
-class Health : public testing::Test {
+class Health : public Secured {
  protected:
-  [[nodiscard]] Command Flags() const { return Searching(folder_.path(), folder_.path()); }
+  [[nodiscard]] Command Flags() const { return Searching(vms_.path(), vms_.path()); }
 
   static Result Check(const std::string& address) {
     return Execute(Command{"env", "VMPULSE_LISTEN_ADDRESS=" + address} + Vmpulse({"check-health"}));
   }
-
-  Scratch folder_;
 };
+
+TEST_F(Health, ItPassesWithoutCredentialsHoweverTheExporterIsSecuredAndLogsNothing) {
+  const std::string users = UsersSection("ann", "one");
+  const std::string mutual = kTls + kClientCertificates;
+  for (const std::string& text :
+       {std::string(), users, kTls, mutual + users, mutual + "  max_version: TLS12\n",
+        mutual + "  curve_preferences: [CurveP521]\n"}) {
+    Exporter& exporter = Start(text);
+    const std::string log = exporter.Errors();
+    const Result result = Check(exporter.address());
+    EXPECT_EQ(result.status, 0) << text << result.errors;
+    exporter.Signal(SIGTERM);
+    exporter.Wait();
+    EXPECT_THAT(exporter.Errors().substr(log.size()),
+                testing::MatchesRegex("[^ ]+ info: stopping\n"));
+  }
+}
 
 TEST_F(Health, EveryInterfaceMeansLoopbackAndTheFlagWins) {
   const Exporter exporter(Flags());
@@ -48,7 +62,7 @@ TEST_F(Health, AFrozenExporterFailsAndSoDoesAnAbsentOne) {
 
 TEST_F(Health, AnotherProgramOnThePortFails) {
   Child other(
-      {"/usr/bin/python3", "-um", "http.server", "-b", "127.0.0.1", "-d", folder_.path(), "0"});
+      {"/usr/bin/python3", "-um", "http.server", "-b", "127.0.0.1", "-d", vms_.path(), "0"});
   other.ReadUntil("port ");
   const Result result = Check(":" + other.ReadUntil(" "));
   EXPECT_EQ(result.status, 1);

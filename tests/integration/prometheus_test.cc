@@ -9,22 +9,25 @@
 #include "support/exporter.h"
 #include "support/forked_vm.h"
 #include "support/jvm.h"
+#include "support/pki.h"
 
 namespace vmpulse::test {
 namespace {
 
 class Prometheus {
  public:
-  explicit Prometheus(const std::string& target)
+  explicit Prometheus(const std::string& target, const std::string& job_settings = "")
       : child_({PrometheusTool("prometheus"), "--web.listen-address=" + address_,
                 "--storage.tsdb.path=" + (folder_ / "data"),
-                "--config.file=" + folder_.Write("prometheus.yml", fmt::format(R"(
+                "--config.file=" +
+                    folder_.Write("prometheus.yml", fmt::format(R"(
 scrape_configs:
   - job_name: vmpulse
     scrape_interval: 1s
     static_configs: [{{targets: ["{}"]}}]
+{}
 )",
-                                                                               target))}) {}
+                                                                target, job_settings))}) {}
 
   // Asks until the query gives one series with that value.
   testing::AssertionResult Answers(const std::string& query, const std::string& value) {
@@ -90,6 +93,26 @@ TEST(RealPrometheus, GivesBackWhatAJvmAndTheExampleVmDid) {
   example.Kill();
   EXPECT_TRUE(prometheus.Answers("vmpulse_vm_up{vm='example-vm'} + vmpulse_vm_clean_exit", "0"));
   EXPECT_TRUE(prometheus.Answers("vmpulse_jni_live_handles", "100000"));
+  EXPECT_TRUE(prometheus.Answers("min_over_time(up[1h])", "1"));
+}
+
+TEST(RealPrometheus, ScrapesWithAClientCertificateAndAPasswordThroughARenewal) {
+  const Pki pki;
+  const Scratch vms;
+  const std::string web =
+      pki.Write("web.yml", kTls + kClientCertificates + UsersSection("prometheus", "one"));
+  Exporter exporter(Searching(vms.path(), vms.path()) + Command{"--web.config.file", web});
+  Prometheus prometheus(exporter.address(), fmt::format(R"(
+    scheme: https
+    tls_config: {{ca_file: {0}/ca.crt, cert_file: {0}/client.crt, key_file: {0}/client.key}}
+    basic_auth: {{username: prometheus, password: one}})",
+                                                        pki.path()));
+  const std::string reloaded = "vmpulse_exporter_web_config_last_reload_successful";
+  EXPECT_TRUE(prometheus.Answers(reloaded, "1"));
+  pki.Write("server.key", "");
+  EXPECT_TRUE(prometheus.Answers(reloaded, "0"));
+  pki.Issue("server", {.key = "rsa:2048"});
+  EXPECT_TRUE(prometheus.Answers(reloaded, "1"));
   EXPECT_TRUE(prometheus.Answers("min_over_time(up[1h])", "1"));
 }
 

@@ -33,6 +33,13 @@ Reply HttpClient::Request(const std::string& url, const std::vector<std::string>
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, Append);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &reply.body);
   curl_easy_setopt(curl, CURLOPT_HEADERDATA, &reply.headers);
+  for (const auto& [option, text] : {std::pair(CURLOPT_CAINFO, credentials_.authority),
+                                     {CURLOPT_SSLCERT, credentials_.certificate},
+                                     {CURLOPT_SSLKEY, credentials_.key},
+                                     {CURLOPT_USERPWD, credentials_.login},
+                                     {CURLOPT_INTERFACE, credentials_.source}}) {
+    if (!text.empty()) curl_easy_setopt(curl, option, text.c_str());
+  }
   if (curl_easy_perform(curl) == CURLE_OK) {
     long number = 0;  // NOLINT(google-runtime-int): libcurl's type
     curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &number);
@@ -63,12 +70,12 @@ Command Searching(const std::string& segments, const std::string& perfdata) {
 
 Exporter::Exporter(const Command& flags, const Command& prefix)
     : Child(prefix + Vmpulse({"--web.listen-address", "127.0.0.1:0"}) + flags) {
-  AwaitError("serving http://");
-  RE2::PartialMatch(Errors(), "serving http://([^/]+)/metrics", &address_);
+  AwaitError("serving http");
+  RE2::PartialMatch(Errors(), "serving (https?)://([^/]+)/metrics", &scheme_, &address_);
 }
 
 Reply Exporter::Get(const std::string& path, const std::vector<std::string>& headers) {
-  return client_.Request("http://" + address_ + path, headers);
+  return client_.Request(Url(path), headers);
 }
 
 Samples Exporter::Scrape() {

@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "support/child.h"
@@ -20,13 +21,26 @@ struct Reply {
   bool reused_connection = false;
 };
 
+// What a client trusts and what it shows. Any may be empty.
+struct Credentials {
+  std::string authority;    // a file
+  std::string certificate;  // a file
+  std::string key;          // a file
+  std::string login;        // "user:password"
+  std::string source;       // the loopback address to connect from
+};
+
 // Keeps its connection between requests, and uses no proxy.
 class HttpClient {
  public:
+  HttpClient() = default;
+  explicit HttpClient(Credentials credentials) : credentials_(std::move(credentials)) {}
+
   Reply Request(const std::string& url, const std::vector<std::string>& headers = {},
                 const std::string& method = "GET");
 
  private:
+  Credentials credentials_;
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
 };
 
@@ -45,6 +59,13 @@ class Exporter : public Child {
   explicit Exporter(const Command& flags, const Command& prefix = {});
 
   [[nodiscard]] const std::string& address() const { return address_; }
+  [[nodiscard]] std::string Url(const std::string& path) const {
+    return scheme_ + "://" + address_ + path;
+  }
+
+  // Later requests are made with these, on a new connection.
+  void Use(const Credentials& credentials) { client_ = HttpClient(credentials); }
+
   Reply Get(const std::string& path, const std::vector<std::string>& headers = {});
   Samples Scrape();
 
@@ -52,6 +73,7 @@ class Exporter : public Child {
   bool EventuallyShows(const std::string& name, const Labels& labels, const std::string& value);
 
  private:
+  std::string scheme_;
   std::string address_;
   HttpClient client_;
 };

@@ -34,7 +34,7 @@ class HandMadeSegment {
 
   template <typename T>
   HandMadeSegment& Set(size_t offset, T value) {
-    bytes_ = Patched(bytes_, offset, value);
+    bytes_.replace(offset, sizeof value, BytesOf(value));
     return *this;
   }
 

@@ -1,0 +1,52 @@
+#include "security/live_policy.h"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <utility>
+
+#include "base/log.h"
+
+namespace vmpulse::security {
+
+LivePolicy::LivePolicy(std::string path, Observer observer)
+    : path_(std::move(path)),
+      observer_(std::move(observer)),
+      policy_(std::make_shared<Policy>(path_, files_)) {
+  Announce("loaded");
+}
+
+std::shared_ptr<const Policy> LivePolicy::Current() {
+  const std::scoped_lock lock(mutex_);
+  if (files_.HaveChanged()) Reload();
+  return policy_;
+}
+
+void LivePolicy::Reload() {
+  try {
+    files_ = {};
+    auto next = std::make_shared<const Policy>(path_, files_);
+    if (const auto obstacle = next->ObstacleToReplacing(*policy_)) {
+      throw std::runtime_error(fmt::format("{}: {} needs a restart", path_, *obstacle));
+    }
+    policy_ = std::move(next);
+    logged_failure_.clear();
+    Announce("reloaded");
+  } catch (const std::runtime_error& error) {
+    observer_(false);
+    if (std::exchange(logged_failure_, error.what()) != error.what()) {
+      Log(LogLevel::kError, "the old web configuration stays: " + logged_failure_);
+    }
+  }
+  ERR_clear_error();  // or a handshake that is under way on this thread would take them for its own
+}
+
+void LivePolicy::Announce(std::string_view verb) const {
+  observer_(true);
+  std::string message = fmt::format("{} {}", verb, path_);
+  for (const auto& [title, text] : policy_->Describe())
+    message += fmt::format("; {}: {}", title, text);
+  Log(LogLevel::kInfo, message);
+}
+
+}  // namespace vmpulse::security
