@@ -7,11 +7,30 @@
 namespace vmpulse::security {
 namespace {
 
-thread_local std::shared_ptr<const Policy> policy_of_connection;
+using SharedPolicy = std::shared_ptr<const Policy>;
+
+// The connection owns it, so that an idle thread keeps no old policy in memory.
+thread_local const Policy* policy_of_connection = nullptr;
+
+// NOLINTNEXTLINE(google-runtime-int): OpenSSL's signature
+void Release(void* /*ssl*/, void* policy, CRYPTO_EX_DATA* /*all*/, int /*slot*/, long /*number*/,
+             void* /*data*/) {
+  delete static_cast<SharedPolicy*>(policy);
+}
+
+// A client may be asked to say hello again, and then stays with the policy that it began under.
+const Policy& PolicyFor(SSL* ssl, LivePolicy& live) {
+  static const int kSlot = SSL_get_ex_new_index(0, nullptr, nullptr, nullptr, Release);
+  if (const void* held = SSL_get_ex_data(ssl, kSlot))
+    return **static_cast<const SharedPolicy*>(held);
+  auto policy = std::make_unique<SharedPolicy>(live.Current());
+  if (SSL_set_ex_data(ssl, kSlot, policy.get()) != 1) throw std::runtime_error(TakeOpensslError());
+  return **policy.release();
+}
 
 int OnClientHello(SSL* ssl, int* alert, void* live_policy) {
   try {
-    policy_of_connection = static_cast<LivePolicy*>(live_policy)->Current();
+    policy_of_connection = &PolicyFor(ssl, *static_cast<LivePolicy*>(live_policy));
     if (policy_of_connection->tls->ApplyTo(ssl)) return SSL_CLIENT_HELLO_SUCCESS;
     throw std::runtime_error(TakeOpensslError());
   } catch (const std::exception& error) {
