@@ -11,6 +11,7 @@ families:
     - vmpulse_agent_poll_interval_seconds
     - vmpulse_exceptions_thrown_total
     - vmpulse_gc_collections_total
+    - vmpulse_gc_pause_duration_seconds
     - vmpulse_gc_pause_seconds_total
     - vmpulse_jni_live_handles
     - vmpulse_library_overflows_total

@@ -30,7 +30,7 @@ std::vector<RosterEntry> MakeRoster(std::vector<Vm> vms, const config::VmSetting
     return a.labels != b.labels ? a.labels < b.labels : Precedes(a.vm, b.vm);
   });
 
-  const RosterEntry* holder = nullptr;
+  RosterEntry* holder = nullptr;
   for (RosterEntry& entry : roster) {
     if (entry.standing != Standing::kServed) continue;
     if (holder == nullptr || holder->labels != entry.labels) {
@@ -38,6 +38,8 @@ std::vector<RosterEntry> MakeRoster(std::vector<Vm> vms, const config::VmSetting
     } else {
       const bool is_dead = entry.vm.liveness == Liveness::kDead;
       entry.standing = is_dead ? Standing::kReplaced : Standing::kWithheld;
+      std::optional<bool>& clean = holder->predecessor_clean_exit;
+      if (entry.vm.clean_exit) clean = *entry.vm.clean_exit && clean != false;
     }
   }
   return roster;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,7 @@ struct RosterEntry {
   Vm vm;               // under its final name
   std::string labels;  // vm, pid and container_id, as AppendLabel writes them
   Standing standing = Standing::kServed;
+  std::optional<bool> predecessor_clean_exit;  // of all that it replaced
 
   // Filled in by Snapshot.
   size_t series = 0;

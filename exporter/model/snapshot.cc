@@ -23,6 +23,7 @@ MetricSet StatusOf(const RosterEntry& entry) {
   }
   if (vm.start_time > 0) builder.PutReal(vocabulary::vmpulse_vm_start_time_seconds, vm.start_time);
   builder.Put(vocabulary::vmpulse_vm_clean_exit, vm.clean_exit);
+  builder.Put(vocabulary::vmpulse_vm_predecessor_clean_exit, entry.predecessor_clean_exit);
   for (size_t drop = 0; drop < kDropNames.size(); ++drop) {
     if (entry.dropped.at(drop) == 0) continue;
     builder.Put(vocabulary::vmpulse_vm_dropped_series, entry.dropped.at(drop),

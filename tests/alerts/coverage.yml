@@ -68,3 +68,19 @@ tests:
       - {series: 'vmpulse_vm_dropped_series{vm="shop", pid="7", reason="conflict"}', values: _x5 3x4 stale}
       - {series: 'vmpulse_exporter_unreadable_files{source="perfdata"}', values: 0x4 1x5 0x10 1x3 0x35}
     promql_expr_test: *nothing_ever_fired
+
+  - name: A certificate that stays refused is reported, and one that was half written is not
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_exporter_config_last_reload_successful{instance="a"}', values: 1x30}
+      - {series: 'vmpulse_exporter_web_config_last_reload_successful{instance="a"}', values: 1x4 0x25}
+      - {series: 'vmpulse_exporter_config_last_reload_successful{instance="b"}', values: 1x30}
+      - {series: 'vmpulse_exporter_web_config_last_reload_successful{instance="b"}', values: 1x23 0 1x5}
+    alert_rule_test:
+      - alertname: VmpulseReloadFailed
+        eval_time: 24m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a}
+            exp_annotations:
+              summary: The exporter has refused a new configuration or certificate, and goes on with the old.
+              runbook_url: docs/alerts.md#vmpulsereloadfailed

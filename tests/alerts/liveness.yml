@@ -38,6 +38,22 @@ tests:
               summary: "`?b??{{ 1 }}???` crashed or was killed."
               runbook_url: docs/alerts.md#vmpulsevmcrashed
 
+  - name: A crash that no scrape saw is reported by the container's next VM, and a clean restart is not
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_vm_up{vm="shop", pid="1"}', values: 1x20}
+      - {series: 'vmpulse_vm_predecessor_clean_exit{vm="shop", pid="1"}', values: _x10 0x4 stale}
+      - {series: 'vmpulse_vm_up{vm="cart", pid="1"}', values: 1x20}
+      - {series: 'vmpulse_vm_predecessor_clean_exit{vm="cart", pid="1"}', values: _x10 1x4 stale}
+    alert_rule_test:
+      - alertname: VmpulseVmCrashed
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {severity: critical, vm: shop, pid: "1"}
+            exp_annotations:
+              summary: "`shop` crashed or was killed."
+              runbook_url: docs/alerts.md#vmpulsevmcrashed
+
   - name: A clean exit and an exit of unknown kind are no crash, no hang and no deadlock
     interval: 1m
     input_series:

@@ -20,6 +20,21 @@ tests:
               runbook_url: docs/alerts.md#vmpulsegctimehigh
       - {alertname: VmpulseSafepointTimeHigh, eval_time: 20m, exp_alerts: []}
 
+  - name: Without hsperfdata the agent's pauses count, and not again as safepoints
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_gc_pause_duration_seconds_sum{vm="shop", pid="1"}', values: 0+9x30}
+      - {series: 'vmpulse_safepoint_seconds_total{vm="shop", pid="1"}', values: 0+9.2x30}
+    alert_rule_test:
+      - alertname: VmpulseGcTimeHigh
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, vm: shop, pid: "1"}
+            exp_annotations:
+              summary: Garbage collection stops `shop` for 15% of the time.
+              runbook_url: docs/alerts.md#vmpulsegctimehigh
+      - {alertname: VmpulseSafepointTimeHigh, eval_time: 20m, exp_alerts: []}
+
   - name: Time to reach safepoints counts, also where the collector reports no pauses
     interval: 1m
     input_series:

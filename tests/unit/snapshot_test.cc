@@ -59,6 +59,19 @@ TEST_F(SnapshotTest, ARestartedVmReplacesItsDeadPredecessors) {
   EXPECT_EQ(Scrape().Text("vmpulse_vm_up"), "1");
 }
 
+TEST_F(SnapshotTest, ASuccessorTellsOfACrashThatNoScrapeSaw) {
+  const std::string name = "vmpulse_vm_predecessor_clean_exit";
+  Add("a", {});
+  Add("a", {}, Liveness::kDead);
+  Add("b", {}, Liveness::kDead).clean_exit = false;
+  EXPECT_EQ(Scrape().Text(name), "absent");
+  Add("a", {}, Liveness::kDead).clean_exit = true;
+  EXPECT_EQ(Scrape().Text(name, {{"vm", "a"}}), "1");
+  Add("a", {}, Liveness::kDead).clean_exit = false;
+  Add("a", {}, Liveness::kDead).clean_exit = true;
+  EXPECT_EQ(Scrape().Text(name, {{"vm", "a"}}), "0");
+}
+
 TEST_F(SnapshotTest, OfTwoLiveVmsWithTheSameLabelsTheLaterIsWithheldWhateverItClaims) {
   Add("a", {Part("g", Type::kGauge, {1})}).start_time = 2000;
   Add("a", {Part("g", Type::kGauge, {2})}).start_time = 1000;

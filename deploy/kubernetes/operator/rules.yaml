@@ -11,7 +11,11 @@ spec:
         - alert: VmpulseVmCrashed
           expr: |-
             (
+              1 - min_over_time(vmpulse_vm_predecessor_clean_exit[10m]) > 0
+              or
               1 - min_over_time(vmpulse_vm_clean_exit[10m])
+              or
+              0 * vmpulse_vm_up
             ) > 0
           for: 0m
           labels:
@@ -248,6 +252,8 @@ spec:
             (
               (
                 sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m]))
+                or
+                rate(vmpulse_gc_pause_duration_seconds_sum[5m])
               )
               unless last_over_time(vmpulse_vm_up[1h]) == 0
             ) > 0.1
@@ -263,7 +269,13 @@ spec:
               (
                 rate(vmpulse_safepoint_seconds_total[5m])
                 + (rate(vmpulse_safepoint_sync_seconds_total[5m]) or 0 * rate(vmpulse_safepoint_seconds_total[5m]))
-                - (sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m])) or 0 * rate(vmpulse_safepoint_seconds_total[5m]))
+                - (
+                  sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m]))
+                  or
+                  rate(vmpulse_gc_pause_duration_seconds_sum[5m])
+                  or
+                  0 * rate(vmpulse_safepoint_seconds_total[5m])
+                )
               )
               unless last_over_time(vmpulse_vm_up[1h]) == 0
             ) > 0.1
@@ -406,3 +418,16 @@ spec:
           annotations:
             summary: The exporter cannot read {{ .Value | humanize }} files or folders of the source `{{ index .Labels "source" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
             runbook_url: docs/alerts.md#vmpulsevmunreadable
+        - alert: VmpulseReloadFailed
+          expr: |-
+            (
+              1 - vmpulse_exporter_web_config_last_reload_successful > 0
+              or
+              1 - vmpulse_exporter_config_last_reload_successful
+            ) > 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: The exporter has refused a new configuration or certificate, and goes on with the old.
+            runbook_url: docs/alerts.md#vmpulsereloadfailed

@@ -1,5 +1,5 @@
 import type { Alert } from "./alert.js";
-import { seriesDropped, seriesOverflow, unreadable } from "./coverage.js";
+import { reloadFailed, seriesDropped, seriesOverflow, unreadable } from "./coverage.js";
 import { jniHandleLeak } from "./jni.js";
 import { crashed, deadlock, hung, restarting } from "./liveness.js";
 import { heapFilling, offHeapGrowth } from "./memory.js";
@@ -22,4 +22,5 @@ export const alerts: Alert[] = [
   seriesOverflow,
   seriesDropped,
   unreadable,
+  reloadFailed,
 ];

@@ -63,3 +63,15 @@ export const unreadable: Alert = {
   for: "15m",
   summary: "The exporter cannot read {value|humanize} files or folders of the source {source}.",
 };
+
+export const reloadFailed: Alert = {
+  name: "VmpulseReloadFailed",
+  severity: "warning",
+  query: firstOf(
+    "1 - vmpulse_exporter_web_config_last_reload_successful > 0",
+    "1 - vmpulse_exporter_config_last_reload_successful",
+  ),
+  above: 0,
+  for: "15m",
+  summary: "The exporter has refused a new configuration or certificate, and goes on with the old.",
+};

@@ -1,11 +1,15 @@
-import { living, promql } from "../promql.js";
+import { firstOf, living, promql } from "../promql.js";
 import type { Alert } from "./alert.js";
 
 export const crashed: Alert = {
   name: "VmpulseVmCrashed",
   severity: "critical",
-  // A window, because in a container the successor may replace the dead VM after a single scrape.
-  query: "1 - min_over_time(vmpulse_vm_clean_exit[10m])",
+  // In a container the successor has the dead VM's labels, and may be there before the next scrape.
+  query: firstOf(
+    "1 - min_over_time(vmpulse_vm_predecessor_clean_exit[10m]) > 0",
+    "1 - min_over_time(vmpulse_vm_clean_exit[10m])",
+    "0 * vmpulse_vm_up",
+  ),
   above: 0,
   for: "0m",
   summary: "{vm} crashed or was killed.",

@@ -1,7 +1,11 @@
-import { living, promql } from "../promql.js";
+import { firstOf, living, promql } from "../promql.js";
 import type { Alert } from "./alert.js";
 
-const gcShare = "sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m]))";
+// The second is the agent's, for an exporter that cannot read hsperfdata.
+const gcShare = firstOf(
+  "sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m]))",
+  "rate(vmpulse_gc_pause_duration_seconds_sum[5m])",
+);
 const safepointShare = "rate(vmpulse_safepoint_seconds_total[5m])";
 
 export const gcTimeHigh: Alert = {
@@ -20,7 +24,9 @@ export const safepointTimeHigh: Alert = {
   query: living(promql`
     ${safepointShare}
     + (rate(vmpulse_safepoint_sync_seconds_total[5m]) or 0 * ${safepointShare})
-    - (${gcShare} or 0 * ${safepointShare})`),
+    - (
+      ${firstOf(gcShare, `0 * ${safepointShare}`)}
+    )`),
   above: 0.1,
   for: "10m",
   summary: "Safepoints stop {vm} for {value|humanizePercentage} of the time, collections aside.",

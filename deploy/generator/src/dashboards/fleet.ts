@@ -3,7 +3,7 @@ import { DataqueryBuilder, PromQueryFormat } from "@grafana/grafana-foundation-s
 import * as table from "@grafana/grafana-foundation-sdk/table";
 import { page } from "./page.js";
 import { datasource, figure, graph, type Unit } from "./panels.js";
-import { gauge, rate, sum, targets, top } from "./queries.js";
+import { gauge, gcPauseShare, rate, sum, targets, top } from "./queries.js";
 
 const identity = "job, instance, vm, pid, container_id";
 
@@ -128,7 +128,7 @@ export const fleetDashboard = page({
         "Time in GC pauses",
         "percentunit",
         "The share of time that the collector stops the program.",
-        rate("vmpulse_gc_pause_seconds_total"),
+        gcPauseShare(),
       ),
       ranking(
         "Time in safepoints",

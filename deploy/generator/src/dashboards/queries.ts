@@ -18,6 +18,12 @@ export function rate(family: string, ...matchers: string[]): string {
   return `rate(${series(family, ...matchers)}[$__rate_interval])`;
 }
 
+/** The agent's figure stands in where the exporter cannot read hsperfdata. */
+export function gcPauseShare(): string {
+  const agents = rate("vmpulse_gc_pause_duration_seconds_sum");
+  return `(${rate("vmpulse_gc_pause_seconds_total")} or ignoring (kind) ${agents})`;
+}
+
 export function sum(query: string, labels = ""): string {
   return labels ? `sum by (${labels}) (${query})` : `sum(${query})`;
 }

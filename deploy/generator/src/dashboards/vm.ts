@@ -1,6 +1,6 @@
 import { page } from "./page.js";
 import { figure } from "./panels.js";
-import { gauge, rate, sum } from "./queries.js";
+import { gauge, gcPauseShare, sum } from "./queries.js";
 import { programRows } from "./vm_program.js";
 import { runtimeRows } from "./vm_runtime.js";
 
@@ -24,7 +24,7 @@ export const vmDashboard = page({
         "Time in GC pauses",
         "percentunit",
         "The share of time that the collector stops the program.",
-        sum(rate("vmpulse_gc_pause_seconds_total")),
+        sum(gcPauseShare()),
       ),
       figure(
         "Deadlocked threads",

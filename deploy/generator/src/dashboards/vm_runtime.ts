@@ -1,6 +1,6 @@
 // The VM dashboard's rows about the runtime and its process.
 import { graph } from "./panels.js";
-import { gauge, quantile, rate, sum } from "./queries.js";
+import { gauge, gcPauseShare, quantile, rate, sum } from "./queries.js";
 
 const nonHeapPools = "Metaspace|Compressed Class Space|Code.*";
 
@@ -11,7 +11,7 @@ export const runtimeRows = {
       "percentunit",
       "The collector's pauses by kind, and all safepoints, which include them.",
       {
-        "{{kind}} pauses": sum(rate("vmpulse_gc_pause_seconds_total"), "kind"),
+        "{{kind}} pauses": sum(gcPauseShare(), "kind"),
         "in safepoints": sum(rate("vmpulse_safepoint_seconds_total")),
         "reaching safepoints": sum(rate("vmpulse_safepoint_sync_seconds_total")),
       },

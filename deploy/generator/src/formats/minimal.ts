@@ -2,7 +2,9 @@ import type { Alert } from "../alerts/alert.js";
 
 /** The exporter's configuration that serves the families that the alerts read, and no others. */
 export function minimalConfiguration(alerts: Alert[]) {
-  const names = alerts.flatMap((alert) => alert.query.match(/\b(vmpulse|jvm)_\w+/g) ?? []);
+  const names = alerts
+    .flatMap((alert) => alert.query.match(/\b(vmpulse|jvm)_\w+/g) ?? [])
+    .map((series) => series.replace(/_(sum|count|bucket)$/, ""));
   const servedAnyway = /^vmpulse_(vm|exporter)_/;
   const include = [...new Set(names)].filter((name) => !servedAnyway.test(name)).sort();
   return { families: { include } };

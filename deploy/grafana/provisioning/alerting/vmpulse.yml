@@ -17,7 +17,12 @@ groups:
               from: 600
               to: 0
             model:
-              expr: 1 - min_over_time(vmpulse_vm_clean_exit[10m])
+              expr: |-
+                1 - min_over_time(vmpulse_vm_predecessor_clean_exit[10m]) > 0
+                or
+                1 - min_over_time(vmpulse_vm_clean_exit[10m])
+                or
+                0 * vmpulse_vm_up
               refId: A
               instant: true
               range: false
@@ -462,6 +467,8 @@ groups:
               expr: |-
                 (
                   sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m]))
+                  or
+                  rate(vmpulse_gc_pause_duration_seconds_sum[5m])
                 )
                 unless last_over_time(vmpulse_vm_up[1h]) == 0
               refId: A
@@ -503,7 +510,13 @@ groups:
                 (
                   rate(vmpulse_safepoint_seconds_total[5m])
                   + (rate(vmpulse_safepoint_sync_seconds_total[5m]) or 0 * rate(vmpulse_safepoint_seconds_total[5m]))
-                  - (sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m])) or 0 * rate(vmpulse_safepoint_seconds_total[5m]))
+                  - (
+                    sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m]))
+                    or
+                    rate(vmpulse_gc_pause_duration_seconds_sum[5m])
+                    or
+                    0 * rate(vmpulse_safepoint_seconds_total[5m])
+                  )
                 )
                 unless last_over_time(vmpulse_vm_up[1h]) == 0
               refId: A
@@ -793,3 +806,42 @@ groups:
         annotations:
           summary: The exporter cannot read {{ (index .Values "A").Value | humanize }} files or folders of the source `{{ index .Labels "source" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
           runbook_url: docs/alerts.md#vmpulsevmunreadable
+      - uid: vmpulse-reload-failed
+        title: VmpulseReloadFailed
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                1 - vmpulse_exporter_web_config_last_reload_successful > 0
+                or
+                1 - vmpulse_exporter_config_last_reload_successful
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 15m
+        noDataState: OK
+        execErrState: Error
+        labels:
+          severity: warning
+        annotations:
+          summary: The exporter has refused a new configuration or certificate, and goes on with the old.
+          runbook_url: docs/alerts.md#vmpulsereloadfailed
