@@ -105,10 +105,30 @@ if(NOT VMPULSE_SANITIZE)
     agent/events_test.cc
     agent/jni_test.cc
     agent/labels_test.cc
+    agent/portability_test.cc
     agent/reservation_test.cc
     agent/safety_test.cc
     agent/stress_test.cc)
   add_dependencies(agent_tests deleter java_subject maker rival vmpulse vmpulse_jvm)
+
+  file(GLOB rule_tests CONFIGURE_DEPENDS alerts/*.yml)
+  find_program(PROMTOOL promtool HINTS ${VMPULSE_CACHE}/prometheus/usr/bin REQUIRED)
+  foreach(file IN LISTS rule_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Alerts.${name} COMMAND ${PROMTOOL} test rules ${file})
+  endforeach()
+
+  # scripts/test-deploy runs these.
+  add_suite(deploy
+    deploy/cluster.cc
+    deploy/compose_test.cc
+    deploy/fixture.cc
+    deploy/host_test.cc
+    deploy/image_test.cc
+    deploy/manifests_test.cc
+    deploy/pod_test.cc)
+  target_link_libraries(deploy_tests PRIVATE civetweb nlohmann_json::nlohmann_json yaml-cpp)
+  add_dependencies(deploy_tests deleter java_subject maker)
 
   add_executable(agent_bench bench/agent_bench.cc bench/profile.cc)
   target_link_libraries(agent_bench PRIVATE test_support CLI11::CLI11)

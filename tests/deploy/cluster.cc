@@ -89,15 +89,25 @@ Labels Cluster::Environment(const Json& pod, const Json& container) const {
   return variables;
 }
 
-std::string Cluster::RunPodOf(const std::string& workload, const std::string& name_space) const {
-  const std::string in_namespace = "--namespace=" + name_space;
-  Json pod = Get({workload, in_namespace})["spec"]["template"];
+Json Cluster::CreatePod(const std::string& workload, const std::string& name_space) const {
+  Json pod = Get({workload, "--namespace=" + name_space})["spec"]["template"];
   pod.merge_patch({{"apiVersion", "v1"},
                    {"kind", "Pod"},
-                   {"metadata", {{"name", "pod"}}},
+                   {"metadata", {{"name", "pod"}, {"namespace", name_space}}},
                    {"spec", {{"nodeName", "node-1"}}}});
-  Must(Kubectl({"create", in_namespace, "--filename=-"}), pod.dump());
+  Must(Kubectl({"create", "--filename=-"}), pod.dump());
+  return pod;
+}
 
+std::string Cluster::MarkRunning(const Json& pod, const std::string& container) const {
+  std::string address = AddressOf(container);
+  const Json status = {{"status", {{"phase", "Running"}, {"podIP", address}}}};
+  Must(Kubectl({"patch", "pod/pod", "--namespace", pod["metadata"]["namespace"],
+                "--subresource=status", "--patch", status.dump()}));
+  return address;
+}
+
+std::string Cluster::Play(Json pod) const {
   // podman does not expand $(NAME).
   for (Json& container : pod["spec"]["containers"]) {
     Json entries = Json::array();
@@ -109,16 +119,10 @@ std::string Cluster::RunPodOf(const std::string& workload, const std::string& na
   if (pod["spec"].contains("initContainers"))
     pod["spec"]["initContainers"][0]["imagePullPolicy"] = "Never";
   std::string documents = pod.dump();
-  const Json maps = Get({"configmaps", in_namespace});
+  const Json maps = Get({"configmaps"});
   for (const Json& map : maps["items"]) documents += "\n---\n" + map.dump();
   Podman({"kube", "play", folder_.Write("pod.yaml", documents)});
-
-  const std::string address =
-      AddressOf(Podman({"pod", "inspect", "pod", "--format={{.InfraContainerID}}"}));
-  const Json status = {{"status", {{"phase", "Running"}, {"podIP", address}}}};
-  Must(Kubectl(
-      {"patch", "pod/pod", in_namespace, "--subresource=status", "--patch", status.dump()}));
-  return address;
+  return MarkRunning(pod, Podman({"pod", "inspect", "pod", "--format={{.InfraContainerID}}"}));
 }
 
 Json Shop(const Json& container) {

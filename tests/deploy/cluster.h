@@ -25,9 +25,14 @@ class Cluster {
   // A container's variables as the kubelet would give them.
   [[nodiscard]] Labels Environment(const Json& pod, const Json& container) const;
 
-  // Makes a pod of a workload's template, runs it, and returns its address. Its containers are
-  // called pod-NAME.
-  std::string RunPodOf(const std::string& workload, const std::string& name_space = "shop") const;
+  // Makes a pod of a workload's template.
+  [[nodiscard]] Json CreatePod(const std::string& workload, const std::string& name_space) const;
+
+  // Gives the pod that container's address, and returns it.
+  [[nodiscard]] std::string MarkRunning(const Json& pod, const std::string& container) const;
+
+  // Runs the pod, and returns its address. Its containers are called pod-NAME.
+  [[nodiscard]] std::string Play(Json pod) const;
 
  private:
   Scratch folder_;

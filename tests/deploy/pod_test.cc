@@ -19,7 +19,7 @@ class Pod : public DeployTest {
   std::string Start(const Json& workload, const std::string& lines) {
     const Result result = cluster_->Apply(workload, lines);
     EXPECT_EQ(result.status, 0) << result.errors;
-    return cluster_->RunPodOf("deployment/shop");
+    return cluster_->Play(cluster_->CreatePod("deployment/shop", "shop"));
   }
 
   // The labels that a Prometheus with the shipped configuration gives the one such series.
@@ -65,7 +65,9 @@ TEST_F(Pod, AJvmOfAnyUserIsServedWithItsOwnOptionsAndFoundByPrometheus) {
                                                     {"pid", "1"}}));
 
   Podman({"kill", "pod-java"});
-  EXPECT_EQ(AwaitSeries(address, "vmpulse_vm_clean_exit").Text("vmpulse_vm_clean_exit"), "0");
+  Podman({"start", "pod-java"});
+  const std::string name = "vmpulse_vm_predecessor_clean_exit";
+  EXPECT_EQ(AwaitSeries(address, name).Text(name), "0");
 }
 
 TEST_F(Pod, TheSidecarOutlivesItsExporterAndStopsWhenAsked) {
@@ -120,10 +122,28 @@ TEST_F(Pod, TheDaemonSetServesAnotherUsersContainerUnderItsId) {
   const std::string id = Podman({"run", "--detach", "--env=VMPULSE_NAME=elsewhere", kDemoImage});
   const Result result = cluster_->Apply({}, "resources: [vmpulse/node]", {"--namespace=vmpulse"});
   ASSERT_EQ(result.status, 0) << result.errors;
-  const std::string address = cluster_->RunPodOf("daemonset/vmpulse", "vmpulse");
+  const Json pod = cluster_->CreatePod("daemonset/vmpulse", "vmpulse");
+
+  // This podman ignores hostPID in a manifest.
+  ASSERT_EQ(pod["spec"]["hostPID"], true);
+  const Json& container = pod["spec"]["containers"][0];
+  const Json& security = container["securityContext"];
+  Command run = {"run",
+                 "--detach",
+                 "--name=node",
+                 "--pid=host",
+                 "--read-only",
+                 "--cap-drop=all",
+                 "--user=" + security["runAsUser"].dump(),
+                 "--volume=" + scratch_.Write("empty", "") + ":/etc/vmpulse/vmpulse.yml"};
+  for (const std::string name : security["capabilities"]["add"]) run.push_back("--cap-add=" + name);
+  Podman(run + Command{container["image"].get<std::string>()} + container["args"].get<Command>());
+  const std::string address = cluster_->MarkRunning(pod, "node");
   const Labels jvm = {{"vm", "elsewhere"}, {"pid", "1"}, {"container_id", id}};
   const Samples samples = AwaitSeries(address, "vmpulse_process_open_fds", jvm);
   EXPECT_EQ(samples.Text("vmpulse_vm_up", jvm), "1");
+
+  Podman(Command{"exec", "node"} + container["livenessProbe"]["exec"]["command"].get<Command>());
 
   const Json labels = Discovered("vmpulse_vm_up{vm='elsewhere'}");
   EXPECT_EQ(labels["node"], "node-1");
