@@ -12,12 +12,12 @@ RUN --mount=type=cache,id=vmpulse-ccache,target=/root/.cache/vmpulse/ccache \
     scripts/package
 
 FROM $BASE
+COPY --from=build /source/build-release/packages/*.deb /tmp/
 # Through the package, so that scanners know which libraries are here. A new volume at /vmpulse
 # takes this folder's owner, and so install-agent can write to it.
-RUN --mount=type=bind,from=build,source=/source/build-release/packages,target=/packages \
-    apt-get update && \
-    apt-get install --yes --no-install-recommends /packages/vmpulse_*.deb && \
-    rm -rf /var/lib/apt/lists/* /var/cache/apt/* && \
+RUN apt-get update && \
+    apt-get install --yes --no-install-recommends /tmp/vmpulse_*.deb && \
+    rm -rf /tmp/*.deb /var/lib/apt/lists/* /var/cache/apt/* && \
     install --directory --owner 65532 --group 65532 /vmpulse
 
 # In numbers, which Kubernetes needs to know that it is not root.

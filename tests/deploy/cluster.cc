@@ -34,7 +34,7 @@ Cluster::Cluster() {
   folder_.Write("kubeconfig", kConfig);
   std::filesystem::copy(SourcePath("deploy/kubernetes"), folder_ / "vmpulse",
                         std::filesystem::copy_options::recursive);
-  folder_.Write("minimal.yml", Contents(SourcePath("deploy/minimal.yml")));
+
   const std::string key = folder_.Write("key", Must({"openssl", "genrsa", "2048"}));
   etcd_ = std::make_unique<Child>(Command{Tool("etcd"), "--data-dir", folder_ / "etcd"});
   server_ = std::make_unique<Child>(

@@ -22,6 +22,11 @@ class Cluster {
   // that is called vmpulse.
   Result Apply(const Json& workload, const std::string& lines, const Command& flags = {}) const;
 
+  // Rewrites a file of that copy.
+  void Edit(const std::string& file, const std::string& text) const {
+    folder_.Write("vmpulse/" + file, text);
+  }
+
   // A container's variables as the kubelet would give them.
   [[nodiscard]] Labels Environment(const Json& pod, const Json& container) const;
 

@@ -80,7 +80,7 @@ void DeployTest::TearDown() {
   if (HasFailure()) {
     std::cout << Execute({"sh", "-c",
                           "podman ps --all; for name in $(podman ps --all --format '{{.Names}}'); "
-                          "do podman logs --names --tail 20 $name 2>&1; done"})
+                          "do podman logs --tail 10 $name 2>&1; done"})
                      .output;
   }
   RemoveEverything();

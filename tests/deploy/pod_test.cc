@@ -83,8 +83,8 @@ TEST_F(Pod, TheSidecarOutlivesItsExporterAndStopsWhenAsked) {
 }
 
 TEST_F(Pod, AFaultyConfigurationDoesNotEndTheSidecar) {
-  Start(Shop(), R"(components: [vmpulse/agent]
-configMapGenerator: [{name: vmpulse-config, behavior: merge, literals: ["vmpulse.yml=wrong: 1"]}])");
+  cluster_->Edit("parts/sidecar/vmpulse.yml", "wrong: 1");
+  Start(Shop(), "components: [vmpulse/agent]");
   EXPECT_TRUE(Patiently([] {
     return Occurrences(Execute({"podman", "logs", "pod-vmpulse"}).errors, "unknown key") >= 2;
   }));
@@ -94,10 +94,10 @@ configMapGenerator: [{name: vmpulse-config, behavior: merge, literals: ["vmpulse
 }
 
 TEST_F(Pod, TheMinimalSettingAndAgentOptionsTakeEffect) {
-  const std::string address = Start(Shop(), R"(components: [vmpulse/agent]
-configMapGenerator:
-  - {name: vmpulse-agent, behavior: merge, literals: ["AGENT_OPTIONS=interval=2s,allocation=off"]}
-  - {name: vmpulse-config, behavior: merge, files: [vmpulse.yml=minimal.yml]})");
+  cluster_->Edit("parts/sidecar/vmpulse.yml", Contents(SourcePath("deploy/minimal.yml")));
+  cluster_->Edit("parts/delivery/agent.env",
+                 "AGENT_OPTIONS=interval=2s,gc=off\nDIR=/vmpulse/segments");
+  const std::string address = Start(Shop(), "components: [vmpulse/agent]");
   const Samples samples = AwaitSeries(address, "vmpulse_agent_poll_interval_seconds");
   EXPECT_EQ(samples.Text("vmpulse_agent_poll_interval_seconds"), "2");
   EXPECT_EQ(samples.Text("jvm_threads_current"), "absent");

@@ -5,4 +5,4 @@ namespace: vmpulse
 resources: [namespace.yaml, daemon-set.yaml]
 configMapGenerator:
   - name: vmpulse-config
-    literals: ["vmpulse.yml="]
+    files: [vmpulse.yml]

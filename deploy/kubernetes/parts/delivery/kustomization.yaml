@@ -3,10 +3,9 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 components: [../sidecar]
 
-# The JVM's container gets these with VMPULSE_ before their names.
 configMapGenerator:
   - name: vmpulse-agent
-    literals: ["AGENT_OPTIONS=", "DIR=/vmpulse/segments"]
+    envs: [agent.env]
 
 patches:
   - target: &workloads {group: apps, labelSelector: vmpulse!=off}

@@ -4,7 +4,7 @@ kind: Component
 
 configMapGenerator:
   - name: vmpulse-config
-    literals: ["vmpulse.yml="]
+    files: [vmpulse.yml]
 
 patches:
   - target: &workloads {group: apps, labelSelector: vmpulse!=off}
