@@ -67,7 +67,7 @@ volumes:
   agent:
   # Any user may write here, and what it writes gets the exporter's group.
   segments:
-    driver_opts: {type: tmpfs, device: tmpfs, o: "size=64m,mode=3777,gid=65532"}
+    driver_opts: {type: tmpfs, device: tmpfs, o: "mode=3777,gid=65532"}
   # For the JVM's own counters, which only its user can read. The demo runs as the exporter's.
   demo-tmp:
-    driver_opts: {type: tmpfs, device: tmpfs, o: "size=64m,mode=1777"}
+    driver_opts: {type: tmpfs, device: tmpfs, o: "mode=1777"}

@@ -19,6 +19,7 @@ namespace {
 
 constexpr std::chrono::milliseconds kTimeout(1500);
 constexpr std::chrono::seconds kLongestPause(10);
+constexpr std::chrono::seconds kLongestStart(10);
 
 // Set on the thread that starts a server, for civetweb's account of why it could not.
 thread_local std::string* start_error = nullptr;
@@ -121,6 +122,7 @@ Server::Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* 
   mg_callbacks callbacks{};
   callbacks.begin_request = OnRequest;
   callbacks.external_ssl_ctx = OnTlsContext;
+  callbacks.init_thread = OnThread;
   callbacks.log_message = OnMessage;
 
   std::string error;
@@ -131,6 +133,12 @@ Server::Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* 
   if (context_ == nullptr) {
     mg_exit_library();
     throw std::runtime_error(fmt::format("{}. Choose another --web.listen-address.", error));
+  }
+
+  // civetweb does not check that its listening thread started, and without that it cannot stop.
+  if (!listening_.try_acquire_for(kLongestStart)) {
+    throw std::runtime_error(
+        "cannot start the server's 65 threads. Raise the limit on processes or on memory.");
   }
 
   std::vector<mg_server_port> bound(addresses_.size());
@@ -161,6 +169,12 @@ int Server::OnRequest(mg_connection* connection) {
 int Server::OnTlsContext(void** context, void* server) {
   *context = static_cast<Server*>(server)->tls_;
   return 1;
+}
+
+void* Server::OnThread(const mg_context* context, int kind) {
+  constexpr int kListener = 0;
+  if (kind == kListener) static_cast<Server*>(mg_get_user_data(context))->listening_.release();
+  return nullptr;
 }
 
 int Server::OnMessage(const mg_connection* /*connection*/, const char* message) {

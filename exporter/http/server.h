@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <semaphore>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -69,11 +70,13 @@ class Server {
  private:
   static int OnRequest(mg_connection* connection);
   static int OnTlsContext(void** context, void* server);
+  static void* OnThread(const mg_context* context, int kind);
   static int OnMessage(const mg_connection* connection, const char* message);
 
   ssl_ctx_st* tls_;
   Handler handler_;
   std::vector<config::ListenAddress> addresses_;
+  std::binary_semaphore listening_{0};
   mg_context* context_ = nullptr;
 };
 

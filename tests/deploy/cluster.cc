@@ -108,7 +108,8 @@ std::string Cluster::MarkRunning(const Json& pod, const std::string& container) 
 }
 
 std::string Cluster::Play(Json pod) const {
-  // podman does not expand $(NAME).
+  // podman would restart an init container that has succeeded, and does not expand $(NAME).
+  pod["spec"]["restartPolicy"] = "Never";
   for (Json& container : pod["spec"]["containers"]) {
     Json entries = Json::array();
     for (const auto& [name, value] : Environment(pod, container)) {

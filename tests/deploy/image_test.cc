@@ -46,7 +46,7 @@ TEST_F(Image, DeliversItsAgentToAJvmOfAnotherUser) {
       Podman(Confined() + Command{"--volume=agent:/vmpulse", kImage, "install-agent", "/vmpulse"}),
       testing::HasSubstr("-agentpath:/vmpulse/libvmpulse_jvm.so"));
   Podman({"volume", "create", "--opt=type=tmpfs", "--opt=device=tmpfs",
-          "--opt=o=size=64m,mode=3777,gid=65532", "segments"});
+          "--opt=o=mode=3777,gid=65532", "segments"});
   Podman({"run", "--detach", "--user=1234:1234", "--volume=agent:/vmpulse:ro",
           "--volume=segments:/segments", "--env=VMPULSE_DIR=/segments",
           "--env=JAVA_TOOL_OPTIONS=-agentpath:/vmpulse/libvmpulse_jvm.so", kDemoImage});

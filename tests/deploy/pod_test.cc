@@ -30,7 +30,7 @@ class Pod : public DeployTest {
     RE2::Replace(&config, R"(\[alerts.yml, pods.yml\])",
                  "[" + SourcePath("deploy/prometheus/pods.yml") + "]");
     const Child prometheus(
-        {PrometheusTool("prometheus"), "--web.listen-address=127.0.0.1:9090",
+        {Tool("prometheus"), "--web.listen-address=127.0.0.1:9090",
          "--storage.tsdb.path=" + (scratch_ / "data"),
          "--config.file=" +
              scratch_.Write("prometheus.yml", config + "global: {scrape_interval: 1s}")});

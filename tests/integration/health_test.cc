@@ -68,5 +68,12 @@ TEST_F(Health, AnotherProgramOnThePortFails) {
   EXPECT_EQ(result.status, 1);
 }
 
+TEST(StartUp, WithoutRoomForItsThreadsTheExporterFailsAndDoesNotPretendToServe) {
+  const Result result = Execute(Command{"prlimit", "--stack=8388608", "--data=100000000"} +
+                                Vmpulse({"--web.listen-address", "127.0.0.1:0"}));
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.errors, testing::HasSubstr("cannot start the server's 65 threads"));
+}
+
 }  // namespace
 }  // namespace vmpulse::test

@@ -1,6 +1,7 @@
 # A pod is ready only while all its containers are, so this one has no probe and never ends by
 # itself: a shell starts the exporter again. The exporter's own limit on memory is below the
-# container's, at which the kernel would kill the shell too.
+# container's, at which the kernel would kill the shell too: it is 160 MiB less 65 thread stacks,
+# which count in full but are hardly used.
 - op: add
   path: /spec/template/spec/containers/-
   value:
@@ -11,7 +12,7 @@
       - -c
       - |
         trap 'kill $!; exit 0' TERM
-        ulimit -d 102400
+        ulimit -s 1024; ulimit -d 163840
         while true; do
           vmpulse "$@" & wait $!
           sleep 5 & wait $!
