@@ -6,12 +6,26 @@
 
 #include "catalog/vocabulary.h"
 #include "jvm/readings.h"
+#include "segment/jvm_name.h"
 
 namespace vmpulse::jvm {
 namespace {
 
 constexpr std::chrono::seconds kLongestWaitForPoll{10};
 constexpr std::chrono::milliseconds kMoment{5};
+
+// jcmd and its kin, keytool, jhsdb and jfr.
+constexpr std::array kToolPackages = {"sun.tools.", "sun.security.tools.", "sun.jvm.hotspot.",
+                                      "jdk.jfr.internal.tool."};
+
+// These inherit JAVA_TOOL_OPTIONS and VMPULSE_NAME, and would pass for short lives of the service.
+bool IsJdkTool(const Vm& vm) {
+  const std::string command = vm.Property("sun.java.command");
+  if (command.empty()) return vm.Property("sun.java.launcher") == "SUN_STANDARD";  // java -version
+  const std::string_view name = segment::NameOfJvm(command, "");
+  return std::ranges::any_of(kToolPackages,
+                             [name](const char* in) { return name.starts_with(in); });
+}
 
 }  // namespace
 
@@ -57,6 +71,7 @@ Agent::Agent(JavaVM* java_vm)
 // The report waits for OnVmInit: there may be more loads, and until then a closed pipe on standard
 // error would end the process.
 void Agent::Load(std::string_view options) {
+  if (IsJdkTool(context_.vm)) return;
   Report& report = start_up_report_;
   if (++loads_ == 2) {
     report.Problem(Reason::kOtherAgent,

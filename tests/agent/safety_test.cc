@@ -38,6 +38,19 @@ TEST_P(Safety, WrongOptionsAreIgnoredAndTheOthersApply) {
   EXPECT_THAT(jvm.Errors(), Not(HasSubstr("\033")));
 }
 
+TEST_P(Safety, TheJdksToolsThatInheritTheFlagPublishNothing) {
+  const Scratch folder;
+  const std::string bin = std::filesystem::canonical(JavaOf(jdk())).parent_path();
+  for (const Command& tool : {Command{bin + "/jcmd", "-l"}, Command{bin + "/keytool", "-help"},
+                              Command{bin + "/java", "-version"}}) {
+    const Result result =
+        Execute(Command{"env", "JAVA_TOOL_OPTIONS=" + AgentFlag("dir=" + folder.path())} + tool);
+    EXPECT_THAT(result.errors, AllOf(HasSubstr("Picked up"), Not(HasSubstr("vmpulse:"))));
+    EXPECT_EQ(result.status, 0) << result.errors;
+    EXPECT_THAT(folder.Files(), testing::IsEmpty()) << tool[0];
+  }
+}
+
 TEST_P(Safety, WithNoProbesNothingIsCounted) {
   ObservedJvm& jvm = Start({.options = "probes=none"});
   LoadNatives(jvm);

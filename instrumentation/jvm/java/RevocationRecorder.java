@@ -20,6 +20,10 @@ final class RevocationRecorder {
 
   /** Passes on what happened since the last call, and records on if asked to. */
   void turn(boolean goesOn) throws IOException {
+    // The recorder's own shutdown hook is then writing the file, which the last call will read.
+    if (goesOn && isShuttingDown()) {
+      return;
+    }
     Recording last = recording;
     recording = goesOn ? start() : null;
     if (last == null) {
@@ -33,9 +37,23 @@ final class RevocationRecorder {
     }
     try {
       read(file);
+    } catch (IOException failure) {
+      // The shutdown began during this call, and took the file from under it.
+      if (!isShuttingDown()) {
+        throw failure;
+      }
     } finally {
       last.close();
       Files.deleteIfExists(file);
+    }
+  }
+
+  private static boolean isShuttingDown() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      return false;
+    } catch (IllegalStateException expected) {
+      return true;
     }
   }
 
