@@ -95,17 +95,16 @@ void CheckCoherence(const TlsConfig& tls, Value section) {
   if (tls.key.origin.empty()) section.Fail("key_file or key is missing");
   if (tls.min_version > tls.max_version) refuse("min_version", "it is above max_version");
   const ClientAuth& auth = tls.clients.auth;
-  if (!auth.requested) {
-    refuse("client_ca", "it needs a client_auth_type, such as RequireAndVerifyClientCert");
+  if (!auth.verified) {
+    refuse("client_ca",
+           "it needs a client_auth_type that verifies, such as RequireAndVerifyClientCert");
   }
   if (auth.verified && tls.clients.authorities.origin.empty()) {
     refuse("client_auth_type",
            "it needs client_ca_file or client_ca. The system's CAs are not trusted unless named");
   }
-  if (!auth.required) {
-    refuse("client_allowed_sans",
-           "it needs a client_auth_type that requires a certificate, such as "
-           "RequireAndVerifyClientCert");
+  if (!auth.required || !auth.verified) {
+    refuse("client_allowed_sans", "it needs the client_auth_type RequireAndVerifyClientCert");
   }
 }
 
@@ -137,16 +136,14 @@ std::optional<TlsConfig> ReadTlsConfig(const YamlValue& section, WatchedFiles& f
       {"prefer_server_cipher_suites", [&](Value v) { tls.prefer_server_cipher_suites = v.Flag(); }},
   };
   // As in Go, a blank value is no value. Templates rely on that.
-  bool sets_anything = false;
   for (YamlValue::Field& field : fields) {
-    field.read = [&sets_anything, read = field.read](Value v) {
-      if (v.IsBlank()) return;
-      sets_anything = true;
-      read(v);
+    field.read = [read = field.read](Value v) {
+      if (!v.IsBlank()) read(v);
     };
   }
   section.ReadFields(fields);
-  if (!sets_anything) return std::nullopt;
+  // Keys that are all blank are a template that went wrong, and no wish for plain HTTP.
+  if (section.Entries().empty()) return std::nullopt;
   CheckCoherence(tls, section);
   return tls;
 }

@@ -29,6 +29,9 @@ void LivePolicy::Reload() {
     if (const auto obstacle = next->ObstacleToReplacing(*policy_)) {
       throw std::runtime_error(fmt::format("{}: {} needs a restart", path_, *obstacle));
     }
+    if (next->tls && next->tls->HasExpired() && !policy_->tls->HasExpired()) {
+      throw std::runtime_error(path_ + ": the new certificate has expired");
+    }
     policy_ = std::move(next);
     logged_failure_.clear();
     Announce("reloaded");
@@ -46,7 +49,7 @@ void LivePolicy::Announce(std::string_view verb) const {
   std::string message = fmt::format("{} {}", verb, path_);
   for (const auto& [title, text] : policy_->Describe())
     message += fmt::format("; {}: {}", title, text);
-  Log(LogLevel::kInfo, message);
+  Log(policy_->tls && policy_->tls->HasExpired() ? LogLevel::kWarn : LogLevel::kInfo, message);
 }
 
 }  // namespace vmpulse::security

@@ -89,13 +89,17 @@ void TlsSetup::Rehearse(const config::TlsConfig& config) const {
                   config.origin, TakeOpensslError()));
 }
 
+bool TlsSetup::HasExpired() const {
+  return X509_cmp_current_time(X509_get0_notAfter(certificate_.get())) < 0;
+}
+
 std::string TlsSetup::Describe() const {
   std::array<char, 256> subject{};
   X509_NAME_oneline(X509_get_subject_name(certificate_.get()), subject.data(), subject.size());
   tm expiry{};
   ASN1_TIME_to_tm(X509_get0_notAfter(certificate_.get()), &expiry);
-  return fmt::format("certificate \"{}\", valid until {:%Y-%m-%dT%H:%M:%SZ}", subject.data(),
-                     expiry);
+  return fmt::format("certificate \"{}\", {} {:%Y-%m-%dT%H:%M:%SZ}", subject.data(),
+                     HasExpired() ? "EXPIRED at" : "valid until", expiry);
 }
 
 }  // namespace vmpulse::security

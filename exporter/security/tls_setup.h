@@ -20,6 +20,8 @@ class TlsSetup {
 
   [[nodiscard]] const ClientCheck& clients() const { return clients_; }
 
+  [[nodiscard]] bool HasExpired() const;
+
   // The certificate's subject and expiry.
   [[nodiscard]] std::string Describe() const;
 

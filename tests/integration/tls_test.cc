@@ -60,7 +60,7 @@ TEST_F(Tls, EachClientAuthTypeMeansWhatItDoesInGo) {
   for (const auto& [type, statuses] : cases) {
     for (const char* version : {"TLS12", "TLS13"}) {
       Start(fmt::format("{}  max_version: {}\n  client_auth_type: {}\n  client_ca_file: {}\n", kTls,
-                        version, type, type == "NoClientCert" ? "" : "ca.crt"));
+                        version, type, type.find("Verify") == std::string::npos ? "" : "ca.crt"));
       EXPECT_EQ((std::vector{StatusFor(""), StatusFor("stranger"), StatusFor("client")}), statuses)
           << type << " " << version;
     }

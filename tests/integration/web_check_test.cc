@@ -19,7 +19,6 @@ TEST_F(WebCheck, AgreesWithPromtool) {
   const std::vector<std::pair<std::string, int>> cases = {
       {"", 0},
       {"tls_server_config:\nhttp_server_config:\nbasic_auth_users:\n", 0},
-      {"tls_server_config: {cert_file: '', key_file: ''}", 0},
       {kTls + kClientCertificates + UsersSection("ann", "one"), 0},
       {kTls + "  min_version: TLS13\n  curve_preferences: [X25519]\n  cipher_suites: []", 0},
       {kTls + "  cipher_suites: [TLS_AES_128_GCM_SHA256, TLS_RSA_WITH_AES_128_CBC_SHA]", 0},

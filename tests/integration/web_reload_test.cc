@@ -31,6 +31,16 @@ TEST_F(WebReload, TheOldPairServesUntilTheNewOneIsWholeAndEachFaultIsLoggedOnce)
   EXPECT_EQ(exporter.Scrape().Text(kSuccess), "1");
 }
 
+TEST_F(WebReload, AnExpiredCertificateDoesNotReplaceAValidOneAndIsWarnedOfAtTheStart) {
+  Exporter& exporter = Start(kTls);
+  const Result expired = Execute({"openssl", "x509", "-in", pki_ / "server.crt", "-days", "-1",
+                                  "-signkey", pki_ / "server.key"});
+  pki_.Write("server.crt", expired.output);
+  EXPECT_EQ(exporter.Scrape().Text(kSuccess), "0");
+  EXPECT_THAT(exporter.Errors(), HasSubstr("the new certificate has expired"));
+  EXPECT_THAT(Start(kTls).Errors(), testing::ContainsRegex("warn[^\n]*EXPIRED at"));
+}
+
 TEST_F(WebReload, ASecretVolumeIsFollowedWhenItsLinkIsSwapped) {
   const auto publish = [this](const std::string& name) {
     pki_.Issue(name);
@@ -105,7 +115,8 @@ TEST_F(WebReload, SwitchingTlsOrDroppingACheckSaysThatItNeedsARestart) {
       {UsersSection("ann", "one"), "", "removing the last of basic_auth_users"},
       {any, kTls, "ceasing to require client certificates"},
       {kTls + kClientCertificates, any, "ceasing to verify client certificates"},
-      {any + "  client_allowed_sans: [127.0.0.1]", any, "removing client_allowed_sans"}};
+      {kTls + kClientCertificates + "  client_allowed_sans: [127.0.0.1]",
+       kTls + kClientCertificates, "removing client_allowed_sans"}};
   for (const auto& [before, after, change] : cases) {
     Start(before);
     Configure(after);
