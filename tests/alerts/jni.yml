@@ -57,3 +57,11 @@ tests:
       - {series: 'vmpulse_jni_live_handles{vm="shop", pid="7", kind="global", library="libdb.so"}', values: 18000+600x4 0+600x34 0+600x39 0+600x39}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[3h])', eval_time: 2h, exp_samples: []}
+
+  - name: A new pod's handles may follow the traffic as far as its predecessor's did
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_jni_live_handles{pod="old", vm="shop", pid="1", kind="global", library="libdb.so"}', values: 2500x9 stale}
+      - {series: 'vmpulse_jni_live_handles{pod="new", vm="shop", pid="1", kind="global", library="libdb.so"}', values: _x10 500+3x350}
+    promql_expr_test:
+      - {expr: 'count_over_time(ALERTS[7h])', eval_time: 6h, exp_samples: []}

@@ -110,10 +110,13 @@ tests:
     interval: 1m
     input_series:
       - {series: 'vmpulse_vm_up{vm="shop", pid="7", container_id="a"}', values: 1x2 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7", container_id="a"}', values: 0x7 stale}
       - {series: 'vmpulse_vm_clean_exit{vm="shop", pid="7", container_id="a"}', values: _x3 0x4 stale}
       - {series: 'vmpulse_vm_up{vm="shop", pid="8", container_id="b"}', values: _x3 1x2 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="8", container_id="b"}', values: _x3 180x7 stale}
       - {series: 'vmpulse_vm_clean_exit{vm="shop", pid="8", container_id="b"}', values: _x6 0x4 stale}
       - {series: 'vmpulse_vm_up{vm="shop", pid="9", container_id="c"}', values: _x6 1x2 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="9", container_id="c"}', values: _x6 360x7 stale}
       - {series: 'vmpulse_vm_clean_exit{vm="shop", pid="9", container_id="c"}', values: _x9 0x4 stale}
     alert_rule_test:
       - alertname: VmpulseVmRestarting
@@ -125,13 +128,21 @@ tests:
     interval: 1m
     input_series:
       - {series: 'vmpulse_vm_up{vm="shop", pid="6"}', values: 1x399 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="6"}', values: 0x404 stale}
       - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: _x400 1x2 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: _x400 24000x7 stale}
       - {series: 'vmpulse_vm_up{vm="shop", pid="8"}', values: _x403 1x2 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="8"}', values: _x403 24180x7 stale}
       - {series: 'vmpulse_vm_up{vm="shop", pid="9"}', values: _x406 1x2 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="9"}', values: _x406 24360x7 stale}
       - {series: 'vmpulse_vm_up{vm="build", pid="16"}', values: 1x420}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="build", pid="16"}', values: 0x420}
       - {series: 'vmpulse_vm_up{vm="build", pid="17"}', values: _x400 1x2 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="build", pid="17"}', values: _x400 24000x7 stale}
       - {series: 'vmpulse_vm_up{vm="build", pid="18"}', values: _x403 1x2 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="build", pid="18"}', values: _x403 24180x7 stale}
       - {series: 'vmpulse_vm_up{vm="build", pid="19"}', values: _x406 1x2 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="build", pid="19"}', values: _x406 24360x7 stale}
     alert_rule_test:
       - {alertname: VmpulseVmRestarting, eval_time: 410m, exp_alerts: *restarting}
 
@@ -139,13 +150,29 @@ tests:
     interval: 1m
     input_series:
       - {series: 'vmpulse_vm_up{vm="javac", pid="7"}', values: 1 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="javac", pid="7"}', values: 0x5 stale}
       - {series: 'vmpulse_vm_up{vm="javac", pid="8"}', values: _x2 1 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="javac", pid="8"}', values: _x2 120x5 stale}
       - {series: 'vmpulse_vm_up{vm="javac", pid="9"}', values: _x4 1 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="javac", pid="9"}', values: _x4 240x5 stale}
       - {series: 'vmpulse_vm_up{vm="javac", pid="10"}', values: _x6 1 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="javac", pid="10"}', values: _x6 360x5 stale}
       - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="1", container_id="a"}', values: 0x9 590x30}
       - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="1", container_id="b"}', values: 0x10 650x29}
       - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="1", container_id="c"}', values: 0x11 710x28}
     promql_expr_test: *nothing_ever_fired
+
+  - name: A gap in the scrapes does not make old VMs short-lived
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_vm_up{vm="shop", pid="6"}', values: 1x399 stale _x8 1x24 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="6"}', values: 0x399 stale _x8 0x29 stale}
+      - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: 1x399 stale _x8 1x24 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: 0x399 stale _x8 0x29 stale}
+      - {series: 'vmpulse_vm_up{vm="shop", pid="8"}', values: 1x399 stale _x8 1x24 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="8"}', values: 0x399 stale _x8 0x29 stale}
+    promql_expr_test:
+      - {expr: 'count_over_time(ALERTS[2h])', eval_time: 460m, exp_samples: []}
 
   - name: A deadlock is reported, through a failed scrape
     interval: 1m
@@ -165,5 +192,6 @@ tests:
     interval: 1m
     input_series:
       - {series: 'jvm_threads_deadlocked{vm="shop", pid="7"}', values: 0x4 2 0x34}
+      - {series: 'jvm_threads_deadlocked{vm="deleted", pid="1"}', values: 0x4 2 stale}
       - {series: 'jvm_threads_deadlocked{job="jmx_exporter"}', values: 2x40}
     promql_expr_test: *nothing_ever_fired

@@ -80,6 +80,10 @@ tests:
       - {series: 'vmpulse_vm_start_time_seconds{vm="touching", pid="8"}', values: 0x400}
       - {series: 'vmpulse_process_anonymous_memory_bytes{vm="touching", pid="8"}', values: 8e8+5e6x400}
       - {series: 'jvm_memory_pool_committed_bytes{vm="touching", pid="8", pool="G1 Old Gen"}', values: 8e9x400}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="nearly_touched", pid="6"}', values: 0x400}
+      - {series: 'vmpulse_process_anonymous_memory_bytes{vm="nearly_touched", pid="6"}', values: 2.05e9+8e5x400}
+      - {series: 'jvm_memory_pool_committed_bytes{vm="nearly_touched", pid="6", pool="G1 Old Gen"}', values: 2e9x400}
+      - {series: 'jvm_memory_pool_used_bytes{vm="nearly_touched", pid="6", pool="G1 Old Gen"}', values: 1.6e9+8e5x400}
       - {series: 'vmpulse_vm_start_time_seconds{vm="steps", pid="9"}', values: 0x400}
       - {series: 'vmpulse_process_anonymous_memory_bytes{vm="steps", pid="9"}', values: 6e8+4e6x99 1e9x229 2e9x70}
       - {series: 'jvm_memory_pool_committed_bytes{vm="steps", pid="9", pool="G1 Old Gen"}', values: 5e8x400}

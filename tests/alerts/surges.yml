@@ -7,6 +7,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'vmpulse_vm_up{pod="p", vm="shop", pid="1"}', values: 1x40}
+      - {series: 'vmpulse_vm_start_time_seconds{pod="p", vm="shop", pid="1"}', values: 0x40}
       - {series: 'vmpulse_monitor_contended_seconds_total{pod="p", vm="shop", pid="1", class="a.B$Ledger"}', values: 0+6x20 420+300x19}
       - {series: 'vmpulse_monitor_contended_seconds_total{pod="p", vm="shop", pid="1", class="a.Calm"}', values: 0+30x40}
       - {series: 'vmpulse_lock_park_seconds_total{pod="p", vm="shop", pid="1", class="a.Sync"}', values: 0x20 240+240x19}
@@ -90,25 +91,28 @@ tests:
       - {series: 'vmpulse_stack_trace_captures_total{vm="shop", pid="7", class="a.B"}', values: _x30 900000+60x30}
     promql_expr_test: *nothing_ever_fired
 
-  - name: The exceptions and revocations of a start-up are no surge, nor of a restart with the same labels
+  - name: The contention, exceptions and revocations of a start-up are no surge, nor of a restart with the same labels
     interval: 1m
     input_series:
       - {series: 'vmpulse_vm_up{vm="shop", pid="1"}', values: 1x60}
       - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="1"}', values: 0x29 1795x30}
       - {series: 'vmpulse_stack_trace_captures_total{vm="shop", pid="1", class="java.lang.ClassNotFoundException"}', values: 10 20000 40000x27 10 20000 40000x28}
       - {series: 'vmpulse_lock_reservation_revocations_total{vm="shop", pid="1", class="a.B"}', values: 10 900 2000x27 10 900 2000x28}
+      - {series: 'vmpulse_monitor_contended_seconds_total{vm="shop", pid="1", class="a.B"}', values: 0 1800x28 0 1800x29}
     promql_expr_test: *nothing_ever_fired
 
   - name: A VM that has ended no longer surges
     interval: 1m
     input_series:
-      - {series: 'vmpulse_vm_up{vm="job", pid="7"}', values: 1x3 0x4 stale}
-      - {series: 'vmpulse_monitor_contended_seconds_total{vm="job", pid="7", class="a.B"}', values: 0+3000x3 9000x4 stale}
+      - {series: 'vmpulse_vm_up{vm="job", pid="7"}', values: 1x23 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="job", pid="7"}', values: 0x28 stale}
+      - {series: 'vmpulse_monitor_contended_seconds_total{vm="job", pid="7", class="a.B"}', values: 0x19 0+3000x3 9000x4 stale}
     promql_expr_test: *nothing_ever_fired
 
   - name: A new pod may do what its predecessor did yesterday, but not many times that
     interval: 4m
     input_series:
+      - {series: 'vmpulse_vm_start_time_seconds{job="j", pod="new", vm="shop", pid="1"}', values: _x380 91200x20}
       - {series: 'vmpulse_monitor_contended_seconds_total{job="j", pod="old", vm="shop", pid="1", class="a.Usual"}', values: 0+1200x50 stale}
       - {series: 'vmpulse_monitor_contended_seconds_total{job="j", pod="old", vm="shop", pid="1", class="a.Worse"}', values: 0+1200x50 stale}
       - {series: 'vmpulse_monitor_contended_seconds_total{job="j", pod="new", vm="shop", pid="1", class="a.Usual"}', values: _x380 0+2400x20}
@@ -121,3 +125,12 @@ tests:
             exp_annotations:
               summary: On average, at least 5 threads of `shop` are blocked on `a.Worse`.
               runbook_url: docs/alerts.md#vmpulsecontentionsurge
+
+  - name: A short job that runs every day is a surge on its first day only
+    interval: 4m
+    input_series:
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="1"}', values: 0x390}
+      - {series: 'vmpulse_stack_trace_captures_total{vm="shop", pid="1", class="a.B"}', values: 0x14 0+24000x5 120000x353 120000+24000x5 240000x10}
+    promql_expr_test:
+      - {expr: 'count(count_over_time(ALERTS{alertstate="firing"}[2h]))', eval_time: 2h, exp_samples: [{labels: "{}", value: 1}]}
+      - {expr: 'count_over_time(ALERTS[2h])', eval_time: 26h, exp_samples: []}

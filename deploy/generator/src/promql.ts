@@ -12,6 +12,9 @@ export function promql(text: TemplateStringsArray, ...parts: (string | number)[]
   return query.trim();
 }
 
+/** A new pod or process inherits what is usual from those with the same values of these. */
+export const service = "cluster, namespace, job, vm";
+
 /** The union of the queries. Where two have the same labels, the earlier wins. */
 export function firstOf(...queries: string[]): string {
   return queries.join("\nor\n");

@@ -46,10 +46,12 @@ spec:
                 changes(vmpulse_vm_start_time_seconds[30m])
                 or
                 count without (pid, container_id) (
-                  (min_over_time(vmpulse_vm_up[30m]) == 0 unless vmpulse_vm_up offset 30m)
+                  min_over_time(vmpulse_vm_up[30m]) == 0
+                  and time() - last_over_time(vmpulse_vm_start_time_seconds[30m]) < 1800
                   and min_over_time(vmpulse_vm_clean_exit[30m]) == 0
                   or
-                  (min_over_time(vmpulse_vm_up[30m]) == 0 unless vmpulse_vm_up offset 30m)
+                  min_over_time(vmpulse_vm_up[30m]) == 0
+                  and time() - last_over_time(vmpulse_vm_start_time_seconds[30m]) < 1800
                   and ignoring (pid, container_id) (
                     max_over_time((vmpulse_vm_up == 1 and vmpulse_vm_up offset 6h == 1)[24h:30m])
                     unless vmpulse_vm_up == 1
@@ -67,7 +69,7 @@ spec:
           expr: |-
             (
               (
-                last_over_time(jvm_threads_deadlocked{vm!=""}[5m])
+                last_over_time(jvm_threads_deadlocked{vm!=""}[2m])
               )
               unless last_over_time(vmpulse_vm_up[1h]) == 0
             ) > 0
@@ -83,38 +85,45 @@ spec:
               (
                 (
                   (
-                    (vmpulse_monitor_contended_seconds_total unless vmpulse_monitor_contended_seconds_total offset 10m)
-                    and ignoring (class) (
-                      vmpulse_monitor_contended_seconds_total offset 10m
-                      or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                    (
+                      (vmpulse_monitor_contended_seconds_total unless vmpulse_monitor_contended_seconds_total offset 10m)
+                      and ignoring (class) (
+                        vmpulse_monitor_contended_seconds_total offset 10m
+                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      )
                     )
+                    / ignoring (class) group_left ()
+                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                    or rate(vmpulse_monitor_contended_seconds_total[10m])
                   )
-                  / ignoring (class) group_left ()
-                    (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                  or rate(vmpulse_monitor_contended_seconds_total[10m])
-                )
-                - on (cluster, namespace, job, vm, class) group_left ()
-                3 * max by (cluster, namespace, job, vm, class) (
-                  rate(vmpulse_monitor_contended_seconds_total[2h] offset 23h)
-                  or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
-                )
-                or
-                (
+                  - on (cluster, namespace, job, vm, class) group_left ()
+                  3 * max by (cluster, namespace, job, vm, class) (
+                    max_over_time(rate(vmpulse_monitor_contended_seconds_total[10m])[2h:5m] offset 23h)
+                    or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
+                  )
+                  or
                   (
-                    (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
-                    and ignoring (class) (
-                      vmpulse_lock_park_seconds_total offset 10m
-                      or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                    (
+                      (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
+                      and ignoring (class) (
+                        vmpulse_lock_park_seconds_total offset 10m
+                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      )
                     )
+                    / ignoring (class) group_left ()
+                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                    or rate(vmpulse_lock_park_seconds_total[10m])
                   )
-                  / ignoring (class) group_left ()
-                    (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                  or rate(vmpulse_lock_park_seconds_total[10m])
+                  - on (cluster, namespace, job, vm, class) group_left ()
+                  3 * max by (cluster, namespace, job, vm, class) (
+                    max_over_time(rate(vmpulse_lock_park_seconds_total[10m])[2h:5m] offset 23h)
+                    or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
+                  )
                 )
-                - on (cluster, namespace, job, vm, class) group_left ()
-                3 * max by (cluster, namespace, job, vm, class) (
-                  rate(vmpulse_lock_park_seconds_total[2h] offset 23h)
-                  or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
+                * ignoring (class) group_left () (
+                  last_over_time(vmpulse_vm_start_time_seconds[5m])
+                    == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 10m)
+                  or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
                 )
               )
               unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
@@ -144,6 +153,8 @@ spec:
                 )
                 and min_over_time(vmpulse_jni_live_handles[1h] offset 2h)
                   > max_over_time(vmpulse_jni_live_handles[1h] offset 4h)
+                and vmpulse_jni_live_handles > on (cluster, namespace, job, vm, kind, library) group_left ()
+                  max by (cluster, namespace, job, vm, kind, library) (max_over_time(vmpulse_jni_live_handles[24h] offset 2h))
                 or
                 0 * vmpulse_jni_live_handles
               )
@@ -174,7 +185,7 @@ spec:
                   )
                   - on (cluster, namespace, job, vm, class) group_left ()
                   3 * max by (cluster, namespace, job, vm, class) (
-                    rate(vmpulse_lock_reservation_revocations_total[2h] offset 23h)
+                    max_over_time(rate(vmpulse_lock_reservation_revocations_total[10m])[2h:5m] offset 23h)
                     or 0 * count_over_time(vmpulse_lock_reservation_revocations_total[10m])
                   )
                 )
@@ -211,7 +222,7 @@ spec:
                   )
                   - on (cluster, namespace, job, vm, class) group_left ()
                   3 * max by (cluster, namespace, job, vm, class) (
-                    rate(vmpulse_exceptions_thrown_total[2h] offset 23h)
+                    max_over_time(rate(vmpulse_exceptions_thrown_total[10m])[2h:5m] offset 23h)
                     or 0 * count_over_time(vmpulse_exceptions_thrown_total[10m])
                   )
                   or
@@ -229,7 +240,7 @@ spec:
                   )
                   - on (cluster, namespace, job, vm, class) group_left ()
                   3 * max by (cluster, namespace, job, vm, class) (
-                    rate(vmpulse_stack_trace_captures_total[2h] offset 23h)
+                    max_over_time(rate(vmpulse_stack_trace_captures_total[10m])[2h:5m] offset 23h)
                     or 0 * count_over_time(vmpulse_stack_trace_captures_total[10m])
                   )
                 )
@@ -313,15 +324,24 @@ spec:
             (
               (
                 (
-                  3600 * min_over_time(
-                    deriv(
-                      clamp_min(
-                        vmpulse_process_anonymous_memory_bytes - sum without (pool) (
-                          jvm_memory_pool_committed_bytes{vm!="", pool=~".*(Eden Space|Survivor Space|Old Gen)|Tenured Gen|Shenandoah.*"}
-                          or 0 * jvm_memory_pool_committed_bytes{vm!="", pool=~"ZHeap|ZGC .*"}
-                        ),
-                        0
-                      )[1h:2m]
+                  min_over_time(
+                    (
+                      3600 * deriv(
+                        clamp_min(
+                          vmpulse_process_anonymous_memory_bytes - sum without (pool) (
+                            jvm_memory_pool_committed_bytes{vm!="", pool=~".*(Eden Space|Survivor Space|Old Gen)|Tenured Gen|Shenandoah.*"}
+                            or 0 * jvm_memory_pool_committed_bytes{vm!="", pool=~"ZHeap|ZGC .*"}
+                          ),
+                          0
+                        )[1h:2m]
+                      )
+                      - sum without (pool) (
+                        clamp_min(
+                          max_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~".*Old Gen|Tenured Gen|Shenandoah"}[1h]) - max_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~".*Old Gen|Tenured Gen|Shenandoah"}[6h] offset 1h),
+                          0
+                        )
+                        or 0 * vmpulse_process_anonymous_memory_bytes
+                      )
                     )[3h:5m]
                   )
                 )

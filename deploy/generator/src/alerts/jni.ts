@@ -1,7 +1,8 @@
-import { firstOf, living, promql } from "../promql.js";
+import { firstOf, living, promql, service } from "../promql.js";
 import type { Alert } from "./alert.js";
 
 const handles = "vmpulse_jni_live_handles";
+const peers = `${service}, kind, library`;
 
 /**
  * Holds while even the lowest count in `span` is above the highest of the day that ended `ago`. A
@@ -22,12 +23,15 @@ const fastLeak = promql`
   deriv(${handles}[10m]) > 1
   and ${atNewHigh("2m", "4m")}`;
 
-// Any pace, but over hours. It takes two rises, because one may be a cache that was filled.
+// Any pace, but over hours. It takes two rises, because one may be a cache that was filled,
+// and more than any peer had, or a new pod's first morning would be one.
 const slowLeak = promql`
   deriv(${handles}[6h])
   and ${atNewHigh("1h", "2h")}
   and min_over_time(${handles}[1h] offset 2h)
-    > max_over_time(${handles}[1h] offset 4h)`;
+    > max_over_time(${handles}[1h] offset 4h)
+  and ${handles} > on (${peers}) group_left ()
+    max by (${peers}) (max_over_time(${handles}[24h] offset 2h))`;
 
 export const jniHandleLeak: Alert = {
   name: "VmpulseJniHandleLeak",

@@ -32,7 +32,9 @@ export const hung: Alert = {
 
 // Outside a container each restart has new labels, and so does each run of a tool. A short life
 // therefore counts only if it ended in a crash, or follows a VM of that name that lived for hours.
-const shortLife = "(min_over_time(vmpulse_vm_up[30m]) == 0 unless vmpulse_vm_up offset 30m)";
+const shortLife = promql`
+  min_over_time(vmpulse_vm_up[30m]) == 0
+  and time() - last_over_time(vmpulse_vm_start_time_seconds[30m]) < 1800`;
 const endedService = promql`
   max_over_time((vmpulse_vm_up == 1 and vmpulse_vm_up offset 6h == 1)[24h:30m])
   unless vmpulse_vm_up == 1`;
@@ -62,9 +64,10 @@ export const restarting: Alert = {
 export const deadlock: Alert = {
   name: "VmpulseDeadlock",
   severity: "critical",
-  query: living('last_over_time(jvm_threads_deadlocked{vm!=""}[5m])'),
+  query: living('last_over_time(jvm_threads_deadlocked{vm!=""}[2m])'),
   above: 0,
-  // Longer than one search, which can catch a cycle of timed locks that then undoes itself.
+  // Longer than one search, which can catch a cycle of timed locks that then undoes itself,
+  // and than the window, or one sample of a pod that was then deleted would do.
   for: "3m",
   summary: "{value|humanize} threads of {vm} are deadlocked.",
 };

@@ -50,11 +50,25 @@ const outsideHeap = promql`
     0
   )`;
 
+// A heap that fills for the first time becomes resident, and that is not growth outside it.
+const oldGeneration = pools("used", ".*Old Gen|Tenured Gen|Shenandoah");
+const newlyUsedHeap = promql`
+  sum without (pool) (
+    clamp_min(
+      max_over_time(${oldGeneration}[1h]) - max_over_time(${oldGeneration}[6h] offset 1h),
+      0
+    )
+    or 0 * vmpulse_process_anonymous_memory_bytes
+  )`;
+
 // Bytes per hour, in the hour of the last four in which it grew least.
 const steadyGrowth = promql`
-  3600 * min_over_time(
-    deriv(
-      ${outsideHeap}[1h:2m]
+  min_over_time(
+    (
+      3600 * deriv(
+        ${outsideHeap}[1h:2m]
+      )
+      - ${newlyUsedHeap}
     )[3h:5m]
   )`;
 

@@ -1,9 +1,8 @@
-import { afterWarmUp, firstOf, living, promql } from "../promql.js";
+import { afterWarmUp, firstOf, living, promql, service } from "../promql.js";
 import type { Alert } from "./alert.js";
 
 const window = "10m";
-/** A new pod or process inherits what is usual from those with the same values of these. */
-const peers = "cluster, namespace, job, vm, class";
+const peers = `${service}, class`;
 const usualFactor = 3;
 
 /**
@@ -25,7 +24,7 @@ function rateFromZero(counter: string): string {
     or rate(${counter}[${window}])`;
 }
 
-/** The rate per class, less a multiple of the busiest peer's at this time yesterday, if any. */
+/** The rate per class, less a multiple of the busiest peer's peak around this time yesterday, if any. */
 function surge(counter: string): string {
   return promql`
     (
@@ -33,26 +32,24 @@ function surge(counter: string): string {
     )
     - on (${peers}) group_left ()
     ${usualFactor} * max by (${peers}) (
-      rate(${counter}[2h] offset 23h)
+      max_over_time(rate(${counter}[${window}])[2h:5m] offset 23h)
       or 0 * count_over_time(${counter}[${window}])
     )`;
 }
 
-/** For what a start-up is full of. The warm-up must be longer than the window. */
-function surgeAfterWarmUp(...counters: string[]): string {
-  return living(afterWarmUp(firstOf(...counters.map(surge)), "15m", "class"), "class");
+/** A start-up is full of all three. The warm-up must be no shorter than the window. */
+function surgeAfter(warmUp: string, ...counters: string[]): string {
+  return living(afterWarmUp(firstOf(...counters.map(surge)), warmUp, "class"), "class");
 }
 
 export const contentionSurge: Alert = {
   name: "VmpulseContentionSurge",
   severity: "warning",
   // Seconds blocked per second: the mean number of blocked threads.
-  query: living(
-    firstOf(
-      surge("vmpulse_monitor_contended_seconds_total"),
-      surge("vmpulse_lock_park_seconds_total"),
-    ),
-    "class",
+  query: surgeAfter(
+    "10m",
+    "vmpulse_monitor_contended_seconds_total",
+    "vmpulse_lock_park_seconds_total",
   ),
   above: 2,
   for: "5m",
@@ -62,7 +59,7 @@ export const contentionSurge: Alert = {
 export const revocationStorm: Alert = {
   name: "VmpulseRevocationStorm",
   severity: "warning",
-  query: surgeAfterWarmUp("vmpulse_lock_reservation_revocations_total"),
+  query: surgeAfter("15m", "vmpulse_lock_reservation_revocations_total"),
   // Low, because HotSpot stops biasing a class that has some 40 revocations in 25 seconds.
   above: 1,
   for: "5m",
@@ -72,7 +69,7 @@ export const revocationStorm: Alert = {
 export const exceptionSurge: Alert = {
   name: "VmpulseExceptionSurge",
   severity: "warning",
-  query: surgeAfterWarmUp("vmpulse_exceptions_thrown_total", "vmpulse_stack_trace_captures_total"),
+  query: surgeAfter("15m", "vmpulse_exceptions_thrown_total", "vmpulse_stack_trace_captures_total"),
   above: 10,
   for: "5m",
   summary: "{vm} throws {class} at least {value|humanize} times a second.",

@@ -3,7 +3,7 @@ import { DataqueryBuilder, PromQueryFormat } from "@grafana/grafana-foundation-s
 import * as table from "@grafana/grafana-foundation-sdk/table";
 import { page } from "./page.js";
 import { datasource, figure, graph, type Unit } from "./panels.js";
-import { gauge, gcPauseShare, rate, sum, targets, top } from "./queries.js";
+import { exceptionRate, gauge, gcPauseShare, rate, sum, targets, top } from "./queries.js";
 
 const identity = "job, instance, vm, pid, container_id";
 
@@ -112,8 +112,8 @@ export const fleetDashboard = page({
       ranking(
         "Exceptions",
         "ops",
-        "Stack traces captured, by the exception's class.",
-        rate("vmpulse_stack_trace_captures_total"),
+        "By class. Without an exact count, it is the stack traces captured: about one for each.",
+        exceptionRate(),
         "class",
       ),
       ranking(

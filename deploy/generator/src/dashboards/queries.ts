@@ -24,6 +24,12 @@ export function gcPauseShare(): string {
   return `(${rate("vmpulse_gc_pause_seconds_total")} or ignoring (kind) ${agents})`;
 }
 
+/** Throws where a VM counts them, and otherwise stack traces. */
+export function exceptionRate(): string {
+  const traces = rate("vmpulse_stack_trace_captures_total");
+  return `(${rate("vmpulse_exceptions_thrown_total")} or ${traces})`;
+}
+
 export function sum(query: string, labels = ""): string {
   return labels ? `sum by (${labels}) (${query})` : `sum(${query})`;
 }

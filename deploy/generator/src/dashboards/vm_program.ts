@@ -1,6 +1,6 @@
 // The VM dashboard's rows about what the program does.
 import { graph } from "./panels.js";
-import { gauge, quantile, rate, sum, top } from "./queries.js";
+import { exceptionRate, gauge, quantile, rate, sum, top } from "./queries.js";
 
 export const programRows = {
   Locks: [
@@ -80,8 +80,8 @@ export const programRows = {
     graph(
       "Exceptions",
       "ops",
-      "Stack traces captured, about one for each exception made, by class.",
-      { "{{class}}": top(rate("vmpulse_stack_trace_captures_total"), "class") },
+      "By class. Without an exact count, it is the stack traces captured: about one for each.",
+      { "{{class}}": top(exceptionRate(), "class") },
     ).span(12),
     graph(
       "Stack depth",

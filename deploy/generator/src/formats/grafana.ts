@@ -30,7 +30,8 @@ function rule(alert: Alert, runbookUrl: string) {
     ],
     for: alert.for,
     noDataState: "OK",
-    execErrState: "Error",
+    // With "Error", each rule would send its own summary whenever Prometheus restarts.
+    execErrState: "KeepLast",
     labels: { severity: alert.severity },
     annotations: annotations(alert, '(index .Values "A").Value', runbookUrl),
   };

@@ -42,7 +42,7 @@ groups:
               refId: B
         for: 0m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: critical
         annotations:
@@ -84,7 +84,7 @@ groups:
               refId: B
         for: 1m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: critical
         annotations:
@@ -105,10 +105,12 @@ groups:
                   changes(vmpulse_vm_start_time_seconds[30m])
                   or
                   count without (pid, container_id) (
-                    (min_over_time(vmpulse_vm_up[30m]) == 0 unless vmpulse_vm_up offset 30m)
+                    min_over_time(vmpulse_vm_up[30m]) == 0
+                    and time() - last_over_time(vmpulse_vm_start_time_seconds[30m]) < 1800
                     and min_over_time(vmpulse_vm_clean_exit[30m]) == 0
                     or
-                    (min_over_time(vmpulse_vm_up[30m]) == 0 unless vmpulse_vm_up offset 30m)
+                    min_over_time(vmpulse_vm_up[30m]) == 0
+                    and time() - last_over_time(vmpulse_vm_start_time_seconds[30m]) < 1800
                     and ignoring (pid, container_id) (
                       max_over_time((vmpulse_vm_up == 1 and vmpulse_vm_up offset 6h == 1)[24h:30m])
                       unless vmpulse_vm_up == 1
@@ -134,7 +136,7 @@ groups:
               refId: B
         for: 0m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:
@@ -152,7 +154,7 @@ groups:
             model:
               expr: |-
                 (
-                  last_over_time(jvm_threads_deadlocked{vm!=""}[5m])
+                  last_over_time(jvm_threads_deadlocked{vm!=""}[2m])
                 )
                 unless last_over_time(vmpulse_vm_up[1h]) == 0
               refId: A
@@ -174,7 +176,7 @@ groups:
               refId: B
         for: 3m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: critical
         annotations:
@@ -194,38 +196,45 @@ groups:
                 (
                   (
                     (
-                      (vmpulse_monitor_contended_seconds_total unless vmpulse_monitor_contended_seconds_total offset 10m)
-                      and ignoring (class) (
-                        vmpulse_monitor_contended_seconds_total offset 10m
-                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      (
+                        (vmpulse_monitor_contended_seconds_total unless vmpulse_monitor_contended_seconds_total offset 10m)
+                        and ignoring (class) (
+                          vmpulse_monitor_contended_seconds_total offset 10m
+                          or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                        )
                       )
+                      / ignoring (class) group_left ()
+                        (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                      or rate(vmpulse_monitor_contended_seconds_total[10m])
                     )
-                    / ignoring (class) group_left ()
-                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                    or rate(vmpulse_monitor_contended_seconds_total[10m])
-                  )
-                  - on (cluster, namespace, job, vm, class) group_left ()
-                  3 * max by (cluster, namespace, job, vm, class) (
-                    rate(vmpulse_monitor_contended_seconds_total[2h] offset 23h)
-                    or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
-                  )
-                  or
-                  (
+                    - on (cluster, namespace, job, vm, class) group_left ()
+                    3 * max by (cluster, namespace, job, vm, class) (
+                      max_over_time(rate(vmpulse_monitor_contended_seconds_total[10m])[2h:5m] offset 23h)
+                      or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
+                    )
+                    or
                     (
-                      (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
-                      and ignoring (class) (
-                        vmpulse_lock_park_seconds_total offset 10m
-                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      (
+                        (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
+                        and ignoring (class) (
+                          vmpulse_lock_park_seconds_total offset 10m
+                          or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                        )
                       )
+                      / ignoring (class) group_left ()
+                        (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                      or rate(vmpulse_lock_park_seconds_total[10m])
                     )
-                    / ignoring (class) group_left ()
-                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                    or rate(vmpulse_lock_park_seconds_total[10m])
+                    - on (cluster, namespace, job, vm, class) group_left ()
+                    3 * max by (cluster, namespace, job, vm, class) (
+                      max_over_time(rate(vmpulse_lock_park_seconds_total[10m])[2h:5m] offset 23h)
+                      or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
+                    )
                   )
-                  - on (cluster, namespace, job, vm, class) group_left ()
-                  3 * max by (cluster, namespace, job, vm, class) (
-                    rate(vmpulse_lock_park_seconds_total[2h] offset 23h)
-                    or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
+                  * ignoring (class) group_left () (
+                    last_over_time(vmpulse_vm_start_time_seconds[5m])
+                      == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 10m)
+                    or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
                   )
                 )
                 unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
@@ -248,7 +257,7 @@ groups:
               refId: B
         for: 5m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:
@@ -281,6 +290,8 @@ groups:
                   )
                   and min_over_time(vmpulse_jni_live_handles[1h] offset 2h)
                     > max_over_time(vmpulse_jni_live_handles[1h] offset 4h)
+                  and vmpulse_jni_live_handles > on (cluster, namespace, job, vm, kind, library) group_left ()
+                    max by (cluster, namespace, job, vm, kind, library) (max_over_time(vmpulse_jni_live_handles[24h] offset 2h))
                   or
                   0 * vmpulse_jni_live_handles
                 )
@@ -304,7 +315,7 @@ groups:
               refId: B
         for: 10m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:
@@ -337,7 +348,7 @@ groups:
                     )
                     - on (cluster, namespace, job, vm, class) group_left ()
                     3 * max by (cluster, namespace, job, vm, class) (
-                      rate(vmpulse_lock_reservation_revocations_total[2h] offset 23h)
+                      max_over_time(rate(vmpulse_lock_reservation_revocations_total[10m])[2h:5m] offset 23h)
                       or 0 * count_over_time(vmpulse_lock_reservation_revocations_total[10m])
                     )
                   )
@@ -367,7 +378,7 @@ groups:
               refId: B
         for: 5m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:
@@ -400,7 +411,7 @@ groups:
                     )
                     - on (cluster, namespace, job, vm, class) group_left ()
                     3 * max by (cluster, namespace, job, vm, class) (
-                      rate(vmpulse_exceptions_thrown_total[2h] offset 23h)
+                      max_over_time(rate(vmpulse_exceptions_thrown_total[10m])[2h:5m] offset 23h)
                       or 0 * count_over_time(vmpulse_exceptions_thrown_total[10m])
                     )
                     or
@@ -418,7 +429,7 @@ groups:
                     )
                     - on (cluster, namespace, job, vm, class) group_left ()
                     3 * max by (cluster, namespace, job, vm, class) (
-                      rate(vmpulse_stack_trace_captures_total[2h] offset 23h)
+                      max_over_time(rate(vmpulse_stack_trace_captures_total[10m])[2h:5m] offset 23h)
                       or 0 * count_over_time(vmpulse_stack_trace_captures_total[10m])
                     )
                   )
@@ -448,7 +459,7 @@ groups:
               refId: B
         for: 5m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:
@@ -490,7 +501,7 @@ groups:
               refId: B
         for: 10m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:
@@ -538,7 +549,7 @@ groups:
               refId: B
         for: 10m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:
@@ -587,7 +598,7 @@ groups:
               refId: B
         for: 5m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: critical
         annotations:
@@ -606,15 +617,24 @@ groups:
               expr: |-
                 (
                   (
-                    3600 * min_over_time(
-                      deriv(
-                        clamp_min(
-                          vmpulse_process_anonymous_memory_bytes - sum without (pool) (
-                            jvm_memory_pool_committed_bytes{vm!="", pool=~".*(Eden Space|Survivor Space|Old Gen)|Tenured Gen|Shenandoah.*"}
-                            or 0 * jvm_memory_pool_committed_bytes{vm!="", pool=~"ZHeap|ZGC .*"}
-                          ),
-                          0
-                        )[1h:2m]
+                    min_over_time(
+                      (
+                        3600 * deriv(
+                          clamp_min(
+                            vmpulse_process_anonymous_memory_bytes - sum without (pool) (
+                              jvm_memory_pool_committed_bytes{vm!="", pool=~".*(Eden Space|Survivor Space|Old Gen)|Tenured Gen|Shenandoah.*"}
+                              or 0 * jvm_memory_pool_committed_bytes{vm!="", pool=~"ZHeap|ZGC .*"}
+                            ),
+                            0
+                          )[1h:2m]
+                        )
+                        - sum without (pool) (
+                          clamp_min(
+                            max_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~".*Old Gen|Tenured Gen|Shenandoah"}[1h]) - max_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~".*Old Gen|Tenured Gen|Shenandoah"}[6h] offset 1h),
+                            0
+                          )
+                          or 0 * vmpulse_process_anonymous_memory_bytes
+                        )
                       )[3h:5m]
                     )
                   )
@@ -644,7 +664,7 @@ groups:
               refId: B
         for: 15m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:
@@ -724,7 +744,7 @@ groups:
               refId: B
         for: 30m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: info
         annotations:
@@ -764,7 +784,7 @@ groups:
               refId: B
         for: 15m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:
@@ -800,7 +820,7 @@ groups:
               refId: B
         for: 15m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:
@@ -839,7 +859,7 @@ groups:
               refId: B
         for: 15m
         noDataState: OK
-        execErrState: Error
+        execErrState: KeepLast
         labels:
           severity: warning
         annotations:

@@ -5,6 +5,5 @@ datasources:
     type: prometheus
     access: proxy
     url: http://prometheus:9090
-    isDefault: true
     jsonData:
       timeInterval: 15s  # Prometheus' scrape interval, from which Grafana chooses rate windows
