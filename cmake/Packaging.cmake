@@ -1,7 +1,9 @@
 # What is installed beside the programs, and the .deb and the tarball that CPack makes of it all.
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(FILES ${CIVETWEB_SOURCE_DIR}/LICENSE.md TYPE DOC RENAME civetweb-LICENSE.md)
+# Not with the manual, which slim images discard.
+install(FILES ${CIVETWEB_SOURCE_DIR}/LICENSE.md DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse
+        RENAME civetweb-LICENSE.md)
 install(DIRECTORY deploy/grafana deploy/kubernetes deploy/prometheus
         DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse)
 install(FILES deploy/minimal.yml DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse)

@@ -1,7 +1,6 @@
 #include "deploy/cluster.h"
 
 #include <fmt/format.h>
-#include <re2/re2.h>
 
 #include <filesystem>
 #include <stdexcept>
@@ -17,16 +16,6 @@ clusters: [{name: test, cluster: {server: "https://127.0.0.1:6443", insecure-ski
 users: [{name: test, user: {token: test}}]
 contexts: [{name: test, context: {cluster: test, user: test, namespace: shop}}]
 )";
-
-// $(NAME) stays as it is if nothing before it defines NAME.
-std::string Expand(const std::string& text, const Labels& variables) {
-  std::string result;
-  re2::StringPiece rest = text;
-  for (std::string before, name; RE2::Consume(&rest, R"((.*?)\$\((\w+)\))", &before, &name);) {
-    result += before + (variables.contains(name) ? variables.at(name) : "$(" + name + ")");
-  }
-  return result + std::string(rest);
-}
 
 }  // namespace
 
@@ -71,24 +60,6 @@ Result Cluster::Apply(const Json& workload, const std::string& lines, const Comm
   return Execute(Kubectl(Command{"apply", "--kustomize", folder_.path()} + flags));
 }
 
-// By the rules in the API reference of `env` and `envFrom`: later definitions win.
-Labels Cluster::Environment(const Json& pod, const Json& container) const {
-  Labels variables;
-  for (const Json& source : container.value("envFrom", Json::array())) {
-    const Json data = Get({"configmap", source["configMapRef"]["name"]})["data"];
-    for (const auto& [name, value] : data.items())
-      variables[source.value("prefix", "") + name] = value;
-  }
-  for (const Json& entry : container.value("env", Json::array())) {
-    const std::string field = entry.value("/valueFrom/fieldRef/fieldPath"_json_pointer, "");
-    std::string label;
-    variables[entry["name"]] = RE2::FullMatch(field, R"(metadata\.labels\['(.*)'\])", &label)
-                                   ? pod["metadata"]["labels"].value(label, "")
-                                   : Expand(entry.value("value", ""), variables);
-  }
-  return variables;
-}
-
 Json Cluster::CreatePod(const std::string& workload, const std::string& name_space) const {
   Json pod = Get({workload, "--namespace=" + name_space})["spec"]["template"];
   pod.merge_patch({{"apiVersion", "v1"},
@@ -108,21 +79,11 @@ std::string Cluster::MarkRunning(const Json& pod, const std::string& container) 
 }
 
 std::string Cluster::Play(Json pod) const {
-  // podman would restart an init container that has succeeded, and does not expand $(NAME).
-  pod["spec"]["restartPolicy"] = "Never";
-  for (Json& container : pod["spec"]["containers"]) {
-    Json entries = Json::array();
-    for (const auto& [name, value] : Environment(pod, container)) {
-      entries.push_back({{"name", name}, {"value", value}});
-    }
-    container.merge_patch({{"env", entries}, {"envFrom", nullptr}, {"imagePullPolicy", "Never"}});
+  pod["spec"]["restartPolicy"] = "Never";  // or podman restarts an init container that succeeded
+  for (const char* kind : {"containers", "initContainers"}) {
+    for (Json& container : pod["spec"][kind]) container["imagePullPolicy"] = "Never";
   }
-  if (pod["spec"].contains("initContainers"))
-    pod["spec"]["initContainers"][0]["imagePullPolicy"] = "Never";
-  std::string documents = pod.dump();
-  const Json maps = Get({"configmaps"});
-  for (const Json& map : maps["items"]) documents += "\n---\n" + map.dump();
-  Podman({"kube", "play", folder_.Write("pod.yaml", documents)});
+  Podman({"kube", "play", folder_.Write("pod.yaml", pod.dump())});
   return MarkRunning(pod, Podman({"pod", "inspect", "pod", "--format={{.InfraContainerID}}"}));
 }
 

@@ -27,9 +27,6 @@ class Cluster {
     folder_.Write("vmpulse/" + file, text);
   }
 
-  // A container's variables as the kubelet would give them.
-  [[nodiscard]] Labels Environment(const Json& pod, const Json& container) const;
-
   // Makes a pod of a workload's template.
   [[nodiscard]] Json CreatePod(const std::string& workload, const std::string& name_space) const;
 
@@ -43,6 +40,17 @@ class Cluster {
   Scratch folder_;
   std::unique_ptr<Child> etcd_;
   std::unique_ptr<Child> server_;
+};
+
+class ClusterTest : public DeployTest {
+ protected:
+  void SetUp() override {
+    DeployTest::SetUp();
+    REQUIRE_KUBERNETES();
+    if (is_isolated()) cluster_ = std::make_unique<Cluster>();
+  }
+
+  std::unique_ptr<Cluster> cluster_;
 };
 
 // A Deployment of the demo JVM that passes "restricted", with `container` merged into its

@@ -67,16 +67,15 @@ bool Patiently(const std::function<bool()>& condition) {
 void DeployTest::SetUp() {
   // Without that script's store, podman would remove the user's containers.
   const char* store = std::getenv("CONTAINERS_STORAGE_CONF");
-  ASSERT_EQ(store == nullptr ? "" : store, CachePath("podman/storage.conf"))
-      << "Run these tests with scripts/test-deploy.";
+  REQUIRE(store != nullptr && store == CachePath("podman/storage.conf"), "scripts/test-deploy");
   ASSERT_EQ(unshare(CLONE_NEWNET), 0);
   Must({"ip", "link", "set", "lo", "up"});
-  owns_podman_ = true;
+  is_isolated_ = true;
   RemoveEverything();
 }
 
 void DeployTest::TearDown() {
-  if (!owns_podman_) return;
+  if (!is_isolated_) return;
   if (HasFailure()) {
     std::cout << Execute({"sh", "-c",
                           "podman ps --all; for name in $(podman ps --all --format '{{.Names}}'); "

@@ -45,10 +45,13 @@ class DeployTest : public testing::Test {
   void SetUp() override;
   void TearDown() override;
 
+  // False if SetUp skipped or failed.
+  [[nodiscard]] bool is_isolated() const { return is_isolated_; }
+
   Scratch scratch_;
 
  private:
-  bool owns_podman_ = false;
+  bool is_isolated_ = false;
 };
 
 #define REQUIRE_KUBERNETES() \

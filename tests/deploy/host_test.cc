@@ -18,7 +18,7 @@ class Host : public DeployTest {
  protected:
   void SetUp() override {
     DeployTest::SetUp();
-    if (HasFatalFailure()) return;
+    if (!is_isolated()) return;
     // systemd needs these to confine a service, or to give it capabilities.
     Podman({"run", "--detach", "--name=host", "--systemd=always",
             "--cap-add=SYS_ADMIN,SYS_PTRACE,DAC_READ_SEARCH,MKNOD",
@@ -85,6 +85,7 @@ TEST_F(Host, TheTarballRunsWithoutDebiansLibrariesForIt) {
 
 TEST(InstalledFromAClone, AttachesItsOwnAgentAndServesTheJvm) {
   const std::string vmpulse = Installed("prefix/bin/vmpulse");
+  REQUIRE(std::filesystem::exists(vmpulse), "scripts/test-deploy");
   const Scratch segments;
   Jvm jvm;
   LoadNatives(jvm);

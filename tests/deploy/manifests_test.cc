@@ -6,16 +6,10 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string kAgentFlag = "-agentpath:/vmpulse/libvmpulse_jvm.so=";
+const std::string kAgentFlag = " -agentpath:/vmpulse/libvmpulse_jvm.so=dir=/vmpulse/segments";
 
-class Manifests : public DeployTest {
+class Manifests : public ClusterTest {
  protected:
-  void SetUp() override {
-    DeployTest::SetUp();
-    REQUIRE_KUBERNETES();
-    if (!HasFatalFailure()) cluster_ = std::make_unique<Cluster>();
-  }
-
   // Applies the workload as it was, and then with the component. Returns the JVM's variables.
   Labels Upgrade(const Json& workload, const std::string& lines, const Command& flags = {}) {
     const std::string name = workload["kind"].get<std::string>() + "/shop";
@@ -25,10 +19,13 @@ class Manifests : public DeployTest {
     }
     pod_ = cluster_->Get({name})["spec"]["template"];
     Must(cluster_->Kubectl({"delete", name}));
-    return cluster_->Environment(pod_, pod_["spec"]["containers"][0]);
+    Labels variables;
+    for (const Json& entry : pod_["spec"]["containers"][0].value("env", Json::array())) {
+      variables[entry["name"]] = entry.value("value", entry.dump());
+    }
+    return variables;
   }
 
-  std::unique_ptr<Cluster> cluster_;
   Json pod_;
 };
 
@@ -40,7 +37,7 @@ TEST_F(Manifests, EachComponentIsRestrictedAndFixesNoUser) {
       Json workload = Shop();
       workload["kind"] = kind;
       Labels variables = Upgrade(workload, "components: [vmpulse/" + components + "]");
-      EXPECT_EQ(variables["VMPULSE_NAME"], "web-shop");
+      EXPECT_THAT(variables["VMPULSE_NAME"], HasSubstr("app.kubernetes.io/name"));
       EXPECT_EQ(
           Occurrences(variables["JAVA_TOOL_OPTIONS"] + variables["_JAVA_OPTIONS"], kAgentFlag),
           components == "untouched" ? 0 : 1);
@@ -54,35 +51,53 @@ TEST_F(Manifests, EachComponentIsRestrictedAndFixesNoUser) {
 }
 
 TEST_F(Manifests, JavaOptionsThatThePodHasAreKept) {
-  const std::string agent = "components: [vmpulse/agent]";
-  EXPECT_EQ(Upgrade(Shop(), agent)["JAVA_TOOL_OPTIONS"], "  " + kAgentFlag);
-
-  const Json in_env = R"({"env": [
-    {"name": "HEAP", "value": "99m"}, {"name": "MY_JAVA_TOOL_OPTIONS", "value": "other"},
-    {"name": "JAVA_TOOL_OPTIONS", "value": "-Xmx$(HEAP) -Da='b  c'"},
-    {"name": "JDK_JAVA_OPTIONS", "value": "-Dj"}]})"_json;
+  const std::string own = "-Xmx$(HEAP) -Da='b  c'";
+  Json container = R"({"env": [{"name": "MY_JAVA_TOOL_OPTIONS", "value": "other"},
+                               {"name": "JDK_JAVA_OPTIONS", "value": "-Dj"}]})"_json;
+  container["env"].push_back({{"name", "JAVA_TOOL_OPTIONS"}, {"value", own}});
   for (const char* way : {"--server-side=false", "--server-side=true"}) {
-    Labels variables = Upgrade(Shop(in_env), agent, {way});
-    EXPECT_EQ(variables["JAVA_TOOL_OPTIONS"], " -Xmx99m -Da='b  c' " + kAgentFlag) << way;
+    Labels variables = Upgrade(Shop(container), "components: [vmpulse/agent]", {way});
+    EXPECT_EQ(variables["JAVA_TOOL_OPTIONS"], own + kAgentFlag) << way;
     EXPECT_EQ(variables["MY_JAVA_TOOL_OPTIONS"], "other");
   }
 
-  Must(cluster_->Kubectl({"create", "configmap", "own", "--from-literal=JAVA_TOOL_OPTIONS=-Down"}));
-  const Json from_map = R"({"envFrom": [{"configMapRef": {"name": "own"}}]})"_json;
-  EXPECT_EQ(Upgrade(Shop(from_map), agent)["JAVA_TOOL_OPTIONS"], "-Down  " + kAgentFlag);
-
-  Labels variables = Upgrade(Shop(in_env), "components: [vmpulse/agent-java-options]");
-  EXPECT_EQ(variables["JAVA_TOOL_OPTIONS"], "-Xmx99m -Da='b  c'");
+  Labels variables = Upgrade(Shop(container), "components: [vmpulse/agent-java-options]");
+  EXPECT_EQ(variables["JAVA_TOOL_OPTIONS"], own);
   EXPECT_EQ(variables["JDK_JAVA_OPTIONS"], "-Dj");
-  EXPECT_EQ(variables["_JAVA_OPTIONS"], " " + kAgentFlag);
+  EXPECT_EQ(variables["_JAVA_OPTIONS"], kAgentFlag);
 }
 
 TEST_F(Manifests, JavaOptionsThatCannotBeAddedToAreRefused) {
-  const Json workload = Shop(R"({"env": [{"name": "JAVA_TOOL_OPTIONS",
-      "valueFrom": {"secretKeyRef": {"name": "own", "key": "options"}}}]})"_json);
-  EXPECT_THAT(cluster_->Apply(workload, "components: [vmpulse/agent]").errors,
-              HasSubstr("may not be specified when `value` is not empty"));
-  EXPECT_EQ(cluster_->Apply(workload, "components: [vmpulse/agent-java-options]").status, 0);
+  const Json from_secret = R"({"env": [{"name": "JAVA_TOOL_OPTIONS",
+      "valueFrom": {"secretKeyRef": {"name": "own", "key": "options"}}}]})"_json;
+  const Json from_map = R"({"envFrom": [{"configMapRef": {"name": "own"}}]})"_json;
+  for (const auto& [container, message] :
+       {std::pair(from_secret, "may not be specified when `value` is not empty"),
+        std::pair(from_map, "with-envFrom-use-agent-java-options")}) {
+    const Result refused = cluster_->Apply(Shop(container), "components: [vmpulse/agent]");
+    EXPECT_NE(refused.status, 0);
+    EXPECT_THAT(refused.errors, HasSubstr(message));
+    EXPECT_EQ(Upgrade(Shop(container), "components: [vmpulse/agent-java-options]")["_JAVA_OPTIONS"],
+              kAgentFlag);
+  }
+}
+
+TEST_F(Manifests, ANullListFailsTheBuildAndNotTheJvm) {
+  for (const std::string list :
+       {"containers/0/env", "containers/0/volumeMounts", "initContainers", "volumes"}) {
+    Json workload = Shop();
+    workload[Json::json_pointer("/spec/template/spec/" + list)] = nullptr;
+    const Result result = cluster_->Apply(workload, "components: [vmpulse/agent]");
+    EXPECT_NE(result.status, 0);
+    EXPECT_THAT(result.errors, HasSubstr(list));
+  }
+}
+
+TEST_F(Manifests, AGuaranteedPodStaysOne) {
+  const Json workload = Shop(R"({"resources": {"limits": {"cpu": "1", "memory": "1Gi"}}})"_json);
+  ASSERT_EQ(cluster_->Apply(workload, "components: [vmpulse/agent]").status, 0);
+  static_cast<void>(cluster_->CreatePod("deployment/shop", "shop"));
+  EXPECT_EQ(cluster_->Get({"pod/pod"})["status"]["qosClass"], "Guaranteed");
 }
 
 TEST_F(Manifests, WhatElseThePodHasStaysAndAWorkloadCanOptOut) {
@@ -94,7 +109,7 @@ TEST_F(Manifests, WhatElseThePodHasStaysAndAWorkloadCanOptOut) {
   spec["containers"].push_back(spec["containers"][0]);
   spec["containers"][1]["name"] = "proxy";
   Upgrade(workload, "components: [vmpulse/agent]");
-  EXPECT_EQ(pod_["spec"]["volumes"].size(), 3);
+  EXPECT_EQ(pod_["spec"]["volumes"].size(), 2);
   EXPECT_EQ(pod_["spec"]["initContainers"].size(), 2);
   EXPECT_EQ(pod_["spec"]["containers"][0]["volumeMounts"].size(), 2);
   EXPECT_THAT(pod_["spec"]["containers"][1].dump(), Not(HasSubstr("agentpath")));

@@ -8,14 +8,8 @@ namespace {
 
 const Labels kLeak = {{"vm", "web-shop"}, {"library", "libleak.so"}, {"kind", "global"}};
 
-class Pod : public DeployTest {
+class Pod : public ClusterTest {
  protected:
-  void SetUp() override {
-    DeployTest::SetUp();
-    REQUIRE_KUBERNETES();
-    if (!HasFatalFailure()) cluster_ = std::make_unique<Cluster>();
-  }
-
   std::string Start(const Json& workload, const std::string& lines) {
     const Result result = cluster_->Apply(workload, lines);
     EXPECT_EQ(result.status, 0) << result.errors;
@@ -43,8 +37,6 @@ class Pod : public DeployTest {
   static std::string ExporterPid() {
     return Execute({"podman", "exec", "pod-vmpulse", "pidof", "vmpulse"}).output;
   }
-
-  std::unique_ptr<Cluster> cluster_;
 };
 
 TEST_F(Pod, AJvmOfAnyUserIsServedWithItsOwnOptionsAndFoundByPrometheus) {
@@ -83,7 +75,7 @@ TEST_F(Pod, TheSidecarOutlivesItsExporterAndStopsWhenAsked) {
 }
 
 TEST_F(Pod, AFaultyConfigurationDoesNotEndTheSidecar) {
-  cluster_->Edit("parts/sidecar/vmpulse.yml", "wrong: 1");
+  cluster_->Edit("settings/vmpulse.yml", "wrong: 1");
   Start(Shop(), "components: [vmpulse/agent]");
   EXPECT_TRUE(Patiently([] {
     return Occurrences(Execute({"podman", "logs", "pod-vmpulse"}).errors, "unknown key") >= 2;
@@ -94,9 +86,10 @@ TEST_F(Pod, AFaultyConfigurationDoesNotEndTheSidecar) {
 }
 
 TEST_F(Pod, TheMinimalSettingAndAgentOptionsTakeEffect) {
-  cluster_->Edit("parts/sidecar/vmpulse.yml", Contents(SourcePath("deploy/minimal.yml")));
-  cluster_->Edit("parts/delivery/agent.env",
-                 "AGENT_OPTIONS=interval=2s,gc=off\nDIR=/vmpulse/segments");
+  cluster_->Edit("settings/vmpulse.yml", Contents(SourcePath("deploy/minimal.yml")));
+  std::string settings = Contents(SourcePath("deploy/kubernetes/settings/kustomization.yaml"));
+  RE2::Replace(&settings, "dir=/vmpulse/segments", "\\0,interval=2s");
+  cluster_->Edit("settings/kustomization.yaml", settings);
   const std::string address = Start(Shop(), "components: [vmpulse/agent]");
   const Samples samples = AwaitSeries(address, "vmpulse_agent_poll_interval_seconds");
   EXPECT_EQ(samples.Text("vmpulse_agent_poll_interval_seconds"), "2");

@@ -1,16 +1,16 @@
 # As ../agent, but through _JAVA_OPTIONS, for a JAVA_TOOL_OPTIONS that kustomize cannot add to: one
-# that is set in the image or by valueFrom. HotSpot reads both variables.
+# that comes from the image, envFrom or valueFrom. HotSpot reads both variables.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 components: [../parts/delivery]
 
 replacements:
-  - source: {name: vmpulse-texts, fieldPath: data.agent_flag}
+  - source: {name: vmpulse-settings, fieldPath: data.agent_flag}
     targets:
       - select: &workloads {group: apps, labelSelector: vmpulse!=off}
         fieldPaths: ['spec.template.spec.containers.0.env.[name=\b(_JAVA_OPTIONS)\b].value']
         options: {create: true, delimiter: " ", index: 100000}
-  - source: {name: vmpulse-texts, fieldPath: data.java_options}
+  - source: {name: vmpulse-settings, fieldPath: data.java_options}
     targets:
       - select: *workloads
         fieldPaths: ['spec.template.spec.containers.0.env.[name=\b(_JAVA_OPTIONS)\b].name']

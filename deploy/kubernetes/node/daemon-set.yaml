@@ -39,4 +39,4 @@ spec:
             - {name: config, mountPath: /etc/vmpulse, readOnly: true}
       volumes:
         - name: config
-          configMap: {name: vmpulse-config}
+          configMap: {name: vmpulse-node}

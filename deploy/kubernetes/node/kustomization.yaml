@@ -4,5 +4,5 @@ kind: Kustomization
 namespace: vmpulse
 resources: [namespace.yaml, daemon-set.yaml]
 configMapGenerator:
-  - name: vmpulse-config
+  - name: vmpulse-node
     files: [vmpulse.yml]
