@@ -44,6 +44,11 @@ foreach(library deleter maker rival)
   target_compile_options(${library} PRIVATE -O2)
 endforeach()
 
+# A test builds this with musl. Here it only meets the compiler's and the linter's checks.
+add_library(musl_host OBJECT native/musl_host.c)
+target_link_libraries(musl_host PRIVATE jdk_headers)
+target_compile_options(musl_host PRIVATE -Wno-unused-parameter)
+
 # A plug-in with a static copy of the library.
 add_library(test_plugin MODULE support/plugin.cc)
 target_link_libraries(test_plugin PRIVATE vmpulse::static)

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* NOLINTBEGIN(misc-unused-parameters): the signatures are JVMTI's */
 static struct jvmtiInterface_1_ tool_functions;
 static struct JNINativeInterface_ java_functions;
 static jvmtiEnv tool = &tool_functions;
@@ -95,3 +96,4 @@ int main(int argc, char** argv) {
   callbacks.VMDeath(&tool, &java);
   return status != 0;
 }
+/* NOLINTEND(misc-unused-parameters) */
