@@ -122,9 +122,13 @@ TEST(LibraryThreads, AFirstAddNeverWaitsForASuspendedThread) {
     std::signal(SIGUSR1, [](int) {
       for (suspended = true; suspended;) sched_yield();
     });
-    std::jthread declarer([](const std::stop_token& stop) {
+    // While it starts, a thread holds a sanitizer's locks, which the next thread would wait for.
+    std::latch started(1);
+    std::jthread declarer([&started](const std::stop_token& stop) {
+      started.count_down();
       while (!stop.stop_requested()) DeclareCounter("c_total", "");
     });
+    started.wait();
     for (int i = 0; i < 100; ++i) {
       pthread_kill(declarer.native_handle(), SIGUSR1);
       while (!suspended) sched_yield();
