@@ -75,6 +75,10 @@ Identity IdentityOf(const Header& header) {
 
 void SegmentReader::Read(int fd) {
   FileView file(fd, segment::kMaxFileBytes);
+  Read(file);
+}
+
+void SegmentReader::Read(FileView& file) {
   try {
     ReadHeader(file);
     ReadRecords(file);

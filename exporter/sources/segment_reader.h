@@ -18,6 +18,7 @@ namespace vmpulse {
 class SegmentReader : public Reader {
  public:
   void Read(int fd) override;
+  void Read(FileView& file);
 
  private:
   struct CellRange {

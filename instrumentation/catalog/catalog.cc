@@ -1,22 +1,17 @@
 #include <vmpulse/catalog.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <cstddef>
 
+#include "catalog/declared.h"
 #include "catalog/specs.h"
 
 namespace {
 
 namespace catalog = vmpulse::catalog;
 
-template <const vmpulse_family_spec& kSpec>
-vmpulse_family* Declared() {
-  static std::atomic<vmpulse_family*> family = nullptr;
-  if (family.load() == nullptr) family.store(vmpulse_declare(&kSpec));
-  return family.load();
-}
+using catalog::Declared;
 
 const char* Text(const vmpulse_label& /*label*/, const char* value) { return value; }
 
@@ -42,6 +37,12 @@ const char* Text(const vmpulse_label& label, size_t value) {
   vmpulse_##kind family(vmpulse_##a first, vmpulse_##b second) {                \
     const std::array values{Text(catalog::a, first), Text(catalog::b, second)}; \
     return vmpulse_##kind##_get(Declared<catalog::family>(), values.data());    \
+  }
+#define VMPULSE_FAMILY_3(kind, family, a, b, c, help)                               \
+  vmpulse_##kind family(vmpulse_##a first, vmpulse_##b second, vmpulse_##c third) { \
+    const std::array values{Text(catalog::a, first), Text(catalog::b, second),      \
+                            Text(catalog::c, third)};                               \
+    return vmpulse_##kind##_get(Declared<catalog::family>(), values.data());        \
   }
 #include <vmpulse/catalog.def>
 

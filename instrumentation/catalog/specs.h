@@ -48,6 +48,7 @@ constexpr vmpulse_family_spec Spec(vmpulse_type type, const char* name, const ch
 #define VMPULSE_FAMILY_0(kind, family, help) VMPULSE_SPEC(kind, family, help, )
 #define VMPULSE_FAMILY_1(kind, family, a, help) VMPULSE_SPEC(kind, family, help, a)
 #define VMPULSE_FAMILY_2(kind, family, a, b, help) VMPULSE_SPEC(kind, family, help, a, b)
+#define VMPULSE_FAMILY_3(kind, family, a, b, c, help) VMPULSE_SPEC(kind, family, help, a, b, c)
 #include <vmpulse/catalog.def>
 #undef VMPULSE_SPEC
 
@@ -65,6 +66,7 @@ inline constexpr std::array kLines{
 #define VMPULSE_FAMILY_0(kind, family, ...) Line{nullptr, &(family)},
 #define VMPULSE_FAMILY_1 VMPULSE_FAMILY_0
 #define VMPULSE_FAMILY_2 VMPULSE_FAMILY_0
+#define VMPULSE_FAMILY_3 VMPULSE_FAMILY_0
 #include <vmpulse/catalog.def>
 };
 

@@ -32,13 +32,19 @@ uint32_t Get(vmpulse_family* family, vmpulse_type type, const char* const* value
 
 }  // namespace
 
-int vmpulse_init(const char* vm_name) { return Writer::Instance().Init(vm_name); }
+int vmpulse_init(const char* vm_name) { return Writer::Instance().Init(vm_name, true); }
+
+int vmpulse_init_if_enabled(const char* vm_name) { return Writer::Instance().Init(vm_name, false); }
+
+int vmpulse_set_max_bytes(size_t bytes) { return Writer::Instance().SetBudget(bytes); }
 
 int vmpulse_after_fork() { return Writer::Instance().AfterFork(); }
 
 void vmpulse_mark_clean_exit() { Writer::Instance().MarkCleanExit(); }
 
 const char* vmpulse_segment_path() { return Writer::Instance().Path(); }
+
+const void* vmpulse_segment_memory() { return Writer::Instance().Memory(); }
 
 vmpulse_family* vmpulse_declare(const vmpulse_family_spec* spec) {
   return reinterpret_cast<vmpulse_family*>(
@@ -117,4 +123,12 @@ vmpulse_summary vmpulse_summary_get(vmpulse_family* family, const char* const* l
 
 vmpulse_info vmpulse_info_get(vmpulse_family* family, const char* const* label_values) {
   return {Get(family, VMPULSE_INFO, label_values)};
+}
+
+uint64_t vmpulse_counter_value(vmpulse_counter counter) {
+  return Writer::Instance().Total<uint64_t>(counter.cell_);
+}
+
+double vmpulse_fractional_counter_value(vmpulse_fractional_counter counter) {
+  return Writer::Instance().Total<double>(counter.cell_);
 }

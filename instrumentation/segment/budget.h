@@ -19,9 +19,13 @@ namespace vmpulse::segment {
 inline constexpr size_t kDefaultBudget = size_t{16} << 20;
 inline constexpr size_t kBudgetStep = size_t{64} << 10;  // the largest common page size
 
+constexpr size_t PossibleBudget(uint64_t bytes) {
+  return std::clamp<uint64_t>(bytes, kBudgetStep, kMaxFileBytes) / kBudgetStep * kBudgetStep;
+}
+
 // Reads "65536", "512K" or "32MiB", and brings it into the possible range. Null means the default.
-inline std::optional<size_t> ParseBudget(const char* text) {
-  if (text == nullptr || *text == '\0') return kDefaultBudget;
+inline std::optional<size_t> ParseBudget(const char* text, size_t by_default = kDefaultBudget) {
+  if (text == nullptr || *text == '\0') return by_default;
   if (*text < '0' || *text > '9') return std::nullopt;
   char* unit = nullptr;
   const size_t number = std::min<size_t>(strtoul(text, &unit, 10), kMaxFileBytes);
@@ -36,9 +40,7 @@ inline std::optional<size_t> ParseBudget(const char* text) {
                                                                    {"Mi", 20},
                                                                    {"MiB", 20}}};
   for (const auto& [name, shift] : kShifts) {
-    if (strcasecmp(unit, name) != 0) continue;
-    const uint64_t bytes = uint64_t{number} << shift;
-    return std::clamp<uint64_t>(bytes, kBudgetStep, kMaxFileBytes) / kBudgetStep * kBudgetStep;
+    if (strcasecmp(unit, name) == 0) return PossibleBudget(uint64_t{number} << shift);
   }
   return std::nullopt;
 }

@@ -5,6 +5,7 @@
 #define VMPULSE_SEGMENT_CELL_STORE_H_
 
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -26,6 +27,20 @@ class CellStore {
   [[nodiscard]] uint64_t* Shared(uint32_t cell) const {
     if (cell >= cell_count_.load(std::memory_order_acquire)) return nullptr;
     return blocks_[cell / kBlockCells].cells + cell % kBlockCells;
+  }
+
+  // The sum of a cell's places, as a count or an amount. Needs no lock.
+  template <typename Number>
+  [[nodiscard]] Number Total(uint32_t cell) const {
+    const auto load = [](const uint64_t* place) {
+      return std::bit_cast<Number>(__atomic_load_n(place, __ATOMIC_RELAXED));
+    };
+    if (cell < kSinkCells || Shared(cell) == nullptr) return 0;
+    Number total = load(Shared(cell));
+    for (const Shard& shard : shards_.all()) {
+      if (cell < shard.cell_count) total += load(shard.cells + cell);
+    }
+    return total;
   }
 
   ShardPool& shards() { return shards_; }

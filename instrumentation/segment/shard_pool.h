@@ -40,7 +40,7 @@ class ShardPool {
   // In a new child: frees the shards of all the threads that were left behind.
   void FreeOtherThreadsShards();
 
-  // In the order of their addresses.
+  // In the order of their addresses. Their cells can be read without the lock.
   [[nodiscard]] std::span<const Shard> all() const { return {shards_, count_}; }
 
  private:
@@ -49,7 +49,7 @@ class ShardPool {
 
   Arena* arena_ = nullptr;
   Shard* shards_ = nullptr;
-  size_t count_ = 0;
+  std::atomic<size_t> count_ = 0;
   size_t bytes_ = 0;
   size_t next_to_try_ = 0;
   std::array<std::atomic<int64_t>, 32> short_until_ms_{};  // by size class

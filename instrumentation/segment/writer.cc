@@ -1,14 +1,16 @@
 #include "segment/writer.h"
 
 #include <pthread.h>
+#include <strings.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cerrno>
 #include <cstdlib>
 #include <utility>
 
-#include "segment/budget.h"
 #include "segment/identity.h"
 
 __thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = 0;
@@ -31,6 +33,13 @@ uintptr_t ThreadWord(const Shard& shard) {
 
 const char* ChosenFolder() { return secure_getenv("VMPULSE_DIR"); }
 
+bool IsEnabled(bool by_default) {
+  const char* setting = secure_getenv("VMPULSE_ENABLE");
+  if (setting == nullptr || *setting == '\0') return by_default;
+  return std::ranges::none_of(std::array{"0", "false", "no", "off"},
+                              [setting](const char* no) { return strcasecmp(setting, no) == 0; });
+}
+
 }  // namespace
 
 constinit Writer Writer::instance;
@@ -41,9 +50,10 @@ void Writer::RegisterForkHandlers() {
 
 bool Writer::Start() {
   if (phase_.load() != Phase::kNew) return IsRunning();
-  const std::optional<size_t> budget = ParseBudget(secure_getenv("VMPULSE_MAX_BYTES"));
+  const std::optional<size_t> budget =
+      ParseBudget(secure_getenv("VMPULSE_MAX_BYTES"), default_budget_);
   const bool started =
-      arena_.Map(budget.value_or(kDefaultBudget)) && cells_.Start(arena_) && registry_.Start();
+      arena_.Map(budget.value_or(default_budget_)) && cells_.Start(arena_) && registry_.Start();
   phase_.store(started ? Phase::kRunning : Phase::kStopped);
   if (started && !budget) registry_.Refuse(Refusal::kBadSetting);
   return started;
@@ -55,13 +65,26 @@ void Writer::Stop() {
   vmpulse_thread_shard_v1 = 0;
 }
 
-int Writer::Init(const char* vm_name) {
+int Writer::SetBudget(size_t bytes) {
   const WriterLock lock(mutex_);
-  if (published_by_ == getpid()) return 0;
+  if (phase_.load() != Phase::kNew) return EBUSY;
+  default_budget_ = PossibleBudget(bytes);
+  return 0;
+}
+
+void Writer::TakeName(const char* vm_name) {
   if (!has_name_) counting_for_ = getpid();
   ChooseName(vm_name, named_);
   has_name_ = true;
-  return Publish(ChosenFolder());
+  described_for_ = 0;
+}
+
+int Writer::Init(const char* vm_name, bool by_default) {
+  const WriterLock lock(mutex_);
+  if (published_by_ == getpid()) return 0;
+  TakeName(vm_name);
+  why_no_file_ = IsEnabled(by_default) ? 0 : ECANCELED;
+  return why_no_file_ != 0 ? why_no_file_ : Publish(ChosenFolder());
 }
 
 int Writer::InitAgent(const char* folder, const Header& identity) {
@@ -79,16 +102,35 @@ void Writer::SetJvmBeginMs(int64_t begin_ms) {
 int Writer::AfterFork() {
   const WriterLock lock(mutex_);
   if (published_by_ == getpid()) return 0;
-  return has_name_ ? Publish(ChosenFolder()) : EINVAL;
+  return why_no_file_ != 0 ? why_no_file_ : Publish(ChosenFolder());
 }
 
-int Writer::Publish(const char* folder) {
+// What a child has inherited is its parent's history, and not its own.
+bool Writer::StartForThisProcess() {
   if (Start() && counting_for_ != getpid()) {
     cells_.SaveSurvivors();
     if (!cells_.Restart()) Stop();
     counting_for_ = getpid();
   }
-  if (!IsRunning()) return ENOMEM;
+  return IsRunning();
+}
+
+const void* Writer::Memory() {
+  const WriterLock lock(mutex_);
+  if (published_by_ == getpid()) return arena_.base();
+  if (!has_name_) TakeName(nullptr);
+  if (!StartForThisProcess()) return nullptr;
+  if (std::exchange(described_for_, getpid()) != getpid()) {
+    Header header = named_;
+    DescribeProcess(header);
+    header.used = arena_.used();
+    arena_.header() = header;
+  }
+  return arena_.base();
+}
+
+int Writer::Publish(const char* folder) {
+  if (!StartForThisProcess()) return ENOMEM;
   Header header = named_;
   DescribeProcess(header);
   const int error = arena_.Publish(folder, header);
@@ -166,6 +208,7 @@ void Writer::AfterForkInChild() {
   vmpulse_thread_shard_v1 = hidden_shard;
   instance.counting_for_ = 0;  // a child in a new PID namespace can have its parent's number
   instance.published_by_ = 0;
+  instance.described_for_ = 0;
   if (!instance.mutex_.EndForkInChild()) instance.Stop();
   if (instance.IsRunning()) {
     instance.cells_.shards().FreeOtherThreadsShards();

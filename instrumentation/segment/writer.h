@@ -6,9 +6,11 @@
 #include <vmpulse/vmpulse.h>
 
 #include <atomic>
+#include <cerrno>
 #include <cstdint>
 
 #include "segment/arena.h"
+#include "segment/budget.h"
 #include "segment/cell_store.h"
 #include "segment/registry.h"
 #include "segment/writer_mutex.h"
@@ -27,11 +29,14 @@ class Writer {
 
   static void RegisterForkHandlers();
 
-  int Init(const char* vm_name);
+  int SetBudget(size_t bytes);
+  // `by_default` says whether to make a file where VMPULSE_ENABLE does not.
+  int Init(const char* vm_name, bool by_default);
   int AfterFork();
   void MarkCleanExit();
   void OnExit();
   const char* Path();
+  const void* Memory();
 
   // For the JVM agent's copy of the library, before any other use. Its events are rare and spread
   // over thousands of threads, so they all count in the shared cells. And HotSpot calls exit()
@@ -53,6 +58,12 @@ class Writer {
     return IsRunning() ? cells_.Shared(cell) : nullptr;
   }
 
+  // The sum of a cell's places. Needs no lock.
+  template <typename Number>
+  [[nodiscard]] Number Total(uint32_t cell) const {
+    return IsRunning() ? cells_.Total<Number>(cell) : 0;
+  }
+
   void CountIgnoredAmount();
 
  private:
@@ -68,6 +79,8 @@ class Writer {
     return phase_.load(std::memory_order_acquire) == Phase::kRunning;
   }
   bool Start();
+  void TakeName(const char* vm_name);
+  bool StartForThisProcess();
   int Publish(const char* folder);
   void Stop();
 
@@ -80,7 +93,10 @@ class Writer {
   std::atomic<bool> serves_agent_ = false;
   Header named_{};  // holds only what Init or InitAgent was given
   bool has_name_ = false;
-  pid_t counting_for_ = 0;  // the last process to ask for a segment, whose counts these are
+  size_t default_budget_ = kDefaultBudget;
+  int why_no_file_ = EINVAL;  // 0 once a file has been asked for
+  pid_t described_for_ = 0;   // the process that the header in memory describes
+  pid_t counting_for_ = 0;    // the last process to ask for a segment, whose counts these are
   std::atomic<pid_t> published_by_ = 0;
 };
 

@@ -24,7 +24,7 @@ constexpr std::string_view kIntroduction = R"(# Metrics
 Every series of a VM also has the labels `vm` and `pid`, and in a container `container_id`:
 see [identity](exporter.md#identity). A number that a VM does not supply is absent, never 0.
 
-The standard families, from Monitors to Compiler and safepoints, are one vocabulary for all VMs. Any
+The standard families, from Monitors to Execution, are one vocabulary for all VMs. Any
 VM can supply them through [the library](library.md#the-standard-families), where each enumerated
 label also takes the value `unspecified`. **JVM** says `yes` where an untouched HotSpot JVM supplies the
 family, on the versions and collectors in [jvm.md](jvm.md), and `agent` where that takes

@@ -13,9 +13,7 @@
 
 #include <vmpulse/vmpulse.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+VMPULSE_BEGIN
 
 #define VMPULSE_AREA(title)
 #define VMPULSE_OPEN(type, label) typedef const char* vmpulse_##type;
@@ -23,17 +21,20 @@ extern "C" {
 #define VMPULSE_ENUM(type, PREFIX, label, values) \
   typedef enum vmpulse_##type{VMPULSE_##PREFIX##_UNSPECIFIED values} vmpulse_##type;
 #define VMPULSE_BOUNDS(family, ...)
-#define VMPULSE_FAMILY_0(kind, family, help) vmpulse_##kind family(void);
-#define VMPULSE_FAMILY_1(kind, family, a, help) vmpulse_##kind family(vmpulse_##a);
-#define VMPULSE_FAMILY_2(kind, family, a, b, help) vmpulse_##kind family(vmpulse_##a, vmpulse_##b);
+#define VMPULSE_FUNCTION_(kind, family, ...) \
+  VMPULSE_API vmpulse_##kind family(__VA_ARGS__) VMPULSE_STUB_HANDLE(vmpulse_##kind);
+#define VMPULSE_FAMILY_0(kind, family, help) VMPULSE_FUNCTION_(kind, family, void)
+#define VMPULSE_FAMILY_1(kind, family, a, help) VMPULSE_FUNCTION_(kind, family, vmpulse_##a first)
+#define VMPULSE_FAMILY_2(kind, family, a, b, help) \
+  VMPULSE_FUNCTION_(kind, family, vmpulse_##a first, vmpulse_##b second)
+#define VMPULSE_FAMILY_3(kind, family, a, b, c, help) \
+  VMPULSE_FUNCTION_(kind, family, vmpulse_##a first, vmpulse_##b second, vmpulse_##c third)
 #include <vmpulse/catalog.def>
 
 /* The standard family of that name, for vmpulse_family_set_limit or for look-ups by text. NULL,
  * with errno set, if there is none (ENOENT) or it was refused. */
-vmpulse_family* vmpulse_standard_family(const char* name);
+VMPULSE_API vmpulse_family* vmpulse_standard_family(const char* name) VMPULSE_STUB_ZERO;
 
-#ifdef __cplusplus
-} /* extern "C" */
-#endif
+VMPULSE_END
 
 #endif /* VMPULSE_CATALOG_H_ */

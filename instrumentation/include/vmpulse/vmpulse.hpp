@@ -20,7 +20,11 @@
 #include <type_traits>
 
 // Keeps the dynamic linker from sending one static copy's handles to another copy's code.
+#ifdef VMPULSE_DISABLE
+#define VMPULSE_LOCAL
+#else
 #define VMPULSE_LOCAL __attribute__((visibility("hidden")))
+#endif
 
 namespace vmpulse {
 
@@ -34,10 +38,11 @@ class Counter {
   VMPULSE_LOCAL void Add(Integer amount = 1) const {
     static_assert(std::is_integral_v<Integer>, "fractions need a FractionalCounter");
     if constexpr (std::is_signed_v<Integer>) {
-      if (amount < 0) return vmpulse_ignore_amount_v1();
+      if (amount < 0) return vmpulse_add_fractional({}, -1);  // only to have it counted
     }
     vmpulse_add(handle_, static_cast<std::uint64_t>(amount));
   }
+  [[nodiscard]] VMPULSE_LOCAL std::uint64_t Value() const { return vmpulse_counter_value(handle_); }
 
  private:
   vmpulse_counter handle_;
@@ -47,6 +52,9 @@ class FractionalCounter {
  public:
   FractionalCounter(vmpulse_fractional_counter handle = {}) : handle_(handle) {}
   VMPULSE_LOCAL void Add(double amount) const { vmpulse_add_fractional(handle_, amount); }
+  [[nodiscard]] VMPULSE_LOCAL double Value() const {
+    return vmpulse_fractional_counter_value(handle_);
+  }
 
  private:
   vmpulse_fractional_counter handle_;

@@ -1,0 +1,101 @@
+/* Not for direct use: the inline updates of <vmpulse/vmpulse.h>. They are compiled into callers, so
+ * all that they touch is a frozen binary interface. */
+#ifndef VMPULSE_DETAIL_UPDATES_H_
+#define VMPULSE_DETAIL_UPDATES_H_
+
+#include <float.h>
+#include <vmpulse/vmpulse.h>
+
+VMPULSE_BEGIN
+
+#ifndef VMPULSE_TLS_MODEL_
+#define VMPULSE_TLS_MODEL_ "initial-exec"
+#endif
+
+/* The shard that this thread alone writes: the address of its cells, which is a multiple of 64,
+ * plus a number B below 64. It holds the cells for which 2 * cell + 1 fits in B bits. So one load
+ * gives both the place and the limit, and 0 is a shard that holds nothing. */
+extern __thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model(VMPULSE_TLS_MODEL_)));
+
+__attribute__((cold)) void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount);
+__attribute__((cold)) void vmpulse_add_fractional_slow_v1(uint32_t cell, double amount);
+__attribute__((cold)) void vmpulse_ignore_amount_v1(void);
+
+static inline int vmpulse_accept_amount_(double amount) {
+  if (__builtin_expect(amount >= 0 && amount <= DBL_MAX, 1)) return 1;
+  vmpulse_ignore_amount_v1();
+  return 0;
+}
+
+static inline int vmpulse_shard_holds_(uintptr_t shard, uint32_t cell) {
+  return ((uint64_t)cell * 2 + 1) >> (shard & 63) == 0;
+}
+
+static inline uint64_t* vmpulse_shard_cell_(uintptr_t shard, uint32_t cell) {
+  return (uint64_t*)(shard & ~(uintptr_t)63) + cell; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Relaxed atomics compile to a plain load and store. They only keep the compiler from splitting the
+ * store, or holding the count in a register where the exporter cannot see it. */
+static inline void vmpulse_add_in_place_(uint64_t* place, uint64_t amount) {
+#ifdef __x86_64__
+  /* The same in one instruction, which compilers will not choose for atomics. */
+  __asm__ __volatile__("add{q} {%1, %0|%0, %1}" : "+m"(*place) : "er"(amount) : "cc");
+#else
+  __atomic_store_n(place, __atomic_load_n(place, __ATOMIC_RELAXED) + amount, __ATOMIC_RELAXED);
+#endif
+}
+
+static inline void vmpulse_add_integer_(uint32_t cell, uint64_t amount) {
+  const uintptr_t shard = vmpulse_thread_shard_v1;
+  if (__builtin_expect(vmpulse_shard_holds_(shard, cell), 1)) {
+    vmpulse_add_in_place_(vmpulse_shard_cell_(shard, cell), amount);
+  } else {
+    vmpulse_add_slow_v1(cell, amount);
+  }
+}
+
+static inline void vmpulse_add_real_(uint32_t cell, double amount) {
+  const uintptr_t shard = vmpulse_thread_shard_v1;
+  if (__builtin_expect(vmpulse_shard_holds_(shard, cell), 1)) {
+    uint64_t* place = vmpulse_shard_cell_(shard, cell);
+    uint64_t bits = __atomic_load_n(place, __ATOMIC_RELAXED);
+    double total;
+    __builtin_memcpy(&total, &bits, sizeof total);
+    total += amount;
+    __builtin_memcpy(&bits, &total, sizeof bits);
+    __atomic_store_n(place, bits, __ATOMIC_RELAXED);
+  } else {
+    vmpulse_add_fractional_slow_v1(cell, amount);
+  }
+}
+
+static inline void vmpulse_add(vmpulse_counter counter, uint64_t amount) {
+  vmpulse_add_integer_(counter.cell_, amount);
+}
+
+static inline void vmpulse_add_fractional(vmpulse_fractional_counter counter, double amount) {
+  if (vmpulse_accept_amount_(amount)) vmpulse_add_real_(counter.cell_, amount);
+}
+
+static inline void vmpulse_histogram_observe(vmpulse_histogram histogram, double value) {
+  uint32_t bucket = 0;
+  if (!vmpulse_accept_amount_(value)) return;
+  while (bucket < histogram.bound_count_ && value > histogram.bounds_[bucket]) ++bucket;
+  vmpulse_add_integer_(histogram.cell_ + 1 + bucket, 1);
+  vmpulse_add_real_(histogram.cell_, value);
+}
+
+static inline void vmpulse_summary_add(vmpulse_summary summary, uint64_t count, double sum) {
+  if (!vmpulse_accept_amount_(sum)) return;
+  vmpulse_add_integer_(summary.cell_ + 1, count);
+  vmpulse_add_real_(summary.cell_, sum);
+}
+
+static inline void vmpulse_summary_observe(vmpulse_summary summary, double value) {
+  vmpulse_summary_add(summary, 1, value);
+}
+
+VMPULSE_END
+
+#endif /* VMPULSE_DETAIL_UPDATES_H_ */
