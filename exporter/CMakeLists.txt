@@ -37,6 +37,7 @@ add_library(vmpulse_sources STATIC
   sources/process_usage.cc
   sources/search.cc
   sources/segment_reader.cc
+  sources/table_view.cc
   sources/vm_file.cc
   sources/writer_finder.cc)
 target_link_libraries(vmpulse_sources PUBLIC vmpulse_model)

@@ -12,6 +12,12 @@ set(sources
   segment/series_index.cc
   segment/shard_pool.cc
   segment/sweep.cc
+  segment/table_spec.cc
+  segment/table_store.cc
   segment/updates.cc
   segment/writer.cc
-  segment/writer_mutex.cc)
+  segment/writer_mutex.cc
+  toolkit/collector.cc
+  toolkit/events.cc
+  toolkit/jit.cc
+  toolkit/tables.cc)

@@ -63,6 +63,11 @@ void MetricFamily::AddRendered(std::string_view labels, uint32_t first_cell, uin
   label_text_.append(labels);
 }
 
+void MetricFamily::MoveCells(uint32_t distance) {
+  if (distance == 0) return;
+  for (Series& series : series_) series.first_cell += distance;
+}
+
 void MetricFamily::Sort() {
   if (sorted_ == series_.size()) return;
   const auto labels = [this](const Series& series) { return LabelsOf(series); };

@@ -41,6 +41,9 @@ class MetricFamily {
   void Add(std::span<const std::string_view> values, uint32_t first_cell, uint32_t ordinal);
   void AddRendered(std::string_view labels, uint32_t first_cell, uint32_t ordinal);
 
+  // For when the cells of all its series have moved up by `distance`.
+  void MoveCells(uint32_t distance);
+
   // Brings what was added into label order.
   void Sort();
 

@@ -7,9 +7,11 @@
 #include <bit>
 #include <cstring>
 #include <span>
+#include <utility>
 
 #include "segment/rules.h"
 #include "sources/problem.h"
+#include "sources/record_cursor.h"
 
 namespace vmpulse {
 namespace {
@@ -21,39 +23,8 @@ using segment::RecordKind;
 constexpr size_t kMaxLabelBytes = size_t{256} << 20;
 constexpr size_t kMaxDescriptorBytes = size_t{64} << 10;
 
-// Takes values off the front of a record. Past its end it gives zeros, and ok() turns false.
-class Cursor {
- public:
-  explicit Cursor(std::string_view bytes) : bytes_(bytes) {}
-
-  template <typename T>
-  T Take() {
-    T value{};
-    const std::string_view bytes = TakeBytes(sizeof value);
-    if (ok_) memcpy(&value, bytes.data(), sizeof value);
-    return value;
-  }
-
-  std::string_view TakeString(size_t limit) {
-    const size_t length = Take<segment::StringLength>();
-    ok_ = ok_ && length <= limit;
-    return TakeBytes(length);
-  }
-
-  [[nodiscard]] bool ok() const { return ok_; }
-
- private:
-  std::string_view TakeBytes(size_t size) {
-    ok_ = ok_ && size <= bytes_.size();
-    if (!ok_) return {};
-    const std::string_view taken = bytes_.substr(0, size);
-    bytes_.remove_prefix(size);
-    return taken;
-  }
-
-  std::string_view bytes_;
-  bool ok_ = true;
-};
+// Tables can make many series of few bytes. With this, the limit on labels bounds those too.
+constexpr size_t kBytesPerTableSeries = 48;
 
 Identity IdentityOf(const Header& header) {
   return {
@@ -83,6 +54,8 @@ void SegmentReader::Read(FileView& file) {
     ReadHeader(file);
     ReadRecords(file);
     SumCells(file);
+    for (View& view : views_) SumView(file, view);
+    for (MetricFamily& family : metrics_.families) family.Sort();
   } catch (const Unreadable&) {
     file.Verify();  // the zeros of a file that was cut short look like damage
     throw;
@@ -135,14 +108,17 @@ void SegmentReader::ReadRecords(const FileView& file) {
     } else if (kind == RecordKind::kFamily || kind == RecordKind::kSeries) {
       copy.assign(file.data() + parsed_, std::min<size_t>(size, kMaxDescriptorBytes));
       kind == RecordKind::kFamily ? ReadFamily(copy) : ReadSeries(copy);
+    } else if (kind == RecordKind::kTable) {
+      ReadTable({file.data() + parsed_, size});
+    } else if (kind == RecordKind::kTableCopy) {
+      ReadTableCopy(file, size);
     }
     parsed_ += size;
   }
-  for (MetricFamily& family : metrics_.families) family.Sort();
 }
 
 void SegmentReader::ReadFamily(std::string_view record) {
-  Cursor cursor(record);
+  RecordCursor cursor(record);
   const auto family = cursor.Take<segment::FamilyRecord>();
   if (family_indices_.size() == segment::kMaxFamilies) Damaged("it has too many families");
   std::optional<size_t>& index = family_indices_.emplace_back();
@@ -167,7 +143,7 @@ void SegmentReader::ReadFamily(std::string_view record) {
 }
 
 void SegmentReader::ReadSeries(std::string_view record) {
-  Cursor cursor(record);
+  RecordCursor cursor(record);
   const auto series = cursor.Take<segment::SeriesRecord>();
   if (!cursor.ok() || series.family >= family_indices_.size()) Damaged("a series has no family");
   const std::optional<size_t> index = family_indices_[series.family];
@@ -188,9 +164,13 @@ void SegmentReader::ReadSeries(std::string_view record) {
   if (end > used_ / sizeof(uint64_t)) Damaged("a series has no cells");
   if (end > is_real_.size()) is_real_.resize(end);
   is_real_[series.first_cell] = segment::FirstCellIsReal(family.type());
+  AddSeries(family, values, series.first_cell);
+}
 
+void SegmentReader::AddSeries(MetricFamily& family, std::span<const std::string_view> values,
+                              size_t first_cell) {
   const size_t bytes_before = family.label_bytes();
-  family.Add(values, series.first_cell, series_count_++);
+  family.Add(values, static_cast<uint32_t>(first_cell), series_count_++);
   label_bytes_ += family.label_bytes() - bytes_before;
   if (label_bytes_ > kMaxLabelBytes) {
     throw Unreadable(Fault::kTooLarge, fmt::format("its labels take more than the limit of {} MiB",
@@ -203,6 +183,43 @@ void SegmentReader::ReadCells(const FileView& file, size_t size) {
   const auto record = file.Copy<segment::CellsRecord>(parsed_);
   if (record.cell_count > (size - sizeof record) / sizeof(uint64_t)) Damaged("cells do not fit");
   ranges_.push_back({parsed_ + sizeof record, record.first_cell, record.cell_count});
+}
+
+void SegmentReader::ReadTable(std::string_view record) {
+  RecordCursor cursor(record);
+  const auto table = cursor.Take<segment::TableRecord>();
+  if (!cursor.ok() || tables_.size() == segment::kMaxTables ||
+      table.cell_count > segment::kMaxTableCells || table.view_count > segment::kMaxViews) {
+    Damaged("a table is past the limits");
+  }
+  for (uint32_t i = 0; i < table.view_count; ++i) {
+    std::optional<TableView> view = TableView::Parse(cursor, table.cell_count);
+    if (!view || view->family() >= family_indices_.size()) Damaged("a table's labels do not fit");
+    const std::optional<size_t> index = family_indices_[view->family()];
+    if (!index || metrics_.families[*index].type() != Type::kCounter) {
+      ++metrics_.invalid_series;
+      continue;
+    }
+    const MetricFamily& declared = metrics_.families[*index];
+    const std::vector<std::string_view> labels(declared.label_names().begin(),
+                                               declared.label_names().end());
+    if (view->label_count() != labels.size()) Damaged("a table's labels do not fit");
+    metrics_.families.push_back({declared.name(), declared.help(), declared.type(), labels});
+    const auto place = std::ranges::upper_bound(views_, view->size(), {},
+                                                [](const View& v) { return v.series.size(); });
+    views_.insert(place, {*std::move(view), tables_.size(), metrics_.families.size() - 1});
+  }
+  tables_.push_back({table.cell_count, {}});
+}
+
+void SegmentReader::ReadTableCopy(const FileView& file, size_t size) {
+  if (size < sizeof(segment::TableCopyRecord)) Damaged("a record is too short");
+  const auto copy = file.Copy<segment::TableCopyRecord>(parsed_);
+  if (copy.table >= tables_.size() || copy.cell_count != tables_[copy.table].cell_count ||
+      copy.cell_count > (size - sizeof copy) / sizeof(uint64_t)) {
+    Damaged("a copy does not fit its table");
+  }
+  tables_[copy.table].copies.push_back(parsed_ + sizeof copy);
 }
 
 // The order of the ranges is fixed, so even a sum of doubles cannot fall from one Read to the next.
@@ -222,6 +239,19 @@ void SegmentReader::SumCells(const FileView& file) {
                                              std::bit_cast<double>(value));
       }
     }
+  }
+}
+
+void SegmentReader::SumView(const FileView& file, View& view) {
+  MetricFamily& family = metrics_.families[view.family];
+  const auto first_cell = static_cast<uint32_t>(metrics_.cells.size());
+  family.MoveCells(first_cell - std::exchange(view.first_cell, first_cell));
+  for (const auto [number, count] : view.series.Sum(file, tables_[view.table].copies)) {
+    if (metrics_.cells.size() - first_cell == family.series().size()) {
+      label_bytes_ += kBytesPerTableSeries;
+      AddSeries(family, view.series.ValuesOf(number), metrics_.cells.size());
+    }
+    metrics_.cells.push_back(count);
   }
 }
 

@@ -5,12 +5,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "sources/file_view.h"
 #include "sources/reader.h"
+#include "sources/table_view.h"
 
 namespace vmpulse {
 
@@ -27,18 +29,36 @@ class SegmentReader : public Reader {
     uint32_t count;
   };
 
+  struct Table {
+    uint32_t cell_count;
+    std::vector<size_t> copies;  // the offsets of their cells
+  };
+  // Each has a family of its own in metrics_, whose cells follow those of the series records.
+  struct View {
+    TableView series;
+    size_t table;
+    size_t family;
+    uint32_t first_cell = 0;
+  };
+
   void ReadHeader(FileView& file);
   void ReadRecords(const FileView& file);
   void ReadFamily(std::string_view record);
   void ReadSeries(std::string_view record);
   void ReadCells(const FileView& file, size_t size);
+  void ReadTable(std::string_view record);
+  void ReadTableCopy(const FileView& file, size_t size);
   void SumCells(const FileView& file);
+  void SumView(const FileView& file, View& view);
+  void AddSeries(MetricFamily& family, std::span<const std::string_view> values, size_t first_cell);
   [[noreturn]] void Damaged(std::string_view what) const;
 
   size_t parsed_ = 0;  // the offset of the next record
   size_t used_ = 0;
   std::vector<std::optional<size_t>> family_indices_;  // in metrics_; none if it broke the rules
   std::vector<CellRange> ranges_;
+  std::vector<Table> tables_;
+  std::vector<View> views_;       // smallest first, so that a limit on series cuts the largest
   std::vector<uint8_t> is_real_;  // per cell
   uint32_t series_count_ = 0;
   size_t label_bytes_ = 0;

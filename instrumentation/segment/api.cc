@@ -8,11 +8,9 @@
 
 namespace {
 
-using vmpulse::segment::Family;
 using vmpulse::segment::kMaxLabels;
+using vmpulse::segment::Unwrap;
 using vmpulse::segment::Writer;
-
-Family* Unwrap(vmpulse_family* family) { return reinterpret_cast<Family*>(family); }
 
 vmpulse_family* DeclareOpenEnded(vmpulse_type type, const char* name, const char* help,
                                  const char* const* label_names, size_t label_count,

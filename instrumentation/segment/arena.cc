@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cerrno>
+#include <tuple>
 
 namespace vmpulse::segment {
 
@@ -20,11 +21,11 @@ bool Arena::Reserve(size_t size) {
 }
 
 // The cells start on a cache line, so that no two threads write to the same one.
-uint64_t* Arena::AppendCells(uint32_t first_cell, uint32_t count) {
-  constexpr size_t kCacheLine = 64;
-  const size_t misalignment = (used_ + sizeof(CellsRecord)) % kCacheLine;
+template <typename Record>
+uint64_t* Arena::AppendWithCells(RecordKind kind, uint32_t subject, uint32_t count) {
+  const size_t misalignment = (used_ + sizeof(Record)) % kCacheLine;
   const auto padding = static_cast<uint32_t>((kCacheLine - misalignment) % kCacheLine);
-  const uint32_t size = RecordSize(sizeof(CellsRecord) + count * sizeof(uint64_t));
+  const uint32_t size = RecordSize(sizeof(Record) + count * sizeof(uint64_t));
   if (!Reserve(size_t{padding} + size)) return nullptr;
   if (padding != 0) {
     struct PaddingRecord {
@@ -32,9 +33,17 @@ uint64_t* Arena::AppendCells(uint32_t first_cell, uint32_t count) {
     };
     Append(PaddingRecord{{padding, RecordKind::kPadding}});
   }
-  char* record = Append(CellsRecord{{size, RecordKind::kCells}, first_cell, count});
+  char* record = Append(Record{{size, kind}, subject, count});
   Commit();
-  return reinterpret_cast<uint64_t*>(record + sizeof(CellsRecord));
+  return reinterpret_cast<uint64_t*>(record + sizeof(Record));
+}
+
+uint64_t* Arena::AppendCells(uint32_t first_cell, uint32_t count) {
+  return AppendWithCells<CellsRecord>(RecordKind::kCells, first_cell, count);
+}
+
+uint64_t* Arena::AppendTableCopy(uint32_t table, uint32_t count) {
+  return AppendWithCells<TableCopyRecord>(RecordKind::kTableCopy, table, count);
 }
 
 int Arena::Publish(const char* folder, Header header) {
@@ -54,6 +63,12 @@ int Arena::Publish(const char* folder, Header header) {
   if (MoveIntoPlace(shared)) return file_.Reveal();
   file_.Discard();
   return ENOMEM;
+}
+
+void Arena::Blank() {
+  if (base_ == nullptr) return;
+  std::ignore = mmap(base_, budget_, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
 }
 
 char* Arena::MapPrivate() const {

@@ -44,8 +44,12 @@ class Arena {
     committed_.store(used_ + reserved_, std::memory_order_relaxed);
   }
 
-  // Reserves, appends and commits a cells record. Returns its cells, or null when out of room.
+  // Each reserves, appends and commits a record. Returns its cells, or null when out of room.
   uint64_t* AppendCells(uint32_t first_cell, uint32_t count);
+  uint64_t* AppendTableCopy(uint32_t table, uint32_t count);
+  static constexpr size_t MostBytesForCells(size_t count) {
+    return kCacheLine + sizeof(CellsRecord) + count * sizeof(uint64_t);
+  }
 
   // Moves the contents into a new file. Returns 0 or an errno value.
   int Publish(const char* folder, Header header);
@@ -60,6 +64,9 @@ class Arena {
     return MoveIntoPlace(fresh);
   }
 
+  // Replaces the contents with private zeros, without the second mapping that MakePrivate needs.
+  void Blank();
+
   [[nodiscard]] Header& header() const { return *reinterpret_cast<Header*>(base_); }
   [[nodiscard]] char* base() const { return base_; }
   [[nodiscard]] size_t used() const { return used_; }
@@ -67,6 +74,10 @@ class Arena {
   [[nodiscard]] const SegmentFile& file() const { return file_; }
 
  private:
+  static constexpr size_t kCacheLine = 64;
+
+  template <typename Record>
+  uint64_t* AppendWithCells(RecordKind kind, uint32_t subject, uint32_t count);
   [[nodiscard]] char* MapPrivate() const;
   bool MoveIntoPlace(void* mapping);
 

@@ -4,10 +4,13 @@
 #include <cstring>
 #include <span>
 
+#include "segment/clock.h"
+
 namespace vmpulse::segment {
 
 bool CellStore::Start(Arena& arena) {
   arena_ = &arena;
+  zeroed_at_ns_ = SteadyNs();
   const size_t most_blocks = arena.budget() / (kBlockCells * sizeof(uint64_t));
   blocks_ = static_cast<Block*>(calloc(most_blocks, sizeof(Block)));
   return blocks_ != nullptr && shards_.Start(arena) && NewCells(kSinkCells, false);
@@ -50,6 +53,7 @@ bool CellStore::Restart() {
   for (const Survivor& survivor : std::span(survivors_, survivor_count_)) {
     *Shared(survivor.cell) = survivor.value;
   }
+  zeroed_at_ns_ = SteadyNs();
   return true;
 }
 

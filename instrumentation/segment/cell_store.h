@@ -38,12 +38,15 @@ class CellStore {
     if (cell < kSinkCells || Shared(cell) == nullptr) return 0;
     Number total = load(Shared(cell));
     for (const Shard& shard : shards_.all()) {
-      if (cell < shard.cell_count) total += load(shard.cells + cell);
+      if (shard.table == kNoTable && cell < shard.cell_count) total += load(shard.cells + cell);
     }
     return total;
   }
 
-  ShardPool& shards() { return shards_; }
+  constexpr ShardPool& shards() { return shards_; }
+
+  // When the counts started from zero, by SteadyNs. Needs no lock.
+  [[nodiscard]] int64_t zeroed_at_ns() const { return zeroed_at_ns_; }
 
   // Notes the values that a child is to keep.
   void SaveSurvivors();
@@ -72,6 +75,7 @@ class CellStore {
   Block* blocks_ = nullptr;
   uint32_t block_count_ = 0;
   ShardPool shards_;
+  std::atomic<int64_t> zeroed_at_ns_ = 0;
 
   Survivor* survivors_ = nullptr;
   size_t survivor_count_ = 0;

@@ -40,6 +40,7 @@ class Family {
 
   // These need no lock. Those that find a series return its handle, or 0.
   [[nodiscard]] const vmpulse_family_spec& spec() const { return *spec_; }
+  [[nodiscard]] uint32_t number() const { return number_; }
   [[nodiscard]] uint32_t Find(const SeriesKey& key) const { return index_.Find(key); }
   [[nodiscard]] uint32_t FindFixed(size_t fixed) const { return fixed_handles_[fixed].load(); }
   [[nodiscard]] Placement Place(const SeriesKey& key) const;
@@ -79,6 +80,8 @@ class Family {
   std::atomic<size_t> limit_ = VMPULSE_DEFAULT_SERIES_LIMIT;
   std::array<std::atomic<uint32_t>, kOverflowKinds> overflow_counters_{};
 };
+
+inline Family* Unwrap(vmpulse_family* family) { return reinterpret_cast<Family*>(family); }
 
 }  // namespace vmpulse::segment
 

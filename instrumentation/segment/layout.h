@@ -26,6 +26,9 @@ inline constexpr size_t kMaxBounds = 128;
 inline constexpr size_t kMaxNameBytes = 200;  // of a family or a label
 inline constexpr size_t kMaxHelpBytes = 1024;
 inline constexpr size_t kMaxValueBytes = 1024;
+inline constexpr size_t kMaxTables = 256;
+inline constexpr size_t kMaxTableCells = size_t{1} << 21;
+inline constexpr size_t kMaxViews = 4;  // of one table
 
 enum class State : uint32_t {
   kOpen = 0,       // running, or killed: the lock tells which
@@ -62,7 +65,14 @@ struct Header {
 };
 static_assert(sizeof(Header) == 384 && offsetof(Header, name) == 128);
 
-enum class RecordKind : uint32_t { kPadding = 1, kFamily = 2, kSeries = 3, kCells = 4 };
+enum class RecordKind : uint32_t {
+  kPadding = 1,
+  kFamily = 2,
+  kSeries = 3,
+  kCells = 4,
+  kTable = 5,
+  kTableCopy = 6,
+};
 
 inline constexpr size_t kRecordAlignment = 8;
 
@@ -104,6 +114,30 @@ struct CellsRecord {
 };
 static_assert(sizeof(FamilyRecord) == 16 && sizeof(SeriesRecord) == 16 &&
               sizeof(CellsRecord) == 16);
+
+// Followed by the views, unaligned.
+struct TableRecord {
+  RecordHeader header;
+  uint32_t cell_count;
+  uint32_t view_count;
+};
+
+// Followed, for each label, by a ValueCount and that many strings.
+struct ViewHeader {
+  uint32_t family;
+  uint32_t first_cell;
+  uint32_t label_count;
+};
+using ValueCount = uint32_t;
+
+// Followed by 8 bytes per cell. A table's cell is a count, and the sum over its copies.
+struct TableCopyRecord {
+  RecordHeader header;
+  uint32_t table;  // counts table records from 0
+  uint32_t cell_count;
+};
+static_assert(sizeof(TableRecord) == 16 && sizeof(ViewHeader) == 12 &&
+              sizeof(TableCopyRecord) == 16);
 
 using StringLength = uint16_t;  // precedes a string's bytes, unaligned
 

@@ -38,7 +38,7 @@ inline constexpr vmpulse_family_spec kOverflows = {VMPULSE_COUNTER,
 inline constexpr vmpulse_family_spec kIgnoredAmounts = {
     VMPULSE_COUNTER,
     "vmpulse_library_ignored_amounts_total",
-    "Updates ignored because the amount was negative, infinite or NaN.",
+    "Updates ignored because the amount was negative, infinite or NaN, or the index out of range.",
     nullptr,
     0,
     nullptr,

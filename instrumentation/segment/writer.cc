@@ -21,6 +21,9 @@ namespace {
 // The forking thread's shard, from BeforeFork until the fork is over.
 __thread uintptr_t hidden_shard __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = 0;
 
+// The first of the copies of tables that this thread holds.
+__thread const Shard* table_copies __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = nullptr;
+
 uintptr_t ThreadWord(const Shard& shard) {
   return reinterpret_cast<uintptr_t>(shard.cells) +
          static_cast<uintptr_t>(std::bit_width(uintptr_t{shard.cell_count}));
@@ -60,8 +63,10 @@ bool Writer::Start() {
 }
 
 // For a child that cannot be parted from its parent's memory, and so must never write again.
+// Cursors and generated code do not ask before they write, so the memory has to go.
 void Writer::Stop() {
   phase_.store(Phase::kStopped);
+  arena_.Blank();
   vmpulse_thread_shard_v1 = 0;
 }
 
@@ -162,12 +167,64 @@ Family* Writer::Declare(const vmpulse_family_spec& spec) {
   return declared.family;
 }
 
+const Table* Writer::Declare(const TableSpec& spec) {
+  if (std::ranges::count(spec.views, nullptr, &View::family) > 0) return nullptr;
+  int error = ENOMEM;
+  if (const WriterLock lock(mutex_); Start()) {
+    const auto [table, refusal] = tables_.Declare(spec);
+    if (table != nullptr) return table;
+    error = registry_.Refuse(refusal);
+  }
+  errno = error;
+  return nullptr;
+}
+
 uint32_t Writer::Get(Family* family, vmpulse_type type, const char* const* values) {
   if (family == nullptr || !IsRunning()) return 0;
   if (family->spec().type == type) return registry_.Get(*family, values);
   const WriterLock lock(mutex_);
   registry_.Refuse(Refusal::kWrongType);
   return 0;
+}
+
+uint32_t Writer::Find(const Family* family, const char* const* values) const {
+  if (family == nullptr || !IsRunning()) return 0;
+  return family->Find(SeriesKey(values, family->spec().label_count));
+}
+
+uint64_t* Writer::FindCopy(const Table& table) {
+  const Shard* copy = table_copies;
+  while (copy != nullptr && copy->table != table.number) copy = copy->next;
+  return copy == nullptr ? nullptr : copy->cells;
+}
+
+// Unlike ExtendShard this waits: a cursor may be kept for the thread's life, and cannot try again.
+uint64_t* Writer::LeaseCopy(const Table& table) {
+  if (!IsRunning()) return nullptr;
+  if (uint64_t* cells = FindCopy(table)) return cells;
+  if (serves_agent_ || cells_.shards().IsShortOfCopies(table.number)) return nullptr;
+  const WriterLock lock(mutex_);
+  Shard* copy = cells_.shards().LeaseCopy(table.number, table.cell_count);
+  if (copy == nullptr) {
+    CountShortage();
+    return nullptr;
+  }
+  copy->next = table_copies;
+  std::atomic_signal_fence(std::memory_order_release);
+  table_copies = copy;
+  return copy->cells;
+}
+
+void Writer::AddShared(const Table& table, size_t index, uint64_t amount) {
+  if (index >= table.cell_count) {
+    CountIgnoredAmount();
+  } else if (IsRunning()) {
+    __atomic_fetch_add(table.shared + index, amount, __ATOMIC_RELAXED);
+  }
+}
+
+void Writer::CountShortage() {
+  __atomic_fetch_add(cells_.Shared(registry_.shard_shortages().cell_), 1, __ATOMIC_RELAXED);
 }
 
 bool Writer::ExtendShard(uint32_t cell) {
@@ -177,7 +234,7 @@ bool Writer::ExtendShard(uint32_t cell) {
   if (!lock.held()) return false;
   const Shard* shard = cells_.shards().Lease(cell);
   if (shard == nullptr) {
-    __atomic_fetch_add(cells_.Shared(registry_.shard_shortages().cell_), 1, __ATOMIC_RELAXED);
+    CountShortage();
     return false;
   }
   vmpulse_thread_shard_v1 = ThreadWord(*shard);

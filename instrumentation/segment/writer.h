@@ -13,6 +13,7 @@
 #include "segment/budget.h"
 #include "segment/cell_store.h"
 #include "segment/registry.h"
+#include "segment/table_store.h"
 #include "segment/writer_mutex.h"
 
 namespace vmpulse::segment {
@@ -46,9 +47,19 @@ class Writer {
   int InitAgent(const char* folder, const Header& identity);
   void SetJvmBeginMs(int64_t begin_ms);
 
-  // Sets errno on refusal.
+  // These two set errno on refusal. A table is refused if one of its families was, and is null.
   Family* Declare(const vmpulse_family_spec& spec);
+  const Table* Declare(const TableSpec& spec);
+
+  // Both return a series' handle, or 0. Find creates none.
   uint32_t Get(Family* family, vmpulse_type type, const char* const* values);
+  uint32_t Find(const Family* family, const char* const* values) const;
+
+  // The calling thread's own copy of a table, or null. LeaseCopy gets it one if it can.
+  static uint64_t* FindCopy(const Table& table);
+  uint64_t* LeaseCopy(const Table& table);
+  // Adds to the shared copy. Needs no lock.
+  void AddShared(const Table& table, size_t index, uint64_t amount);
 
   // Tries to give the calling thread a shard that holds `cell`. Never waits.
   bool ExtendShard(uint32_t cell);
@@ -65,6 +76,8 @@ class Writer {
   }
 
   void CountIgnoredAmount();
+
+  [[nodiscard]] int64_t zeroed_at_ns() const { return cells_.zeroed_at_ns(); }
 
  private:
   enum class Phase { kNew, kRunning, kStopped };
@@ -83,12 +96,14 @@ class Writer {
   bool StartForThisProcess();
   int Publish(const char* folder);
   void Stop();
+  void CountShortage();
 
   WriterMutex mutex_;
   std::atomic<Phase> phase_ = Phase::kNew;
   Arena arena_;
   CellStore cells_;
   Registry registry_{mutex_, arena_, cells_};
+  TableStore tables_{arena_, cells_.shards()};
 
   std::atomic<bool> serves_agent_ = false;
   Header named_{};  // holds only what Init or InitAgent was given

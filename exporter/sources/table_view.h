@@ -1,0 +1,58 @@
+// How the cells of a dense table in a segment become the series of one family.
+#ifndef VMPULSE_SOURCES_TABLE_VIEW_H_
+#define VMPULSE_SOURCES_TABLE_VIEW_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "segment/layout.h"
+#include "sources/file_view.h"
+#include "sources/record_cursor.h"
+
+namespace vmpulse {
+
+// A view's series are numbered as the combinations of its labels' values. Most are never counted
+// in, so it only keeps those that have been.
+class TableView {
+ public:
+  using Values = std::array<std::string_view, segment::kMaxLabels>;
+
+  struct Counted {
+    uint32_t number;
+    uint64_t count;
+  };
+
+  // Takes a view off a table's record. None if it does not fit the record or the table.
+  static std::optional<TableView> Parse(RecordCursor& cursor, uint32_t cell_count);
+
+  // Adds up the table's copies, which lie at these offsets. Returns all the series that have ever
+  // been counted in, in the order in which they were first found so.
+  std::span<const Counted> Sum(const FileView& file, std::span<const size_t> copies);
+
+  [[nodiscard]] Values ValuesOf(uint32_t number) const;
+  [[nodiscard]] uint32_t family() const { return header_.family; }
+  [[nodiscard]] size_t label_count() const { return header_.label_count; }
+  [[nodiscard]] size_t size() const { return size_; }
+
+ private:
+  struct Axis {
+    std::string text;
+    std::vector<uint32_t> bounds = {0};  // of the values in the text
+  };
+
+  segment::ViewHeader header_{};
+  uint32_t cell_count_ = 0;
+  size_t size_ = 1;
+  std::vector<Axis> axes_;
+  std::vector<Counted> counted_;
+};
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_SOURCES_TABLE_VIEW_H_

@@ -1,0 +1,24 @@
+// The usual table: one family, with a cell for each series.
+#ifndef VMPULSE_TOOLKIT_DECLARE_TABLE_H_
+#define VMPULSE_TOOLKIT_DECLARE_TABLE_H_
+
+#include <vmpulse/vmpulse.h>
+
+#include <array>
+#include <span>
+
+#include "segment/writer.h"
+
+namespace vmpulse::toolkit {
+
+// Null, with errno set, on refusal.
+inline const segment::Table* DeclareTable(vmpulse_family* family,
+                                          std::span<const segment::Axis> axes,
+                                          segment::Shape shape = {}) {
+  const std::array views{segment::View{segment::Unwrap(family), 0, axes}};
+  return segment::Writer::Instance().Declare({segment::Combinations(axes), views, shape});
+}
+
+}  // namespace vmpulse::toolkit
+
+#endif  // VMPULSE_TOOLKIT_DECLARE_TABLE_H_

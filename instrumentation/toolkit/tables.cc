@@ -1,0 +1,145 @@
+// The tables of <vmpulse/tables.h>: their shapes, their cursors and the updates that are not
+// inline.
+#include <vmpulse/tables.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <functional>
+#include <span>
+
+#include "catalog/declared.h"
+#include "catalog/specs.h"
+#include "segment/writer.h"
+#include "toolkit/declare_table.h"
+
+namespace {
+
+namespace catalog = vmpulse::catalog;
+
+using catalog::Declared;
+using vmpulse::segment::Axis;
+using vmpulse::segment::kMaxLabels;
+using vmpulse::segment::Table;
+using vmpulse::segment::Unwrap;
+using vmpulse::segment::View;
+using vmpulse::segment::Writer;
+using vmpulse::toolkit::DeclareTable;
+
+static_assert(VMPULSE_MAX_TABLE_CELLS == vmpulse::segment::kMaxTableCells);
+
+constexpr unsigned kMaxLocalCap = 255;
+
+// The public types differ only so that the compiler can tell a mix-up.
+template <typename Handle>
+Handle* Wrap(const Table* table) {
+  return reinterpret_cast<Handle*>(const_cast<Table*>(table));
+}
+
+const Table* TableOf(const void* handle) { return static_cast<const Table*>(handle); }
+
+// An opcode table's shape is the number of opcodes, and the cursors' stride.
+struct Opcodes {
+  explicit Opcodes(const vmpulse_opcodes* handle)
+      : table(*TableOf(handle)), count(table.shape[0]), stride(table.shape[1]) {}
+
+  const Table& table;
+  uint32_t count;
+  uint32_t stride;
+};
+
+// Zero, which is refused, for a count that is too large.
+uint32_t OpcodeCount(size_t count) {
+  return count <= VMPULSE_MAX_OPCODES ? static_cast<uint32_t>(count) : 0;
+}
+
+bool IsInSharedCopy(const Table& table, const uint64_t* place) {
+  return std::less_equal{}(table.shared, place) &&
+         std::less{}(place, table.shared + table.cell_count);
+}
+
+}  // namespace
+
+vmpulse_opcodes* vmpulse_opcode_table(const char* const* mnemonics, size_t count) {
+  const uint32_t width = OpcodeCount(count);
+  const std::array axes{Axis{mnemonics, width}};
+  return Wrap<vmpulse_opcodes>(
+      DeclareTable(Declared<catalog::vmpulse_opcode_executions_total>(), axes, {width, 0}));
+}
+
+// An opcode's executions are the sum of its column, so they need no add of their own.
+vmpulse_opcodes* vmpulse_opcode_pair_table(const char* const* mnemonics, size_t count) {
+  const uint32_t width = OpcodeCount(count);
+  const std::array axes{Axis{mnemonics, width}, Axis{mnemonics, width}};
+  const std::array views{
+      View{Unwrap(Declared<catalog::vmpulse_opcode_executions_total>()), 0, {axes.data(), 1}},
+      View{Unwrap(Declared<catalog::vmpulse_opcode_pairs_total>()), width, axes}};
+  const Table* table =
+      Writer::Instance().Declare({size_t{width} * (width + 1), views, {width, width}});
+  if (table == nullptr && errno != EINVAL) return vmpulse_opcode_table(mnemonics, count);
+  return Wrap<vmpulse_opcodes>(table);
+}
+
+vmpulse_opcode_cursor vmpulse_opcode_cursor_get(vmpulse_opcodes* table) {
+  if (table == nullptr) return {};
+  const Opcodes opcodes(table);
+  uint64_t* own = Writer::Instance().LeaseCopy(opcodes.table);
+  uint64_t* cells = own != nullptr ? own : opcodes.table.shared;
+  return {cells, cells + opcodes.stride, own != nullptr ? opcodes.count : 0, opcodes.stride, table};
+}
+
+uint64_t* vmpulse_count_opcode_slow_v1(vmpulse_opcodes* table, uint64_t* row, unsigned opcode) {
+  const Opcodes opcodes(table);
+  Writer& writer = Writer::Instance();
+  uint64_t* shared = opcodes.table.shared;
+  if (opcode < opcodes.count) {
+    writer.AddShared(opcodes.table, static_cast<size_t>(row - shared) + opcode, 1);
+    return shared + (size_t{opcode} + 1) * opcodes.stride;
+  }
+  // What follows an unknown instruction is in no pair.
+  writer.CountIgnoredAmount();
+  if (IsInSharedCopy(opcodes.table, row)) return shared;
+  uint64_t* own = Writer::FindCopy(opcodes.table);
+  return own != nullptr ? own : row;
+}
+
+vmpulse_table* vmpulse_counter_table(const char* name, const char* help,
+                                     const vmpulse_label* labels, size_t label_count) {
+  // Missing labels and an excessive count pass through, to be refused with the other faults.
+  std::array<const char*, kMaxLabels> names{};
+  std::array<Axis, kMaxLabels> axes{};
+  const size_t count = labels == nullptr ? 0 : std::min(label_count, kMaxLabels);
+  for (size_t i = 0; i < count; ++i) {
+    names[i] = labels[i].name;
+    axes[i] = {labels[i].values, labels[i].value_count};
+  }
+  vmpulse_family* family = vmpulse_counter_family(name, help, names.data(), label_count);
+  return family == nullptr ? nullptr
+                           : Wrap<vmpulse_table>(DeclareTable(family, {axes.data(), count}));
+}
+
+vmpulse_table_cursor vmpulse_table_cursor_get(vmpulse_table* table) {
+  if (table == nullptr) return {};
+  uint64_t* own = Writer::Instance().LeaseCopy(*TableOf(table));
+  return {own, own != nullptr ? TableOf(table)->cell_count : 0, table};
+}
+
+void vmpulse_table_add_slow_v1(vmpulse_table* table, size_t index, uint64_t amount) {
+  Writer::Instance().AddShared(*TableOf(table), index, amount);
+}
+
+vmpulse_locals* vmpulse_local_table(unsigned depth_cap, unsigned slot_cap) {
+  const auto capped = [](unsigned cap) {
+    return Axis{nullptr, cap <= kMaxLocalCap ? cap + 1 : 0, true};
+  };
+  const std::array axes{Axis{catalog::local_op.values, catalog::local_op.value_count},
+                        capped(depth_cap), capped(slot_cap)};
+  return Wrap<vmpulse_locals>(DeclareTable(
+      Declared<catalog::vmpulse_local_variable_accesses_total>(), axes, {depth_cap, slot_cap}));
+}
+
+vmpulse_local_cursor vmpulse_local_cursor_get(vmpulse_locals* table) {
+  if (table == nullptr) return {};
+  const auto [depth_cap, slot_cap] = TableOf(table)->shape;
+  return {vmpulse_table_cursor_get(Wrap<vmpulse_table>(TableOf(table))), depth_cap, slot_cap};
+}
