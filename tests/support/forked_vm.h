@@ -9,6 +9,8 @@
 #include <cstdlib>
 #include <functional>
 #include <string>
+#include <thread>
+#include <vector>
 
 #include "support/child.h"
 #include "support/render.h"
@@ -23,6 +25,13 @@ inline void Pause() {
   }
 }
 
+// Runs `work` in that many threads at once, and waits for them.
+inline void InThreads(int count, const std::function<void(int)>& work) {
+  std::vector<std::jthread> threads;
+  threads.reserve(static_cast<size_t>(count));
+  for (int i = 0; i < count; ++i) threads.emplace_back(work, i);
+}
+
 // Runs `body` with VMPULSE_DIR set. Its failed expectations make the exit status 1.
 class ForkedVm : public Child {
  public:
@@ -30,6 +39,7 @@ class ForkedVm : public Child {
       : Child([&] {
           setenv("VMPULSE_DIR", folder.c_str(), 1);
           unsetenv("VMPULSE_NAME");
+          unsetenv("VMPULSE_ENABLE");
           unsetenv("VMPULSE_MAX_BYTES");
           const bool had_failed = testing::Test::HasFailure();
           body();

@@ -24,6 +24,11 @@ class HandMadeSegment {
   enum : uint16_t { kCounter = 1, kFractional, kGauge, kMaximum, kHistogram, kSummary, kInfo };
   static constexpr size_t kFirstRecord = 384;
   using Texts = std::vector<std::string>;
+  struct View {
+    uint32_t family;
+    uint32_t first_cell;
+    std::vector<Texts> axes;
+  };
 
   explicit HandMadeSegment(const std::string& name = "made", uint32_t pid = 7)
       : bytes_(kFirstRecord, '\0') {
@@ -58,14 +63,35 @@ class HandMadeSegment {
   }
 
   HandMadeSegment& Cells(uint32_t first_cell, const std::vector<uint64_t>& cells) {
-    std::string body = BytesOf(first_cell) + BytesOf(static_cast<uint32_t>(cells.size()));
-    for (const uint64_t cell : cells) body += BytesOf(cell);
-    return Record(4, body);
+    return Record(4, BytesOf(first_cell) + Numbers(cells));
+  }
+
+  HandMadeSegment& Table(uint32_t cell_count, const std::vector<View>& views) {
+    std::string body = BytesOf(cell_count) + CountOf(views);
+    for (const auto& [family, first_cell, axes] : views) {
+      body += BytesOf(family) + BytesOf(first_cell) + CountOf(axes);
+      for (const Texts& values : axes) body += CountOf(values) + Strings(values);
+    }
+    return Record(5, body);
+  }
+
+  HandMadeSegment& Copy(uint32_t table, const std::vector<uint64_t>& cells) {
+    return Record(6, BytesOf(table) + Numbers(cells));
   }
 
   [[nodiscard]] const std::string& bytes() const { return bytes_; }
 
  private:
+  static std::string CountOf(const auto& list) {
+    return BytesOf(static_cast<uint32_t>(list.size()));
+  }
+
+  static std::string Numbers(const std::vector<uint64_t>& cells) {
+    std::string bytes = CountOf(cells);
+    for (const uint64_t cell : cells) bytes += BytesOf(cell);
+    return bytes;
+  }
+
   static std::string Strings(const Texts& texts) {
     std::string bytes;
     for (const std::string& text : texts)

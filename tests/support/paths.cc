@@ -24,4 +24,6 @@ std::string PrometheusTool(const std::string& name) {
   return access(unpacked.c_str(), X_OK) == 0 ? unpacked : name;
 }
 
+std::string Zig() { return VMPULSE_ZIG; }
+
 }  // namespace vmpulse::test

@@ -25,6 +25,9 @@ std::string Jar(const std::string& name);
 // "prometheus" or "promtool": the one that the scripts unpacked, else the one on PATH.
 std::string PrometheusTool(const std::string& name);
 
+// The compiler that targets other systems.
+std::string Zig();
+
 }  // namespace vmpulse::test
 
 #endif  // VMPULSE_TESTS_SUPPORT_PATHS_H_

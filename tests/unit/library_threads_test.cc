@@ -14,12 +14,6 @@
 namespace vmpulse::test {
 namespace {
 
-void InThreads(int count, const std::function<void(int)>& work) {
-  std::vector<std::jthread> threads;
-  threads.reserve(static_cast<size_t>(count));
-  for (int i = 0; i < count; ++i) threads.emplace_back(work, i);
-}
-
 TEST(LibraryThreads, TenThousandShortLivedThreadsCountExactlyAndReuseShards) {
   const Samples samples = RunVm([] {
     ASSERT_EQ(vmpulse_init("vm"), 0);

@@ -1,0 +1,6 @@
+# The programs that docs/vm-authors.md quotes.
+foreach(name collector events interpreter)
+  add_executable(guide_${name} ${CMAKE_CURRENT_LIST_DIR}/${name}.c)
+  target_link_libraries(guide_${name} PRIVATE vmpulse::static)
+  set_target_properties(guide_${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+endforeach()
