@@ -26,7 +26,7 @@ target_link_libraries(test_support PUBLIC vmpulse_cli vmpulse::static PkgConfig:
 set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
   "VMPULSE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";VMPULSE_BUILD_DIR=\"${PROJECT_BINARY_DIR}\";\
 VMPULSE_CACHE_DIR=\"${VMPULSE_CACHE}\";VMPULSE_JAVA=\"${Java_JAVA_EXECUTABLE}\";\
-VMPULSE_JARS=\"${jars}\"")
+VMPULSE_JARS=\"${jars}\";VMPULSE_ZIG=\"${VMPULSE_ZIG}\"")
 
 # What the JVMs run. --release 8 would hide jdk.jfr and com.sun.management.
 file(GLOB_RECURSE java_files CONFIGURE_DEPENDS java/*.java)
@@ -48,6 +48,9 @@ endforeach()
 add_library(musl_host OBJECT native/musl_host.c)
 target_link_libraries(musl_host PRIVATE jdk_headers)
 target_compile_options(musl_host PRIVATE -Wno-unused-parameter)
+
+add_executable(whole_catalog native/whole_catalog.c)
+target_link_libraries(whole_catalog PRIVATE vmpulse::static)
 
 # A plug-in with a static copy of the library.
 add_library(test_plugin MODULE support/plugin.cc)
@@ -73,12 +76,18 @@ add_suite(unit
   unit/fair_queue_test.cc
   unit/library_lifecycle_test.cc
   unit/library_refusals_test.cc
+  unit/library_switches_test.cc
   unit/library_threads_test.cc
   unit/library_values_test.cc
   unit/perfdata_test.cc
   unit/scraper_test.cc
   unit/segment_reader_test.cc
   unit/snapshot_test.cc
+  unit/table_reader_test.cc
+  unit/toolkit_collector_test.cc
+  unit/toolkit_events_test.cc
+  unit/toolkit_jit_test.cc
+  unit/toolkit_tables_test.cc
   unit/web_config_test.cc)
 target_link_libraries(unit_tests PRIVATE rapidcheck vmpulse_jvm_base)
 
@@ -97,11 +106,13 @@ if(NOT VMPULSE_SANITIZE)
     integration/library_test.cc
     integration/prometheus_test.cc
     integration/tls_test.cc
+    integration/toolkit_test.cc
     integration/web_check_test.cc
     integration/web_reload_test.cc)
   target_link_libraries(integration_tests PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
   add_dependencies(integration_tests
     example_hello example_vm java_subject test_plugin vmpulse vmpulse_jvm vmpulse_shared)
+  add_dependencies(integration_tests guide_collector guide_events guide_interpreter whole_catalog)
 
   add_suite(agent
     agent/attach_test.cc
@@ -140,6 +151,8 @@ if(NOT VMPULSE_SANITIZE)
   add_dependencies(agent_bench java_subject maker vmpulse vmpulse_jvm)
   add_executable(peer_bench bench/peer_bench.cc)
   target_link_libraries(peer_bench PRIVATE test_support benchmark::benchmark)
+  add_executable(opcode_bench bench/opcode_bench.cc)
+  target_link_libraries(opcode_bench PRIVATE test_support)
   add_executable(footprint_bench bench/footprint_bench.cc)
   target_link_libraries(footprint_bench PRIVATE test_support)
   add_dependencies(footprint_bench java_subject vmpulse)

@@ -2,16 +2,22 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 #include <prometheus/counter.h>
+#include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
+#include <vmpulse/catalog.h>
+#include <vmpulse/events.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <map>
+#include <random>
 #include <string>
 #include <vector>
 #include <vmpulse/vmpulse.hpp>
 
+#include "catalog/specs.h"
 #include "scrape/scraper.h"
 #include "support/scratch.h"
 
@@ -101,6 +107,44 @@ void RegisterAdds(prometheus::Registry& registry) {
   RegisterAdd("increment_eight", [theirs](size_t i) { theirs[i]->Increment(); });
 }
 
+// Pauses from 50 microseconds to 20 seconds, about as many in each of the catalog's 16 buckets. The
+// list is either short enough for the processor to learn, or far too long.
+void RegisterObservations(prometheus::Registry& registry, const std::string& name, size_t count) {
+  const vmpulse_family_spec& spec = catalog::vmpulse_gc_pause_duration_seconds;
+  const Histogram ours = vmpulse_gc_pause_duration_seconds();
+  auto* theirs = &prometheus::BuildHistogram().Name(name).Register(registry).Add(
+      {}, std::vector(spec.bounds, spec.bounds + spec.bound_count));
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::uniform_real_distribution exponent(-4.3, 1.3);
+  std::vector<double> values(count);
+  for (double& value : values) value = std::pow(10, exponent(random));
+
+  const auto add = [&](const std::string& title, auto observe) {
+    benchmark::RegisterBenchmark(title.c_str(), [values, observe](benchmark::State& state) {
+      while (state.KeepRunningBatch(std::ssize(values))) {
+        for (const double value : values) {
+          observe(value);
+          benchmark::ClobberMemory();
+        }
+      }
+    });
+  };
+  add("observe_" + name, [ours](double value) { ours.Observe(value); });
+  add("their_observe_" + name, [theirs](double value) { theirs->Observe(value); });
+}
+
+void RegisterLookUps(prometheus::Registry& registry) {
+  static constexpr std::array kGroups{"inliner", "compiler", "inline cache", "gc"};
+  static constexpr std::array kEvents{
+      "miss",         "callee too big", "deoptimised",          "monomorphic hit",
+      "stub emitted", "recursive",      "unloaded class found", "write barrier"};
+  auto* theirs = &prometheus::BuildCounter().Name("events_total").Register(registry);
+  RegisterAdd("look_up", [](size_t i) { vmpulse_event_add(kGroups[i % 4], kEvents[i], 1); });
+  RegisterAdd("their_look_up", [theirs](size_t i) {
+    theirs->Add({{"group", kGroups[i % 4]}, {"event", kEvents[i]}}).Increment();
+  });
+}
+
 // The same families, labels and values on both sides. Ours also get vm and pid.
 void Fill(prometheus::Registry& registry) {
   for (int f = 0; f < kFamilies; ++f) {
@@ -123,6 +167,9 @@ int Run(int argc, char** argv) {
   if (vmpulse_init("bench") != 0) return 1;
   prometheus::Registry registry;
   RegisterAdds(registry);
+  RegisterObservations(registry, "repeating", 64);
+  RegisterObservations(registry, "random", 1 << 18);
+  RegisterLookUps(registry);
   Fill(registry);
 
   config::Settings settings;
@@ -159,6 +206,10 @@ int Run(int argc, char** argv) {
   collector.Print(
       {"The same, with a turn of a loop for each add", "add_loop", "increment_loop", 6});
   collector.Print({"Adding to eight counters in turn", "add_eight", "increment_eight", 6});
+  collector.Print(
+      {"Observing 64 values again and again", "observe_repeating", "their_observe_repeating", 5});
+  collector.Print({"Observing random values", "observe_random", "their_observe_random", 5});
+  collector.Print({"Looking up an event by name, and adding", "look_up", "their_look_up", 8});
   collector.Print({fmt::format("A scrape of 100,000 series ({:.1f} MB)",
                                static_cast<double>(text.size()) / 1e6),
                    "scrape", "serialize", 40});
