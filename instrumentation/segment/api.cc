@@ -110,9 +110,7 @@ vmpulse_maximum vmpulse_maximum_get(vmpulse_family* family, const char* const* l
 
 vmpulse_histogram vmpulse_histogram_get(vmpulse_family* family, const char* const* label_values) {
   const uint32_t cell = Get(family, VMPULSE_HISTOGRAM, label_values);
-  if (cell == 0) return {};
-  const vmpulse_family_spec& spec = Unwrap(family)->spec();
-  return {cell, static_cast<uint32_t>(spec.bound_count), spec.bounds};
+  return {cell, cell == 0 ? nullptr : Unwrap(family)->buckets()};
 }
 
 vmpulse_summary vmpulse_summary_get(vmpulse_family* family, const char* const* label_values) {

@@ -1,6 +1,8 @@
 #include "segment/family.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
 #include <memory>
@@ -21,16 +23,32 @@ uint32_t SeriesRecordSize(const SeriesKey& key) {
   return RecordSize(sizeof(SeriesRecord) + key.stored_size());
 }
 
+const vmpulse_buckets_v1* MakeBuckets(const vmpulse_family_spec& spec, void* place) {
+  auto* buckets = new (place) vmpulse_buckets_v1;
+  static_assert(sizeof buckets->bounds > kMaxBounds * sizeof(double));
+  std::ranges::fill(buckets->bounds, HUGE_VAL);
+  std::copy_n(spec.bounds, spec.bound_count, buckets->bounds);
+  uint8_t bucket = 0;
+  for (uint64_t exponent = 0; exponent < std::size(buckets->first); ++exponent) {
+    while (std::bit_cast<double>(exponent << 52) > buckets->bounds[bucket]) ++bucket;
+    buckets->first[exponent] = bucket;
+  }
+  return buckets;
+}
+
 }  // namespace
 
 Family* Family::Create(const vmpulse_family_spec& spec, uint32_t number, Arena& arena,
                        CellStore& cells) {
   const size_t fixed_count = Combinations(spec);
   vmpulse_family_spec* copy = Copy(spec);
-  void* block = malloc(sizeof(Family) + fixed_count * sizeof(std::atomic<uint32_t>));
+  const size_t buckets_size = spec.type == VMPULSE_HISTOGRAM ? sizeof(vmpulse_buckets_v1) : 0;
+  void* block = malloc(sizeof(Family) + buckets_size + fixed_count * sizeof(std::atomic<uint32_t>));
   if (copy != nullptr && block != nullptr) {
     auto* family = new (block) Family(copy, number, arena, cells);
-    family->fixed_handles_ = reinterpret_cast<std::atomic<uint32_t>*>(family + 1);
+    char* rest = reinterpret_cast<char*>(family + 1);
+    if (buckets_size != 0) family->buckets_ = MakeBuckets(spec, rest);
+    family->fixed_handles_ = reinterpret_cast<std::atomic<uint32_t>*>(rest + buckets_size);
     std::uninitialized_value_construct_n(family->fixed_handles_, fixed_count);
     if (family->SetAsideRoom()) {
       family->WriteRecord();

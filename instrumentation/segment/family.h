@@ -41,6 +41,7 @@ class Family {
   // These need no lock. Those that find a series return its handle, or 0.
   [[nodiscard]] const vmpulse_family_spec& spec() const { return *spec_; }
   [[nodiscard]] uint32_t number() const { return number_; }
+  [[nodiscard]] const vmpulse_buckets_v1* buckets() const { return buckets_; }  // of a histogram
   [[nodiscard]] uint32_t Find(const SeriesKey& key) const { return index_.Find(key); }
   [[nodiscard]] uint32_t FindFixed(size_t fixed) const { return fixed_handles_[fixed].load(); }
   [[nodiscard]] Placement Place(const SeriesKey& key) const;
@@ -74,6 +75,7 @@ class Family {
   Arena& arena_;
   CellStore& cells_;
   SeriesIndex index_;
+  const vmpulse_buckets_v1* buckets_ = nullptr;
   uint32_t first_fixed_cell_ = 0;
   std::atomic<uint32_t>* fixed_handles_ = nullptr;
   std::atomic<size_t> admitted_ = 0;

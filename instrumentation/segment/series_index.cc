@@ -13,27 +13,49 @@ uint64_t Mix(uint64_t hash, uint64_t word) {
   return hash ^ (hash >> 32);
 }
 
-uint64_t HashText(uint64_t hash, std::string_view text) {
-  uint64_t word = 0;
-  for (; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
-    memcpy(&word, text.data(), sizeof word);
-    hash = Mix(hash, word);
+template <typename Word>
+uint64_t Load(const char* place) {
+  Word word = 0;
+  memcpy(&word, place, sizeof word);
+  return word;
+}
+
+// Calls `visit` with readers of words that together cover `size` bytes. The words overlap, which
+// for short labels is several times faster than a loop over the last bytes or a call to memcmp.
+template <typename Visit>
+[[gnu::always_inline]] inline void ForEachWord(size_t size, Visit visit) {
+  if (size >= 8) {
+    for (size_t at = 0; at < size - 8; at += 8) {
+      visit([at](const char* text) { return Load<uint64_t>(text + at); });
+    }
+    visit([size](const char* text) { return Load<uint64_t>(text + size - 8); });
+  } else if (size >= 4) {
+    visit([size](const char* text) {
+      return Load<uint32_t>(text) | Load<uint32_t>(text + size - 4) << 32;
+    });
+  } else if (size > 0) {
+    visit([size](const char* text) {
+      return Load<uint8_t>(text) | Load<uint8_t>(text + size / 2) << 8 |
+             Load<uint8_t>(text + size - 1) << 16;
+    });
   }
-  word = 1;
-  for (const char c : text) word = word << 8 | static_cast<unsigned char>(c);
-  return Mix(hash, word);
 }
 
 }  // namespace
 
 SeriesKey::SeriesKey(const char* const* values, size_t count) : count_(count) {
   uint64_t hash = 0;
+  size_t stored_size = 0;
   for (size_t i = 0; i < count; ++i) {
-    texts_[i] = values != nullptr && values[i] != nullptr ? values[i] : "";
-    lengths_[i] = static_cast<StringLength>(strnlen(texts_[i], kMaxValueBytes + 1));
-    stored_size_ += static_cast<uint32_t>(StringSize((*this)[i]));
-    hash = HashText(hash, (*this)[i]);
+    const char* text = values != nullptr && values[i] != nullptr ? values[i] : "";
+    const size_t length = strnlen(text, kMaxValueBytes + 1);
+    texts_[i] = text;
+    lengths_[i] = static_cast<StringLength>(length);
+    stored_size += StringSize({text, length});
+    hash = hash * 3 + length + 1;
+    ForEachWord(length, [&](auto word) { hash = Mix(hash, word(text)); });
   }
+  stored_size_ = static_cast<uint32_t>(stored_size);
   hash_ = static_cast<uint32_t>(Mix(hash, 0));
 }
 
@@ -42,17 +64,17 @@ void SeriesKey::Store(char* place) const {
 }
 
 bool SeriesKey::Matches(const char* stored) const {
+  uint64_t differences = 0;
   for (size_t i = 0; i < count_; ++i) {
-    if (memcmp(stored, &lengths_[i], sizeof(StringLength)) != 0 ||
-        memcmp(stored + sizeof(StringLength), texts_[i], lengths_[i]) != 0) {
-      return false;
-    }
-    stored += StringSize((*this)[i]);
+    differences |= Load<StringLength>(stored) ^ lengths_[i];
+    stored += sizeof(StringLength);
+    ForEachWord(lengths_[i], [&](auto word) { differences |= word(stored) ^ word(texts_[i]); });
+    stored += lengths_[i];
   }
-  return true;
+  return differences == 0;
 }
 
-uint32_t SeriesIndex::Find(const SeriesKey& key) const {
+[[gnu::flatten]] uint32_t SeriesIndex::Find(const SeriesKey& key) const {
   const Table* table = table_.load(std::memory_order_acquire);
   if (table == nullptr) return 0;
   for (size_t i = key.hash();; ++i) {

@@ -192,16 +192,12 @@ uint32_t Writer::Find(const Family* family, const char* const* values) const {
   return family->Find(SeriesKey(values, family->spec().label_count));
 }
 
-uint64_t* Writer::FindCopy(const Table& table) {
-  const Shard* copy = table_copies;
-  while (copy != nullptr && copy->table != table.number) copy = copy->next;
-  return copy == nullptr ? nullptr : copy->cells;
-}
-
 // Unlike ExtendShard this waits: a cursor may be kept for the thread's life, and cannot try again.
 uint64_t* Writer::LeaseCopy(const Table& table) {
   if (!IsRunning()) return nullptr;
-  if (uint64_t* cells = FindCopy(table)) return cells;
+  for (const Shard* held = table_copies; held != nullptr; held = held->next) {
+    if (held->table == table.number) return held->cells;
+  }
   if (serves_agent_ || cells_.shards().IsShortOfCopies(table.number)) return nullptr;
   const WriterLock lock(mutex_);
   Shard* copy = cells_.shards().LeaseCopy(table.number, table.cell_count);

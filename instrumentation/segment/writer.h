@@ -55,8 +55,7 @@ class Writer {
   uint32_t Get(Family* family, vmpulse_type type, const char* const* values);
   uint32_t Find(const Family* family, const char* const* values) const;
 
-  // The calling thread's own copy of a table, or null. LeaseCopy gets it one if it can.
-  static uint64_t* FindCopy(const Table& table);
+  // The calling thread's own copy of a table, or null if it has none and can get none.
   uint64_t* LeaseCopy(const Table& table);
   // Adds to the shared copy. Needs no lock.
   void AddShared(const Table& table, size_t index, uint64_t amount);
@@ -76,6 +75,9 @@ class Writer {
   }
 
   void CountIgnoredAmount();
+  [[nodiscard]] uint64_t* IgnoredAmountsCell() const {
+    return IsRunning() ? cells_.Shared(registry_.ignored_amounts().cell_) : nullptr;
+  }
 
   [[nodiscard]] int64_t zeroed_at_ns() const { return cells_.zeroed_at_ns(); }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <functional>
 #include <span>
 
 #include "catalog/declared.h"
@@ -38,24 +37,9 @@ Handle* Wrap(const Table* table) {
 
 const Table* TableOf(const void* handle) { return static_cast<const Table*>(handle); }
 
-// An opcode table's shape is the number of opcodes, and the cursors' stride.
-struct Opcodes {
-  explicit Opcodes(const vmpulse_opcodes* handle)
-      : table(*TableOf(handle)), count(table.shape[0]), stride(table.shape[1]) {}
-
-  const Table& table;
-  uint32_t count;
-  uint32_t stride;
-};
-
 // Zero, which is refused, for a count that is too large.
 uint32_t OpcodeCount(size_t count) {
   return count <= VMPULSE_MAX_OPCODES ? static_cast<uint32_t>(count) : 0;
-}
-
-bool IsInSharedCopy(const Table& table, const uint64_t* place) {
-  return std::less_equal{}(table.shared, place) &&
-         std::less{}(place, table.shared + table.cell_count);
 }
 
 }  // namespace
@@ -80,27 +64,15 @@ vmpulse_opcodes* vmpulse_opcode_pair_table(const char* const* mnemonics, size_t 
   return Wrap<vmpulse_opcodes>(table);
 }
 
-vmpulse_opcode_cursor vmpulse_opcode_cursor_get(vmpulse_opcodes* table) {
-  if (table == nullptr) return {};
-  const Opcodes opcodes(table);
-  uint64_t* own = Writer::Instance().LeaseCopy(opcodes.table);
-  uint64_t* cells = own != nullptr ? own : opcodes.table.shared;
-  return {cells, cells + opcodes.stride, own != nullptr ? opcodes.count : 0, opcodes.stride, table};
-}
-
-uint64_t* vmpulse_count_opcode_slow_v1(vmpulse_opcodes* table, uint64_t* row, unsigned opcode) {
-  const Opcodes opcodes(table);
-  Writer& writer = Writer::Instance();
-  uint64_t* shared = opcodes.table.shared;
-  if (opcode < opcodes.count) {
-    writer.AddShared(opcodes.table, static_cast<size_t>(row - shared) + opcode, 1);
-    return shared + (size_t{opcode} + 1) * opcodes.stride;
-  }
-  // What follows an unknown instruction is in no pair.
-  writer.CountIgnoredAmount();
-  if (IsInSharedCopy(opcodes.table, row)) return shared;
-  uint64_t* own = Writer::FindCopy(opcodes.table);
-  return own != nullptr ? own : row;
+// An opcode table's shape is the number of opcodes, and the cells from one row to the next.
+vmpulse_opcode_cursor vmpulse_opcode_cursor_get_v1(vmpulse_opcodes* table) {
+  uint64_t* ignored = Writer::Instance().IgnoredAmountsCell();
+  if (table == nullptr || ignored == nullptr) return {};
+  const auto [count, stride] = TableOf(table)->shape;
+  const uint64_t* own = Writer::Instance().LeaseCopy(*TableOf(table));
+  const auto cells = reinterpret_cast<uintptr_t>(own != nullptr ? own : TableOf(table)->shared);
+  const size_t row_bytes = stride * sizeof(uint64_t);
+  return {cells, cells + row_bytes, row_bytes, own != nullptr ? count : 0, count, ignored};
 }
 
 vmpulse_table* vmpulse_counter_table(const char* name, const char* help,

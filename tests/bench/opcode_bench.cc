@@ -5,6 +5,8 @@
 #include <array>
 #include <cstdlib>
 #include <ctime>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "bench/statistics.h"
@@ -14,7 +16,8 @@ namespace vmpulse::test {
 namespace {
 
 constexpr double kTarget = 1.25;
-constexpr int kSlices = 200;
+constexpr int kSlices = 60;
+constexpr int kPlacements = 8;
 
 enum : uint8_t {
   kPush,
@@ -39,7 +42,10 @@ struct Outcome {
 enum class Counting { kNone, kTable, kByHand };
 
 // Not inlined, so that the compiler cannot see the program. Slot 0 is its argument.
-template <Counting kCounting>
+//
+// Where so tight a loop falls in the processor's 64-byte lines changes its speed by half, counted
+// or not. So it is compiled kPlacements times, each 8 bytes further along.
+template <Counting kCounting, int kPlacement = 0>
 [[gnu::noinline, gnu::aligned(64)]] Outcome Interpret(const uint8_t* code, int64_t argument,
                                                       vmpulse_opcodes* table) {
   [[maybe_unused]] vmpulse_opcode_cursor cursor = vmpulse_opcode_cursor_get(table);
@@ -47,6 +53,7 @@ template <Counting kCounting>
   std::array<int64_t, 8> stack{};
   int64_t* top = stack.data();
   int64_t instructions = 0;
+  asm volatile(".nops %c0" ::"i"(8 * (kPlacement + 1)));
   for (const uint8_t* pc = code;;) {
     const unsigned opcode = *pc++;
     if constexpr (kCounting == Counting::kTable) vmpulse_count_opcode(&cursor, opcode);
@@ -96,38 +103,57 @@ std::vector<Program> Programs() {
 }
 // clang-format on
 
-template <Counting kCounting>
-double Nanoseconds(const Program& program, vmpulse_opcodes* table, int64_t expected) {
-  const auto now = [] {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
-  };
-  const double start = now();
-  if (Interpret<kCounting>(program.code.data(), program.argument, table).value != expected) abort();
-  return now() - start;
+double CpuNanoseconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
 }
 
+// Nanoseconds for each instruction, by placement and slice.
+struct Times {
+  std::array<std::vector<double>, kPlacements> slices;
+
+  [[nodiscard]] double Last() const {
+    double sum = 0;
+    for (const std::vector<double>& times : slices) sum += times.back();
+    return sum / kPlacements;
+  }
+  [[nodiscard]] std::string Range() const {
+    std::vector<double> medians;
+    std::ranges::transform(slices, std::back_inserter(medians), Median);
+    return fmt::format("{:.2f} ns ({:.2f} to {:.2f} by placement)", Mean(medians).mean,
+                       std::ranges::min(medians), std::ranges::max(medians));
+  }
+};
+
 // Returns how many instructions it counted in the table.
-double Compare(const Program& program, vmpulse_opcodes* table) {
-  const auto [value, count] =
+template <int... kPlacement>
+double Compare(const Program& program, vmpulse_opcodes* table,
+               std::integer_sequence<int, kPlacement...> /*placements*/) {
+  const Outcome expected =
       Interpret<Counting::kByHand>(program.code.data(), program.argument, nullptr);
-  const auto instructions = static_cast<double>(count);
-  std::vector<double> plain;
-  std::vector<double> counted;
+  const auto instructions = static_cast<double>(expected.instructions);
+  const auto time = [&](auto interpret, std::vector<double>& times) {
+    const double start = CpuNanoseconds();
+    if (interpret(program.code.data(), program.argument, table).value != expected.value) abort();
+    times.push_back((CpuNanoseconds() - start) / instructions);
+  };
+  Times plain;
+  Times counted;
   std::vector<double> ratios;
   for (int slice = 0; slice < kSlices; ++slice) {
-    plain.push_back(Nanoseconds<Counting::kNone>(program, nullptr, value) / instructions);
-    counted.push_back(Nanoseconds<Counting::kTable>(program, table, value) / instructions);
-    ratios.push_back(counted.back() / plain.back());
+    ((time(Interpret<Counting::kNone, kPlacement>, plain.slices[kPlacement]),
+      time(Interpret<Counting::kTable, kPlacement>, counted.slices[kPlacement])),
+     ...);
+    ratios.push_back(counted.Last() / plain.Last());
   }
   const Estimate ratio = GeometricMean(ratios);
   fmt::print(
-      "{}\n  {:.2f} ns an instruction, {:.2f} counted: {:.3f}x ({:.3f} to {:.3f}); "
+      "{}\n  an instruction takes {}, and counted {}\n  {:.3f}x ({:.3f} to {:.3f}); "
       "target {}x: {}\n",
-      program.title, Median(plain), Median(counted), ratio.mean, ratio.low, ratio.high, kTarget,
+      program.title, plain.Range(), counted.Range(), ratio.mean, ratio.low, ratio.high, kTarget,
       ratio.mean <= kTarget ? "met" : "MISSED");
-  return instructions * kSlices;
+  return instructions * kSlices * kPlacements;
 }
 
 int Run() {
@@ -136,7 +162,9 @@ int Run() {
   if (vmpulse_init("bench") != 0) return 1;
   vmpulse_opcodes* table = vmpulse_opcode_pair_table(nullptr, 256);
   double instructions = 0;
-  for (const Program& program : Programs()) instructions += Compare(program, table);
+  for (const Program& program : Programs()) {
+    instructions += Compare(program, table, std::make_integer_sequence<int, kPlacements>());
+  }
   return ReadFolder(folder).Sum("vmpulse_opcode_executions_total") == instructions ? 0 : 1;
 }
 

@@ -5,7 +5,9 @@
 #include <vmpulse/catalog.h>
 
 #include <array>
+#include <cfloat>
 #include <cmath>
+#include <set>
 #include <vmpulse/vmpulse.hpp>
 
 #include "catalog/specs.h"
@@ -81,6 +83,43 @@ TEST(LibraryValues, HistogramBoundsAreInclusiveAndBucketsCumulative) {
   EXPECT_EQ(samples.Text("size_bucket", {{"le", "+Inf"}}), "5");
   EXPECT_EQ(samples.Text("size_count"), "5");
   EXPECT_EQ(samples.Text("size_sum"), "23.5");
+}
+
+RC_GTEST_PROP(LibraryValues, AValueFallsInTheFirstBucketWhoseBoundItDoesNotPass, ()) {
+  // Many share an exponent, and some are at the ends of the range.
+  const auto number =
+      rc::gen::oneOf(rc::gen::map(rc::gen::inRange(0, 200), [](int n) { return n / 8.0; }),
+                     rc::gen::element(0.0, DBL_TRUE_MIN, DBL_MIN, 1e-300, 1e300));
+  const auto bounds = *rc::gen::nonEmpty(rc::gen::container<std::set<double>>(number));
+  auto values = *rc::gen::container<std::vector<double>>(number);
+  values.push_back(-0.0);
+  const Samples samples = RunVm([&] {
+    vmpulse_init("vm");
+    const Histogram histogram =
+        DeclareHistogram("h", "", std::vector(bounds.begin(), bounds.end())).With();
+    for (const double value : values) histogram.Observe(value);
+  });
+  RC_ASSERT(samples.Select("h_bucket").size() == bounds.size() + 1);
+  for (const Sample& bucket : samples.Select("h_bucket")) {
+    const double bound = std::strtod(bucket.labels.at("le").c_str(), nullptr);
+    RC_ASSERT(std::stol(bucket.value) ==
+              std::ranges::count_if(values, [&](double value) { return value <= bound; }));
+  }
+}
+
+TEST(LibraryValues, LabelValuesThatDifferInAnyOneByteAreDifferentSeries) {
+  const Samples samples = RunVm([] {
+    vmpulse_init("vm");
+    const auto family = DeclareCounter("c_total", "", "k");
+    for (int round = 0; round < 2; ++round) {
+      for (size_t size = 1; size <= 25; ++size) {
+        for (size_t at = 0; at < size; ++at)
+          family.With(std::string(size, 'a').replace(at, 1, "b")).Add();
+      }
+    }
+  });
+  EXPECT_EQ(samples.Select("c_total").size(), 25 * 26 / 2);
+  EXPECT_EQ(samples.Sum("c_total"), 25 * 26);
 }
 
 TEST(LibraryValues, SummariesAndInfosAreExported) {

@@ -40,15 +40,16 @@ VMPULSE_API vmpulse_opcodes* vmpulse_opcode_pair_table(const char* const* mnemon
                                                        size_t count) VMPULSE_STUB_ZERO;
 
 typedef struct vmpulse_opcode_cursor {
-  uint64_t* row_;
-  uint64_t* rows_;
-  uint32_t limit_;
-  uint32_t stride_;
-  vmpulse_opcodes* table_;
+  uintptr_t row_;
+  uintptr_t rows_;
+  size_t row_bytes_;
+  size_t limit_;
+  size_t count_;
+  uint64_t* ignored_;
 } vmpulse_opcode_cursor;
 
 /* The first instruction counted through a new cursor is in no pair. */
-VMPULSE_API vmpulse_opcode_cursor vmpulse_opcode_cursor_get(vmpulse_opcodes* table)
+VMPULSE_INLINE vmpulse_opcode_cursor vmpulse_opcode_cursor_get(vmpulse_opcodes* table)
     VMPULSE_STUB_HANDLE(vmpulse_opcode_cursor);
 
 VMPULSE_INLINE void vmpulse_count_opcode(vmpulse_opcode_cursor* cursor,

@@ -154,8 +154,7 @@ typedef struct vmpulse_maximum {
 } vmpulse_maximum;
 typedef struct vmpulse_histogram {
   uint32_t cell_;
-  uint32_t bound_count_;
-  const double* bounds_;
+  const struct vmpulse_buckets_v1* buckets_;
 } vmpulse_histogram;
 typedef struct vmpulse_summary {
   uint32_t cell_;

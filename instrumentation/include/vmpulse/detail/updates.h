@@ -3,7 +3,6 @@
 #ifndef VMPULSE_DETAIL_UPDATES_H_
 #define VMPULSE_DETAIL_UPDATES_H_
 
-#include <float.h>
 #include <vmpulse/vmpulse.h>
 
 VMPULSE_BEGIN
@@ -21,8 +20,16 @@ __attribute__((cold)) void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount);
 __attribute__((cold)) void vmpulse_add_fractional_slow_v1(uint32_t cell, double amount);
 __attribute__((cold)) void vmpulse_ignore_amount_v1(void);
 
+static inline uint64_t vmpulse_bits_(double number) {
+  uint64_t bits;
+  __builtin_memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+
+/* Finite and not below zero. Judged by its bits, since -ffast-math lets a NaN pass a comparison. */
 static inline int vmpulse_accept_amount_(double amount) {
-  if (__builtin_expect(amount >= 0 && amount <= DBL_MAX, 1)) return 1;
+  const uint64_t bits = vmpulse_bits_(amount);
+  if (__builtin_expect(bits < (uint64_t)0x7ff << 52, 1) || bits << 1 == 0) return 1;
   vmpulse_ignore_amount_v1();
   return 0;
 }
@@ -59,12 +66,10 @@ static inline void vmpulse_add_real_(uint32_t cell, double amount) {
   const uintptr_t shard = vmpulse_thread_shard_v1;
   if (__builtin_expect(vmpulse_shard_holds_(shard, cell), 1)) {
     uint64_t* place = vmpulse_shard_cell_(shard, cell);
-    uint64_t bits = __atomic_load_n(place, __ATOMIC_RELAXED);
+    const uint64_t bits = __atomic_load_n(place, __ATOMIC_RELAXED);
     double total;
     __builtin_memcpy(&total, &bits, sizeof total);
-    total += amount;
-    __builtin_memcpy(&bits, &total, sizeof bits);
-    __atomic_store_n(place, bits, __ATOMIC_RELAXED);
+    __atomic_store_n(place, vmpulse_bits_(total + amount), __ATOMIC_RELAXED);
   } else {
     vmpulse_add_fractional_slow_v1(cell, amount);
   }
@@ -78,10 +83,22 @@ static inline void vmpulse_add_fractional(vmpulse_fractional_counter counter, do
   if (vmpulse_accept_amount_(amount)) vmpulse_add_real_(counter.cell_, amount);
 }
 
+/* For each binary exponent, the first bucket that a value can fall in. The bounds end in infinity.
+ */
+struct vmpulse_buckets_v1 {
+  uint8_t first[2048];
+  double bounds[129];
+};
+
+/* Few histograms have two bounds with one exponent, so the search is one step, with no branch that
+ * the processor could fail to predict. */
 static inline void vmpulse_histogram_observe(vmpulse_histogram histogram, double value) {
-  uint32_t bucket = 0;
-  if (!vmpulse_accept_amount_(value)) return;
-  while (bucket < histogram.bound_count_ && value > histogram.bounds_[bucket]) ++bucket;
+  const struct vmpulse_buckets_v1* buckets = histogram.buckets_;
+  uint32_t bucket;
+  if (!vmpulse_accept_amount_(value) || !buckets) return;
+  bucket = buckets->first[vmpulse_bits_(value) << 1 >> 53];
+  bucket += value > buckets->bounds[bucket] ? 1 : 0;
+  while (__builtin_expect(value > buckets->bounds[bucket], 0)) ++bucket;
   vmpulse_add_integer_(histogram.cell_ + 1 + bucket, 1);
   vmpulse_add_real_(histogram.cell_, value);
 }
