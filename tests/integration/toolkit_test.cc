@@ -119,10 +119,26 @@ TEST(SwitchedOff, IsWhatOtherOperatingSystemsGet) {
   const std::string source =
       folder.Write("vm.c", EveryHeader(false) + GuideSource("interpreter.c"));
   for (const char* target : {"x86_64-windows-gnu", "aarch64-macos", "x86_64-freebsd"}) {
-    const Result built = Execute({"env", "ZIG_GLOBAL_CACHE_DIR=" + folder.path(), Zig(), "cc",
-                                  "-target", target, "-std=c99", "-pedantic", "-Wall", "-Wextra",
-                                  "-Werror", "-I", SourcePath("instrumentation/include"), "-S",
-                                  "-g0", "-O2", source, "-o", folder / "vm.s"});
+    const Result built = Execute({"env",
+                                  "ZIG_GLOBAL_CACHE_DIR=" + folder.path(),
+                                  Zig(),
+                                  "cc",
+                                  "-target",
+                                  target,
+                                  "-std=c99",
+                                  "-pedantic",
+                                  "-Wall",
+                                  "-Wextra",
+                                  "-Werror",
+                                  "-I",
+                                  SourcePath("instrumentation/include"),
+                                  "-S",
+                                  "-Wno-unused-command-line-argument",
+                                  "-g0",
+                                  "-O2",
+                                  source,
+                                  "-o",
+                                  folder / "vm.s"});
     ASSERT_EQ(built.status, 0) << built.errors;
     EXPECT_THAT(Contents(folder / "vm.s"),
                 testing::AllOf(HasSubstr("main"), Not(HasSubstr("vmpulse"))));
