@@ -2,11 +2,20 @@ cmake_minimum_required(VERSION 3.21)
 project(vmpulse VERSION 0.1.0 LANGUAGES C CXX)
 
 option(VMPULSE_EXPORTER "Build the exporter" ON)
+option(VMPULSE_EMBED "With the exporter, build the library that serves from inside a VM" ON)
 option(VMPULSE_JVM_AGENT "Build the JVM agent, which takes a JDK" ON)
 option(VMPULSE_TESTS "Build the tests and benchmarks" OFF)
 set(VMPULSE_ZIG "" CACHE FILEPATH "The zig program, to build an agent for any glibc and musl")
 
 include(GNUInstallDirs)
+
+# Other systems get headers that do nothing, under the same target names.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_subdirectory(instrumentation)
+  add_subdirectory(embed)
+  return()
+endif()
+
 include(cmake/Compiler.cmake)
 
 add_subdirectory(instrumentation)
@@ -18,6 +27,9 @@ if(VMPULSE_EXPORTER)
   include(cmake/Dependencies.cmake)
   add_subdirectory(config)
   add_subdirectory(exporter)
+  if(VMPULSE_EMBED OR VMPULSE_TESTS)
+    add_subdirectory(embed)
+  endif()
   include(cmake/Packaging.cmake)
 endif()
 

@@ -14,9 +14,11 @@ RUN --mount=type=cache,id=vmpulse-ccache,target=/root/.cache/vmpulse/ccache \
 FROM $BASE
 COPY --from=build /source/build-release/packages/*.deb /tmp/
 # Through the package, so that scanners know which libraries are here. A new volume at /vmpulse
-# takes this folder's owner, and so install-agent can write to it.
+# takes this folder's owner, and so install-agent can write to it. No VM is built here, so the
+# library for embedding stays out.
 RUN apt-get update && \
-    apt-get install --yes --no-install-recommends /tmp/vmpulse_*.deb && \
+    apt-get install --yes --no-install-recommends /tmp/vmpulse_*.deb \
+      --option 'Dpkg::Options::=--path-exclude=/usr/lib/*vmpulse?embed*' && \
     rm -rf /tmp/*.deb /var/lib/apt/lists/* /var/cache/apt/* && \
     install --directory --owner 65532 --group 65532 /vmpulse
 

@@ -34,11 +34,15 @@ if(NOT EXISTS "${CIVETWEB_SOURCE_DIR}/src/civetweb.c")
     "scripts/fetch-civetweb gets it and needs no root. Elsewhere, unpack civetweb 1.16 or later "
     "and pass -DCIVETWEB_SOURCE_DIR=FOLDER.")
 endif()
-add_library(civetweb STATIC ${CIVETWEB_SOURCE_DIR}/src/civetweb.c)
-target_include_directories(civetweb SYSTEM PUBLIC ${CIVETWEB_SOURCE_DIR}/include)
-target_compile_definitions(civetweb PRIVATE
-  NO_CACHING NO_CGI NO_FILES NO_SSL_DL OPENSSL_API_3_0 USE_IPV6
-  MG_BUF_LEN=1024  # scratch space on the stack of each of 64 threads; no limit on requests
-  SOCKET_TIMEOUT_QUANTUM=250)  # milliseconds: how long it takes to notice that it should stop
-target_compile_options(civetweb PRIVATE -w)
-target_link_libraries(civetweb PRIVATE OpenSSL::SSL Threads::Threads)
+# add_civetweb(TARGET DEFINITION...)
+function(add_civetweb target)
+  add_library(${target} STATIC ${CIVETWEB_SOURCE_DIR}/src/civetweb.c)
+  target_include_directories(${target} SYSTEM PUBLIC ${CIVETWEB_SOURCE_DIR}/include)
+  target_compile_definitions(${target} PRIVATE ${ARGN} NO_CACHING NO_CGI NO_FILES USE_IPV6
+    MG_BUF_LEN=1024  # scratch space on the stack of each of 64 threads; no limit on requests
+    SOCKET_TIMEOUT_QUANTUM=250)  # milliseconds: how long it takes to notice that it should stop
+  target_compile_options(${target} PRIVATE -w)
+  target_link_libraries(${target} PRIVATE Threads::Threads)
+endfunction()
+add_civetweb(civetweb NO_SSL_DL OPENSSL_API_3_0)
+target_link_libraries(civetweb PRIVATE OpenSSL::SSL)

@@ -2,50 +2,49 @@
 cmake_minimum_required(VERSION 3.21)
 project(libvmpulse VERSION 0.1.0 LANGUAGES C CXX)
 
+string(COMPARE EQUAL "${CMAKE_PROJECT_NAME}" vmpulse in_vmpulse)
+if(PROJECT_IS_TOP_LEVEL OR in_vmpulse)
+  option(VMPULSE_INSTALL "Install libvmpulse" ON)
+else()
+  option(VMPULSE_INSTALL "Install libvmpulse with the project that includes it" OFF)
+endif()
+
 include(GNUInstallDirs)
-find_package(Threads REQUIRED)
+include(cmake/Install.cmake)
 
-# The file format and the catalog, as headers: all that the exporter takes from here.
-add_library(vmpulse_format INTERFACE)
-target_include_directories(vmpulse_format INTERFACE . include)
+set(headers $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
-include(sources.cmake)
+add_library(vmpulse_disabled INTERFACE)
+target_include_directories(vmpulse_disabled INTERFACE ${headers})
+target_compile_definitions(vmpulse_disabled INTERFACE VMPULSE_DISABLE)
 
-add_library(vmpulse_shared SHARED ${sources})
-add_library(vmpulse_static STATIC ${sources})
-add_library(vmpulse::shared ALIAS vmpulse_shared)
-add_library(vmpulse::static ALIAS vmpulse_static)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  include(cmake/Libraries.cmake)
+else()
+  foreach(target vmpulse_shared vmpulse_static)
+    add_library(${target} INTERFACE)
+    target_link_libraries(${target} INTERFACE vmpulse_disabled)
+  endforeach()
+endif()
 
-# The JVM agent's copy. musl's dlopen refuses the faster kind of thread-local storage.
-add_library(vmpulse_loadable STATIC EXCLUDE_FROM_ALL ${sources})
-target_compile_definitions(vmpulse_loadable PUBLIC VMPULSE_TLS_MODEL_="global-dynamic")
+# For those with no preference.
+add_library(vmpulse_vmpulse INTERFACE)
+target_link_libraries(vmpulse_vmpulse INTERFACE
+  $<BUILD_INTERFACE:$<IF:$<BOOL:${BUILD_SHARED_LIBS}>,vmpulse_shared,vmpulse_static>>
+  $<INSTALL_INTERFACE:vmpulse::shared>)
 
-foreach(target vmpulse_shared vmpulse_static vmpulse_loadable)
-  target_include_directories(${target} PUBLIC include PRIVATE .)
-  target_link_libraries(${target} PRIVATE Threads::Threads)
-  # The library must not bring a C++ runtime into the VM. It is optimised in every build type, since
-  # only that removes the standard headers' unreachable calls into one.
-  target_compile_options(${target} PRIVATE -O2 -fno-exceptions -fno-rtti -U_GLIBCXX_ASSERTIONS)
-  set_target_properties(${target} PROPERTIES
-    CXX_STANDARD 20
-    CXX_STANDARD_REQUIRED ON
-    POSITION_INDEPENDENT_CODE ON)
+foreach(name disabled shared static vmpulse)
+  add_library(vmpulse::${name} ALIAS vmpulse_${name})
+  set_target_properties(vmpulse_${name} PROPERTIES EXPORT_NAME ${name})
 endforeach()
 
-set_target_properties(vmpulse_shared vmpulse_static PROPERTIES OUTPUT_NAME vmpulse)
+if(VMPULSE_INSTALL)
+  vmpulse_install_library()
+else()
+  set_target_properties(vmpulse_shared vmpulse_static PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
-# Hidden, so that each static copy in a process keeps to its own segment.
-set_target_properties(vmpulse_static vmpulse_loadable PROPERTIES CXX_VISIBILITY_PRESET hidden)
-
-set_target_properties(vmpulse_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-target_compile_options(vmpulse_shared PRIVATE -fno-semantic-interposition)
-target_link_options(vmpulse_shared PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/libvmpulse.map
-  LINKER:--as-needed LINKER:-z,nodelete LINKER:-z,now)
-
-install(TARGETS vmpulse_shared vmpulse_static)
-install(DIRECTORY include/vmpulse TYPE INCLUDE)
-
-if(NOT PROJECT_IS_TOP_LEVEL AND CMAKE_PROJECT_NAME STREQUAL "vmpulse")
+if(in_vmpulse AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(examples)
 endif()

@@ -1,15 +1,13 @@
 #include "exposition/writer.h"
 
 #include <algorithm>
-#include <bit>
-#include <cfloat>
 #include <cstring>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/text.h"
 #include "exposition/numbers.h"
+#include "exposition/values.h"
 #include "segment/rules.h"
 
 namespace vmpulse {
@@ -47,39 +45,14 @@ class LineWriter {
   Buffer& out_;
 };
 
-std::optional<double> Amount(uint64_t cell) {
-  const auto amount = std::bit_cast<double>(cell);
-  return amount >= 0 && amount <= DBL_MAX ? std::optional(amount) : std::nullopt;
-}
-
-std::optional<uint64_t> Total(std::span<const uint64_t> counts) {
-  uint64_t total = 0;
-  for (const uint64_t count : counts) {
-    if (__builtin_add_overflow(total, count, &total)) return std::nullopt;
-  }
-  return total;
-}
-
-template <typename Write>
-void ForEachSeries(const Slice& slice, Write write) {
-  for (const Series& series : slice.family->series()) {
-    if (series.ordinal < slice.ordinal_limit) {
-      write(slice.family->LabelsOf(series), slice.cells + series.first_cell);
-    }
-  }
-}
-
 void WriteSingleValues(const Slice& slice, std::string_view shared_labels, Buffer& out) {
   const Type type = slice.family->type();
   LineWriter line(slice.family->name(), "", shared_labels, out);
   ForEachSeries(slice, [&](std::string_view labels, const uint64_t* cell) {
     if (type == Type::kCounter) {
       line.Write(labels, *cell);
-    } else if (type == Type::kFractionalCounter) {
-      if (const auto amount = Amount(*cell)) line.Write(labels, *amount);
-    } else if (const double level = segment::DecodeLevel(*cell);
-               *cell != segment::kAbsent && !std::isnan(level)) {
-      line.Write(labels, type == Type::kInfo ? 1 : level);
+    } else if (const auto value = RealValue(type, *cell)) {
+      line.Write(labels, *value);
     }
   });
 }
@@ -129,14 +102,7 @@ void WriteComments(const MetricFamily& family, Format format, Buffer& out) {
   std::string text;
   if (!family.help().empty()) {
     text.append("# HELP ").append(name).append(" ");
-    for (const char c : family.help()) {
-      if (c == '"' && is_text) {
-        text += c;  // only OpenMetrics escapes it here
-      } else {
-        AppendEscaped(text, {&c, 1});
-      }
-    }
-    text += '\n';
+    text.append(EscapedHelp(family, format)).append("\n");
   }
   const bool as_gauge = is_text && family.type() == Type::kInfo;
   text.append("# TYPE ").append(name).append(" ");
@@ -155,6 +121,18 @@ bool IsRequested(const MetricFamily& family, const std::set<std::string>& names)
 std::string_view ContentType(Format format) {
   return format == Format::kText ? "text/plain; version=0.0.4; charset=utf-8"
                                  : "application/openmetrics-text; version=1.0.0; charset=utf-8";
+}
+
+std::string EscapedHelp(const MetricFamily& family, Format format) {
+  std::string text;
+  for (const char c : family.help()) {
+    if (c == '"' && format == Format::kText) {
+      text += c;  // only OpenMetrics escapes it here
+    } else {
+      AppendEscaped(text, {&c, 1});
+    }
+  }
+  return text;
 }
 
 void WriteExposition(const Snapshot& snapshot, const ExpositionRequest& request, Buffer& out) {

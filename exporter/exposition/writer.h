@@ -21,6 +21,8 @@ struct ExpositionRequest {
 
 std::string_view ContentType(Format format);
 
+std::string EscapedHelp(const MetricFamily& family, Format format);
+
 // Appends a valid exposition, whatever the cells hold. A value that cannot be right, such as a
 // negative count, leaves its series out.
 void WriteExposition(const Snapshot& snapshot, const ExpositionRequest& request, Buffer& out);

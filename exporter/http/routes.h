@@ -2,9 +2,7 @@
 #ifndef VMPULSE_HTTP_ROUTES_H_
 #define VMPULSE_HTTP_ROUTES_H_
 
-#include <memory>
-#include <mutex>
-
+#include "http/metrics_route.h"
 #include "http/server.h"
 #include "scrape/scraper.h"
 
@@ -14,19 +12,14 @@ namespace vmpulse::http {
 class Routes {
  public:
   explicit Routes(Scraper& scraper);
-  ~Routes();
 
   void Handle(const Exchange& exchange);
 
  private:
-  struct Workspace;
-
-  void ServeMetrics(const Exchange& exchange);
   void ServeLandingPage(const Exchange& exchange);
 
   Scraper& scraper_;
-  std::mutex mutex_;
-  std::unique_ptr<Workspace> spare_;
+  MetricsRoute metrics_;
 };
 
 }  // namespace vmpulse::http

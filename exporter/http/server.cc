@@ -102,17 +102,17 @@ void Exchange::Respond(int status, std::string_view content_type, std::string_vi
 }
 
 Server::Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* tls,
-               Handler handler)
+               Handler handler, int workers)
     : tls_(tls), handler_(std::move(handler)), addresses_(addresses) {
   const std::string ports = CivetwebPorts(addresses, tls != nullptr);
   const std::string timeout = std::to_string(kTimeout.count());
+  const std::string threads = std::to_string(workers);
   std::vector<const char*> options;
   const auto set = [&options](const char* name, const char* value) {
     options.insert(options.end(), {name, value});
   };
   set("listening_ports", ports.c_str());
-  // A connection holds a thread even while it is idle, hence many threads and a short patience.
-  set("num_threads", "64");
+  set("num_threads", threads.c_str());
   set("request_timeout_ms", timeout.c_str());
   set("keep_alive_timeout_ms", timeout.c_str());
   set("enable_keep_alive", "yes");
@@ -138,7 +138,7 @@ Server::Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* 
   // civetweb does not check that its listening thread started, and without that it cannot stop.
   if (!listening_.try_acquire_for(kLongestStart)) {
     throw std::runtime_error(
-        "cannot start the server's 65 threads. Raise the limit on processes or on memory.");
+fmt::format("cannot start the server's {} threads. Raise the limit on processes or on memory.", workers + 1));
   }
 
   std::vector<mg_server_port> bound(addresses_.size());

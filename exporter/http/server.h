@@ -29,6 +29,7 @@ class Exchange {
   [[nodiscard]] std::string_view path() const;
   [[nodiscard]] std::string_view query() const;
   [[nodiscard]] std::string peer() const;  // the client's address, without the port
+  [[nodiscard]] bool IsRead() const { return method() == "GET" || method() == "HEAD"; }
 
   // The values of all the headers of that name, joined by commas.
   [[nodiscard]] std::string Header(const char* name) const;
@@ -57,9 +58,13 @@ class Server {
  public:
   using Handler = std::function<void(Exchange&)>;
 
+  // A connection holds a thread even while it is idle, hence many threads and a short patience.
+  static constexpr int kWorkers = 64;
+
   // Speaks TLS on every address if given a context, which must outlive it. Throws
   // std::runtime_error if an address cannot be listened on.
-  Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* tls, Handler handler);
+  Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* tls, Handler handler,
+         int workers = kWorkers);
   ~Server();
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;

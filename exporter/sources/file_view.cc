@@ -43,6 +43,7 @@ FileView::FileView(int fd, size_t limit) : fd_(fd), limit_(limit) {
 }
 
 FileView::~FileView() {
+  if (!is_file()) return;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   current_view = nullptr;
   munmap(data_, size_);
@@ -85,7 +86,7 @@ void FileView::Map() {
 }
 
 void FileView::Require(size_t size) {
-  if (size > size_) Map();  // its writer may have just grown it
+  if (size > size_ && is_file()) Map();  // its writer may have just grown it
   if (size > size_) {
     throw Unreadable(Fault::kTruncated,
                      fmt::format("the file is truncated: {} bytes of {}", size_, size));
@@ -96,6 +97,7 @@ void FileView::Require(size_t size) {
 }
 
 void FileView::Verify() const {
+  if (!is_file()) return;
   std::atomic_signal_fence(std::memory_order_seq_cst);
   if (faulted_ != 0 || static_cast<size_t>(Status().st_size) < size_) {
     throw Unreadable(Fault::kTruncated, "the file was truncated while it was being read");

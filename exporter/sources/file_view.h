@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <span>
 
 namespace vmpulse {
 
@@ -19,6 +20,9 @@ namespace vmpulse {
 class FileView {
  public:
   FileView(int fd, size_t limit);
+  // Of this process's own memory, which cannot shrink. It installs no signal handler.
+  explicit FileView(std::span<const char> memory)
+      : data_(const_cast<char*>(memory.data())), size_(memory.size()) {}
   ~FileView();
   FileView(const FileView&) = delete;
   FileView& operator=(const FileView&) = delete;
@@ -50,9 +54,10 @@ class FileView {
   static void OnBusError(int signal, siginfo_t* info, void* context);
   [[nodiscard]] struct stat Status() const;
   void Map();
+  [[nodiscard]] bool is_file() const { return fd_ >= 0; }
 
-  int fd_;
-  size_t limit_;
+  int fd_ = -1;
+  size_t limit_ = 0;
   char* data_ = nullptr;
   size_t size_ = 0;
   size_t hole_bytes_ = 0;

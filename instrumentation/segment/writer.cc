@@ -1,7 +1,6 @@
 #include "segment/writer.h"
 
 #include <pthread.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +10,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "segment/enabled.h"
 #include "segment/identity.h"
 
 __thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = 0;
@@ -35,13 +35,6 @@ uintptr_t ThreadWord(const Shard& shard) {
 [[gnu::destructor]] void OnUnload() { Writer::Instance().OnExit(); }
 
 const char* ChosenFolder() { return secure_getenv("VMPULSE_DIR"); }
-
-bool IsEnabled(bool by_default) {
-  const char* setting = secure_getenv("VMPULSE_ENABLE");
-  if (setting == nullptr || *setting == '\0') return by_default;
-  return std::ranges::none_of(std::array{"0", "false", "no", "off"},
-                              [setting](const char* no) { return strcasecmp(setting, no) == 0; });
-}
 
 }  // namespace
 

@@ -1,0 +1,41 @@
+# The libraries themselves, which exist on Linux only.
+find_package(Threads REQUIRED)
+
+# The file format and the catalog, as headers: all that the exporter takes from here.
+add_library(vmpulse_format INTERFACE)
+target_include_directories(vmpulse_format INTERFACE . include)
+
+include(sources.cmake)
+
+add_library(vmpulse_shared SHARED ${sources})
+add_library(vmpulse_static STATIC ${sources})
+
+# The JVM agent's copy. musl's dlopen refuses the faster kind of thread-local storage.
+add_library(vmpulse_loadable STATIC EXCLUDE_FROM_ALL ${sources})
+target_compile_definitions(vmpulse_loadable PUBLIC VMPULSE_TLS_MODEL_="global-dynamic")
+
+foreach(target vmpulse_shared vmpulse_static vmpulse_loadable)
+  # Before the folders of a project that includes this one, which may have the same file names.
+  target_include_directories(${target} BEFORE PUBLIC ${headers} PRIVATE .)
+  target_link_libraries(${target} PRIVATE Threads::Threads)
+  # The library must not bring a C++ runtime into the VM. It is optimised in every build type, since
+  # only that removes the standard headers' unreachable calls into one.
+  target_compile_options(${target} PRIVATE -O2 -fno-exceptions -fno-rtti -U_GLIBCXX_ASSERTIONS)
+  set_target_properties(${target} PROPERTIES
+    CXX_STANDARD 20
+    CXX_STANDARD_REQUIRED ON
+    POSITION_INDEPENDENT_CODE ON)
+endforeach()
+
+set_target_properties(vmpulse_shared vmpulse_static PROPERTIES OUTPUT_NAME vmpulse)
+
+# Hidden, so that each static copy in a process keeps to its own segment.
+set_target_properties(vmpulse_static vmpulse_loadable PROPERTIES CXX_VISIBILITY_PRESET hidden)
+
+# The version script decides what is exported, whatever an including project's preset is.
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/libvmpulse.map)
+set_target_properties(vmpulse_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION 0 CXX_VISIBILITY_PRESET default LINK_DEPENDS ${exports})
+target_compile_options(vmpulse_shared PRIVATE -fno-semantic-interposition)
+target_link_options(vmpulse_shared PRIVATE
+  LINKER:--version-script=${exports} LINKER:--as-needed LINKER:-z,nodelete LINKER:-z,now)
