@@ -18,7 +18,8 @@ set(borrowed
   sources/problem.cc
   sources/process.cc
   sources/process_usage.cc
-  sources/segment_reader.cc)
+  sources/segment_reader.cc
+  sources/table_view.cc)
 list(TRANSFORM borrowed PREPEND ../exporter/)
 
 add_civetweb(civetweb_plain NO_SSL)

@@ -5,7 +5,6 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
-#include <memory>
 #include <mutex>
 #include <new>
 #include <stdexcept>
@@ -70,6 +69,8 @@ int AddSegment(const void* segment) {
   if (!segment::IsEnabled(true)) return ECANCELED;
   if (segment == nullptr || kForkHandler.error != 0) return ENOMEM;
   state.vm.Add(segment);
+  // The first snapshot initialises statics, under locks that a fork must not find taken.
+  state.vm.WithSnapshot([](const Snapshot& /*snapshot*/) {});
   return 0;
 }
 
@@ -84,8 +85,6 @@ int Serve(const void* segment, const char* address) {
   if (const int error = AddSegment(segment)) return error;
   const std::scoped_lock lock(state.starting_or_stopping);
   if (state.server) return EALREADY;
-  // The first snapshot initialises statics, under locks that a fork must not find taken.
-  state.vm.WithSnapshot([](const Snapshot& /*snapshot*/) {});
   state.port = state.server.emplace(state.vm, ChooseAddress(address)).port();
   return 0;
 }
@@ -117,7 +116,8 @@ void vmpulse_serve_stop() { embed::Shielded(embed::Stop); }
 const vmpulse_reading_v1* vmpulse_read_v1(const void* segment) {
   const embed::Reading* reading = nullptr;
   embed::Shielded([&] {
-    if (const int error = embed::AddSegment(segment)) return error;
+    if (segment == nullptr) return ENOMEM;
+    embed::state.vm.Add(segment);  // a forked child starts with none
     embed::state.vm.WithSnapshot(
         [&](const vmpulse::Snapshot& snapshot) { reading = new embed::Reading(snapshot); });
     return 0;

@@ -127,6 +127,9 @@ if(NOT VMPULSE_SANITIZE)
     agent/stress_test.cc)
   add_dependencies(agent_tests deleter java_subject maker rival vmpulse vmpulse_jvm)
 
+  add_subdirectory(embed)
+  add_subdirectory(packaging)
+
   file(GLOB rule_tests CONFIGURE_DEPENDS alerts/*.yml)
   find_program(PROMTOOL promtool HINTS ${VMPULSE_CACHE}/prometheus/usr/bin REQUIRED)
   foreach(file IN LISTS rule_tests)

@@ -1,4 +1,4 @@
-// The library as it is shipped and loaded.
+// The library as it is loaded, and on a hostile /dev/shm.
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 #include <sched.h>
@@ -11,7 +11,6 @@
 #include <thread>
 #include <vmpulse/vmpulse.hpp>
 
-#include "base/text.h"
 #include "support/expectations.h"
 #include "support/forked_vm.h"
 
@@ -23,59 +22,6 @@ void MountPrivateShm(const char* options) {
   ASSERT_EQ(unshare(CLONE_NEWNS), 0);
   ASSERT_EQ(mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr), 0);
   ASSERT_EQ(mount("tmpfs", "/dev/shm", "tmpfs", 0, options), 0);
-}
-
-TEST(InstalledLibrary, ServesACProgramWhoseCountsTheInstalledExporterReads) {
-  const Scratch prefix;
-  const Scratch segments;
-  ASSERT_EQ(Execute({"cmake", "--install", BuildPath(""), "--prefix", prefix.path()}).status, 0);
-  const Command compile = {"cc",
-                           "-std=c99",
-                           "-pedantic-errors",
-                           "-Wall",
-                           "-Wextra",
-                           "-Werror",
-                           SourcePath("instrumentation/examples/hello.c"),
-                           "-I",
-                           prefix / "include",
-                           "-L",
-                           prefix / "lib",
-                           "-Wl,-rpath," + (prefix / "lib"),
-                           "-o",
-                           prefix / "hello"};
-  for (const char* library : {"-lvmpulse", "-l:libvmpulse.a"}) {
-    const Result built = Execute(compile + Command{library});
-    ASSERT_EQ(built.status, 0) << built.errors;
-    const Result ran = Execute({"env", "VMPULSE_DIR=" + segments.path(), prefix / "hello"});
-    const Samples samples(
-        Execute({prefix / "bin/vmpulse", "dump", std::string(Trim(ran.output))}).output);
-    EXPECT_EQ(samples.Text("hello_calls_total", {{"vm", "hello"}, {"kind", "static"}}), "1000");
-    EXPECT_EQ(samples.Text("vmpulse_monitor_enters_total", {{"path", "fast"}}), "2000");
-  }
-}
-
-TEST(LibraryAlone, BuildsForDebuggingAndStillLinksFromC) {
-  const Scratch build;
-  for (const Command& command :
-       {Command{"cmake", "-S", SourcePath("instrumentation"), "-B", build.path(),
-                "-DCMAKE_BUILD_TYPE=Debug"},
-        Command{"cmake", "--build", build.path(), "--target", "vmpulse_static"},
-        Command{"cc", SourcePath("instrumentation/examples/hello.c"), "-I",
-                SourcePath("instrumentation/include"), build / "libvmpulse.a", "-o",
-                build / "hello"}}) {
-    const Result result = Execute(command);
-    ASSERT_EQ(result.status, 0) << result.output << result.errors;
-  }
-}
-
-TEST(SharedLibrary, NeedsOnlyLibcAndExportsOnlyItsApi) {
-  const std::string library = BuildPath("lib/libvmpulse.so");
-  const std::string dynamic = Execute({"readelf", "--dynamic", library}).output;
-  EXPECT_EQ(Occurrences(dynamic, "(NEEDED)"), 1) << dynamic;
-  EXPECT_THAT(dynamic, testing::HasSubstr("[libc.so.6]"));
-  const std::string symbols = Execute({"nm", "--dynamic", "--defined-only", "-j", library}).output;
-  EXPECT_THAT(Split(symbols, "\n"), testing::AllOf(testing::Contains("vmpulse_init"),
-                                                   testing::Each(testing::StartsWith("vmpulse_"))));
 }
 
 TEST(StaticCopies, TwoInOneProcessAreOneVmAndUnloadingOneIsSafe) {

@@ -3,13 +3,14 @@
 //   auto counters = vmpulse::MakeCollectable();  // keep it: an Exposer holds only a weak pointer
 //   exposer.RegisterCollectable(counters);
 //
-// This header alone knows prometheus-cpp, so any release of that will do. It is C++11.
+// This header alone knows prometheus-cpp, so it is compiled against the VM's own. It is C++11.
 #ifndef VMPULSE_COLLECTABLE_HPP_
 #define VMPULSE_COLLECTABLE_HPP_
 
 #include <prometheus/collectable.h>
 #include <prometheus/metric_family.h>
 #include <vmpulse/detail/reading.h>
+#include <vmpulse/serve.h>
 
 #include <memory>
 #include <vector>
@@ -17,14 +18,12 @@
 namespace vmpulse {
 namespace internal {
 
-#ifdef VMPULSE_DISABLE
-
 class NoCollectable final : public prometheus::Collectable {
  public:
   std::vector<prometheus::MetricFamily> Collect() const override { return {}; }
 };
 
-#else
+#ifndef VMPULSE_DISABLE
 
 class CollectableV1 final : public prometheus::Collectable {
  public:
@@ -79,11 +78,12 @@ class CollectableV1 final : public prometheus::Collectable {
 // Gives what vmpulse_serve would serve. Register one with an Exposer, however many copies of
 // libvmpulse the process has. Thread-safe.
 static inline std::shared_ptr<prometheus::Collectable> MakeCollectable() {
-#ifdef VMPULSE_DISABLE
-  return std::make_shared<internal::NoCollectable>();
-#else
-  return std::make_shared<internal::CollectableV1>(vmpulse_segment_memory);
+#ifndef VMPULSE_DISABLE
+  if (vmpulse_serve_this_copy() == 0) {
+    return std::make_shared<internal::CollectableV1>(vmpulse_segment_memory);
+  }
 #endif
+  return std::make_shared<internal::NoCollectable>();
 }
 
 }  // namespace vmpulse
