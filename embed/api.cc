@@ -75,7 +75,8 @@ int AddSegment(const void* segment) {
 }
 
 config::ListenAddress ChooseAddress(const char* given) {
-  for (const char* text : {given, static_cast<const char*>(secure_getenv("VMPULSE_LISTEN_ADDRESS"))}) {
+  for (const char* text :
+       {given, static_cast<const char*>(secure_getenv("VMPULSE_LISTEN_ADDRESS"))}) {
     if (text != nullptr && *text != '\0') return config::ListenAddress::Parse(text);
   }
   return config::Settings().listen_addresses.front();

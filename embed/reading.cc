@@ -76,10 +76,8 @@ std::optional<vmpulse_read_series_v1> Reading::Values(const MetricFamily& family
     }
     buckets.push_back({std::numeric_limits<double>::infinity(), *total});
   }
-  return {{.value = *value,
-           .count = *total,
-           .buckets = Keep(buckets),
-           .bucket_count = buckets.size()}};
+  return {
+      {.value = *value, .count = *total, .buckets = Keep(buckets), .bucket_count = buckets.size()}};
 }
 
 // The reverse of AppendLabel.

@@ -137,8 +137,9 @@ Server::Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* 
 
   // civetweb does not check that its listening thread started, and without that it cannot stop.
   if (!listening_.try_acquire_for(kLongestStart)) {
-    throw std::runtime_error(
-fmt::format("cannot start the server's {} threads. Raise the limit on processes or on memory.", workers + 1));
+    throw std::runtime_error(fmt::format(
+        "cannot start the server's {} threads. Raise the limit on processes or on memory.",
+        workers + 1));
   }
 
   std::vector<mg_server_port> bound(addresses_.size());

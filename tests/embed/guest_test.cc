@@ -187,7 +187,8 @@ TEST(Guest, ShortOfThreadsItKeepsNone) {
     const rlimit limit = {4 * kStack, RLIM_INFINITY};
     ASSERT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
     EXPECT_EQ(vmpulse_serve(kAnyPort), EAGAIN);
-    EXPECT_TRUE(Eventually([] { return Contents("/proc/self/status").find("Threads:\t1\n") != std::string::npos; }));
+    EXPECT_TRUE(Eventually(
+        [] { return Contents("/proc/self/status").find("Threads:\t1\n") != std::string::npos; }));
   });
 }
 

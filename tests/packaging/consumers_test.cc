@@ -21,9 +21,9 @@ std::string Snippet(const std::string& page, const std::string& heading) {
 std::string ProgramsOf(const std::string& source, const std::vector<std::string>& targets) {
   std::string text;
   for (const std::string& target : targets) {
-    text += fmt::format(
-        "add_executable({0} {1})\ntarget_link_libraries({0} PRIVATE vmpulse::{0})\n", target,
-        source);
+    text +=
+        fmt::format("add_executable({0} {1})\ntarget_link_libraries({0} PRIVATE vmpulse::{0})\n",
+                    target, source);
   }
   return text;
 }
@@ -142,7 +142,8 @@ TEST_F(Consumers, ASharedCopyAndAStaticOneInOneProcessBothCount) {
   Shell(
       "cc -shared -fPIC -Dmain=part myvm.c $(pkg-config --cflags --libs vmpulse-static) -o part.so;"
       "cc -c -Dmain=other myvm.c $(pkg-config --cflags vmpulse);"
-      "cc both.c myvm.o $(pkg-config --libs vmpulse) ./part.so; LD_LIBRARY_PATH=prefix/lib ./a.out");
+      "cc both.c myvm.o $(pkg-config --libs vmpulse) ./part.so; LD_LIBRARY_PATH=prefix/lib "
+      "./a.out");
   EXPECT_EQ(Shell("ls segments | wc -l"), "2\n");
   const Samples samples(Shell("prefix/bin/vmpulse dump segments/*"));
   EXPECT_EQ(samples.Text("vmpulse_monitor_enters_total"), "84");

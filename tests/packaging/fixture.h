@@ -50,7 +50,8 @@ class Packaging : public testing::Test {
   }
 
   std::string Needed(const std::string& file) const {
-    return Shell("readelf --dynamic " + file + R"( | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' | xargs)");
+    return Shell("readelf --dynamic " + file +
+                 R"( | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' | xargs)");
   }
 
   const Scratch work_;
