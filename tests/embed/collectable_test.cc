@@ -9,6 +9,13 @@
 namespace vmpulse::test {
 namespace {
 
+// Without the Exposer's families about itself, which spell NaN in a way of their own.
+std::string ExposedAt(int port) {
+  std::string text = TextAt(port);
+  RE2::GlobalReplace(&text, "(?m)^(# \\w+ )?exposer_.*\n", "");
+  return text;
+}
+
 // All but what changes by itself, and what is not vmpulse's.
 std::map<std::pair<std::string, Labels>, double> Values(const std::string& text) {
   std::map<std::pair<std::string, Labels>, double> values;
@@ -28,7 +35,7 @@ TEST(Collectable, GivesAnExposerWhatDumpReadsFromTheFile) {
   for (const int round : {1, 2}) {
     vm.Send("");
     vm.ReadUntil("counted\n");
-    const std::string text = TextAt(port);
+    const std::string text = ExposedAt(port);
     const std::string dumped = Execute(Vmpulse({"dump", file})).output;
     EXPECT_EQ(Values(text), Values(dumped));
     const Samples samples(text);
@@ -47,7 +54,7 @@ TEST(Collectable, GivesAnExposerWhatDumpReadsFromTheFile) {
 
 TEST(Collectable, GivesNothingWhenSwitchedOffInTheEnvironment) {
   Child vm(Command{"env", "VMPULSE_ENABLE=0", BuildPath("bin/exposer_vm")});
-  const std::string text = TextAt(std::stoi(vm.ReadUntil("\n")));
+  const std::string text = ExposedAt(std::stoi(vm.ReadUntil("\n")));
   EXPECT_EQ(Samples(text).Text("own_total"), "1");
   EXPECT_THAT(text, Not(testing::HasSubstr("vmpulse")));
 }

@@ -55,7 +55,7 @@ TEST(Guest, ChangesNoSignalsActionAndItsThreadsTakeNone) {
     EXPECT_EQ(signals(), before);
 
     int others = 0;
-    for (const fs::path task : fs::directory_iterator("/proc/self/task")) {
+    for (const fs::path& task : fs::directory_iterator("/proc/self/task")) {
       if (!Contents(task / "comm").starts_with("civetweb")) continue;
       ++others;
       const uint64_t unblockable = 1 << (SIGKILL - 1) | 1 << (SIGSTOP - 1) | uint64_t{3} << 31;

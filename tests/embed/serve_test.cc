@@ -137,6 +137,14 @@ TEST(Serve, StopsWithNothingLeftAndStartsAgainOnTheSamePort) {
   });
 }
 
+TEST(Serve, ListensOnIpv6) {
+  RunVm([] {
+    ASSERT_EQ(vmpulse_serve("[::1]:0"), 0);
+    const std::string url = "http://[::1]:" + std::to_string(vmpulse_serve_port()) + "/metrics";
+    EXPECT_EQ(Samples(HttpClient().Request(url).body).Text("vmpulse_vm_up"), "1");
+  });
+}
+
 TEST(Serve, SaysWhyItCannotAndPrintsNothing) {
   ForkedVm holder("", [] {
     vmpulse_serve(kAnyPort);

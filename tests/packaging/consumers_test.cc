@@ -1,5 +1,6 @@
 // Other projects build against the library, by the very lines that the manual gives.
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include "packaging/fixture.h"
 
@@ -50,8 +51,9 @@ class Consumers : public Packaging {
     const std::string url =
         fmt::format("http://127.0.0.1:{}/metrics", Trim(said.substr(said.rfind(' '))));
     vm.Send("one\ntwo");
-    EXPECT_TRUE(Eventually(
-        [&] { return Samples(HttpClient().Request(url).body).Text("myvm_lines_total") == "2"; }));
+    const RE2 two_lines("\nmyvm_lines_total{[^}]*} 2\n");
+    EXPECT_TRUE(
+        Eventually([&] { return RE2::PartialMatch(HttpClient().Request(url).body, two_lines); }));
     EXPECT_EQ(vm.Wait(), 0);
   }
 };
@@ -110,9 +112,9 @@ TEST_F(Consumers, ACopyOfTheFolderAloneBuildsInsideAProjectInC) {
   Shell("cp -r '" + SourcePath("instrumentation") + "' vmpulse");
   work_.Write("CMakeLists.txt",
               Snippet("linking.md", "As a subdirectory") + ProgramsOf("myvm.c", {"shared"}));
-  Shell("unset CXXFLAGS; " +
-        Build("-DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_VISIBILITY_PRESET=hidden") +
-        "; cmake --install build --prefix prefix");
+  Shell("CXXFLAGS= cmake -B build -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_VISIBILITY_PRESET=hidden");
+  for (const std::string target : {"myvm", "shared"}) Shell("cmake --build build -j2 -t " + target);
+  Shell("cmake --install build --prefix prefix");
   ExpectCounts("build/myvm");
   ExpectCounts("build/shared");
   EXPECT_EQ(Needed("build/myvm"), "libc.so.6\n");

@@ -32,11 +32,11 @@ class Packaging : public testing::Test {
   // throws if it fails.
   std::string Shell(const std::string& script) const {
     const std::string strict = " -pedantic-errors -Wall -Wextra -Werror";
-    const Result result =
-        Execute({"env", "--chdir", work_.path(), "CFLAGS=-std=c99" + strict,
-                 "CXXFLAGS=-std=c++17" + strict, "CMAKE_PREFIX_PATH=" + (work_ / "prefix"),
-                 "PKG_CONFIG_PATH=" + (work_ / "prefix/lib/pkgconfig"),
-                 "VMPULSE_DIR=" + (work_ / "segments"), "sh", "-ec", script});
+    const Result result = Execute(
+        {"env", "--chdir", work_.path(), "CFLAGS=-std=c99" + strict, "CXXFLAGS=-std=c++17" + strict,
+         "CMAKE_PREFIX_PATH=" + (work_ / "prefix"),
+         "PKG_CONFIG_PATH=" + (work_ / "prefix/lib/pkgconfig"), "CCACHE_BASEDIR=" + work_.path(),
+         "VMPULSE_DIR=" + (work_ / "segments"), "sh", "-ec", script});
     if (result.status != 0) throw std::runtime_error(script + "\n" + result.output + result.errors);
     return result.output;
   }
