@@ -148,6 +148,21 @@ TEST(Guest, AForkedChildHoldsNoPortAndServesItsOwnCountsWhateverAScrapeWasDoing)
   });
 }
 
+TEST(Guest, TheChildOfAVmWithAFileServesUnderItsOwnPidFromZero) {
+  RunVm([] {
+    ASSERT_EQ(vmpulse_init("parent"), 0);
+    const Counter calls = DeclareCounter("calls_total", "Calls.").With();
+    calls.Add(100);
+    ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+    ForkedVm("", [&] {
+      ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+      calls.Add();
+      EXPECT_EQ(ScrapeSelf().Text("calls_total", {{"pid", std::to_string(getpid())}}), "1");
+    }).ExpectSuccess();
+    EXPECT_EQ(ScrapeSelf().Text("calls_total"), "100");
+  });
+}
+
 TEST(Guest, AForkLeavesAloneAFileThatHasTheNumberOfAnOldListener) {
   RunVm([] {
     ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
