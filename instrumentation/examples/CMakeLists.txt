@@ -1,6 +1,4 @@
-add_executable(example_vm example_vm.cc)
-target_link_libraries(example_vm PRIVATE vmpulse::static Threads::Threads)
-set_target_properties(example_vm PROPERTIES OUTPUT_NAME vmpulse-example-vm)
+add_subdirectory(vm)
 
 add_executable(example_hello hello.c)
 target_link_libraries(example_hello PRIVATE vmpulse::shared)
