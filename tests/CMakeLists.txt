@@ -128,6 +128,7 @@ if(NOT VMPULSE_SANITIZE)
   add_dependencies(agent_tests deleter java_subject maker rival vmpulse vmpulse_jvm)
 
   add_subdirectory(embed)
+  add_subdirectory(example)
   add_subdirectory(packaging)
 
   file(GLOB rule_tests CONFIGURE_DEPENDS alerts/*.yml)

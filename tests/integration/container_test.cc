@@ -18,6 +18,12 @@ Command ContainedJava(const std::string& commands, const std::string& name) {
                                          "-Xbootclasspath/a:/proc/self/fd/9/java/"};
 }
 
+// Follows `env`. It leaks two handles per round, prints "done" and waits.
+Command LeakingVm(int rounds, const std::string& build = BuildPath("")) {
+  return {"VMPULSE_ENABLE=1", build + "/bin/vmpulse-example-vm", build + "/programs/leak.vasm",
+          std::to_string(rounds), "0"};
+}
+
 class Containers : public testing::Test {
  protected:
   void SetUp() override { REQUIRE_ROOT(); }
@@ -61,8 +67,8 @@ TEST_F(Containers, SegmentsAreFoundInTheDefaultFolderAndInVmpulseDir) {
   for (const std::string folder : {"", "/tmp/link/mine"}) {
     const std::string name = name_ + folder;
     Child vm(InContainer(std::string(kOwnTmp) + "; mkdir /tmp/real; ln -s /tmp/real /tmp/link") +
-             Command{"env", "VMPULSE_NAME=" + name, "VMPULSE_DIR=" + folder,
-                     "/proc/self/fd/9/bin/vmpulse-example-vm", "10"});
+             Command{"env", "VMPULSE_NAME=" + name, "VMPULSE_DIR=" + folder} +
+             LeakingVm(10, "/proc/self/fd/9"));
     vm.ReadUntil("done\n");
     const Samples samples = exporter.Scrape();
     EXPECT_EQ(samples.Text("vmpulse_jni_live_handles", {{"vm", name}, {"pid", "1"}}), "20");
@@ -139,19 +145,19 @@ INSTANTIATE_TEST_SUITE_P(, Sidecar, testing::Values(8, 11, 17, 21, 25));
 TEST_F(Containers, AVmInAChrootIsFound) {
   Child vm(InContainer("mount --rbind / /mnt; mount -t tmpfs tmpfs /mnt/dev/shm") +
            Command{"sh", "-c", "\"$@\"; true", "first", "chroot", "/mnt", "env",
-                   "VMPULSE_NAME=" + name_, BuildPath("bin/vmpulse-example-vm"), "10"});
+                   "VMPULSE_NAME=" + name_} +
+           LeakingVm(10));
   vm.ReadUntil("done\n");
   EXPECT_EQ(Exporter(OnHost()).Scrape().Text("vmpulse_jni_live_handles", Named()), "20");
 }
 
 TEST_F(Containers, ASidecarWithholdsTheSecondOfTwoVmsWithTheSameLabels) {
-  const Command command = InContainer("true") + Command{"env", "VMPULSE_DIR=" + volume_.path(),
-                                                        BuildPath("bin/vmpulse-example-vm")};
+  const Command command = InContainer("true") + Command{"env", "VMPULSE_DIR=" + volume_.path()};
   Exporter exporter(Searching(volume_.path(), empty_.path()), AsSidecar());
-  Child first(command + Command{"1"});
+  Child first(command + LeakingVm(1));
   first.ReadUntil("done\n");
   EXPECT_EQ(exporter.Scrape().Text("vmpulse_jni_live_handles"), "2");
-  Child second(command + Command{"2"});
+  Child second(command + LeakingVm(2));
   second.ReadUntil("done\n");
   EXPECT_EQ(exporter.Scrape().Text("vmpulse_jni_live_handles"), "2");
   EXPECT_EQ(exporter.Scrape().Text("vmpulse_exporter_vms", {{"state", "withheld"}}), "1");

@@ -60,8 +60,9 @@ TEST(RealPrometheus, GivesBackWhatAJvmAndTheExampleVmDid) {
 
   Jvm jvm({DefaultJava(), "-XX:+UseSerialGC", "-Xmx64m"});
   for (int i = 0; i < 3; ++i) jvm.Do("collect");
-  Child example(
-      {"env", "VMPULSE_DIR=" + segments.path(), BuildPath("bin/vmpulse-example-vm"), "50000"});
+  Child example({"env", "VMPULSE_DIR=" + segments.path(), "VMPULSE_ENABLE=1",
+                 BuildPath("bin/vmpulse-example-vm"), BuildPath("programs/leak.vasm"), "50000",
+                 "0"});
   example.ReadUntil("done\n");
   ForkedVm unruly(segments.path(), [] {
     vmpulse_init("un\"ruly\n\xff");
@@ -84,7 +85,7 @@ TEST(RealPrometheus, GivesBackWhatAJvmAndTheExampleVmDid) {
   EXPECT_TRUE(prometheus.Answers("vmpulse_lock_reservation_revocations_total", "1"));
   EXPECT_TRUE(
       prometheus.Answers("vmpulse_monitor_contention_duration_seconds_bucket{le='+Inf'} - on (pid) "
-                         "vmpulse_monitor_contended_enters_total",
+                         "vmpulse_monitor_enters_total{path='slow'}",
                          "0"));
 
   EXPECT_TRUE(prometheus.Answers(R"(odd_total{vm="un\"ruly\n\\xff",text="a\\\"\n\\xc3"})", "7"));

@@ -1,5 +1,6 @@
-// The dispatch loop. It has two tables of handlers, and a thread picks one when it starts. A dormant
-// VM uses the plain ones, which know nothing of vmpulse. The others count and then jump to those.
+// The dispatch loop. It has two tables of handlers, and a thread picks one when it starts. A
+// dormant VM uses the plain ones, which know nothing of vmpulse. The others count and then jump to
+// those.
 #include <cinttypes>
 #include <cstdio>
 #include <functional>
@@ -225,8 +226,8 @@ Read:
 
   // ---- The counting handlers ----
 
-#define X(name, ...)                                   \
-  Count##name : counter.Count<k##name>(*r.pc);         \
+#define X(name, ...)                                    \
+  Count##name : counter.Count<k##name>(*r.pc);          \
   if constexpr (k##name == kLock) goto CountedLock;     \
   if constexpr (k##name == kUnlock) goto CountedUnlock; \
   goto name;

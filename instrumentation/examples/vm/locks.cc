@@ -32,7 +32,8 @@ bool Revoke(Thread& thread) {
 bool TryToOwn(const Thread& thread) {
   Lock& lock = Subject(thread).lock;
   ThreadId owner = kNobody;
-  if (!std::atomic_ref(lock.owner).compare_exchange_strong(owner, thread.id) && owner != thread.id) {
+  if (!std::atomic_ref(lock.owner).compare_exchange_strong(owner, thread.id) &&
+      owner != thread.id) {
     return false;
   }
   ++lock.depth;

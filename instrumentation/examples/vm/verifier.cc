@@ -32,8 +32,9 @@ size_t Verify(const Function& function, const Program& program) {
     if (operand == Operand::kFunction) pops += program.functions[instruction.index].parameters;
     if (*heights[at] < pops) {
       throw ProgramError{instruction.line, "the stack has " + std::to_string(*heights[at]) +
-                                               " of the " + std::to_string(pops) + " values that '" +
-                                               kMnemonics[instruction.opcode] + "' takes"};
+                                               " of the " + std::to_string(pops) +
+                                               " values that '" + kMnemonics[instruction.opcode] +
+                                               "' takes"};
     }
     const size_t height = *heights[at] - pops + pushes;
     if (operand == Operand::kLabel) {
