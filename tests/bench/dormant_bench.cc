@@ -15,7 +15,7 @@
 namespace vmpulse::test {
 namespace {
 
-constexpr size_t kRounds = 60;
+constexpr size_t kRounds = 200;
 constexpr double kTarget = 1.02;
 
 enum Variant { kDisabled, kDormant, kAwake, kVariants };
@@ -70,9 +70,9 @@ void Measure(const char* title, const std::string& program, const Command& integ
 
 int main() {
   using vmpulse::test::Measure;
-  Measure("Arithmetic", "squares.vasm", {"15000000"});
-  Measure("Calls", "fib.vasm", {"34"});
-  Measure("Locks", "locks.vasm", {"4000000"});
-  Measure("Allocation and collection", "list.vasm", {"3000", "1000"});
+  Measure("Arithmetic", "squares.vasm", {"4000000"});
+  Measure("Calls", "fib.vasm", {"30"});
+  Measure("Locks", "locks.vasm", {"1000000"});
+  Measure("Allocation and collection", "list.vasm", {"700", "1000"});
   return 0;
 }

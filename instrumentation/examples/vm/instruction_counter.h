@@ -10,8 +10,10 @@ namespace example {
 // It holds cursors, and so belongs to the thread that made it.
 class InstructionCounter {
  public:
-  // With null it must not be used.
-  explicit InstructionCounter(const Statistics* statistics) : statistics_(statistics) {
+  // With null it must not be used. Being out of line, this keeps the cursors on the stack. In
+  // registers they would push out the interpreter's own state, and slow the plain handlers too.
+  [[gnu::noinline]] explicit InstructionCounter(const Statistics* statistics)
+      : statistics_(statistics) {
     if (statistics == nullptr) return;
     opcodes_ = vmpulse_opcode_cursor_get(statistics->opcodes);
     variables_ = vmpulse_local_cursor_get(statistics->variables);

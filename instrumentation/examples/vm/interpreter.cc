@@ -92,8 +92,9 @@ struct Registers {
 
 }  // namespace
 
+// Flattened, since one member function left out of line would put all of Registers in memory.
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): it takes each handler for a branch.
-void Interpret(Thread& thread, const Function& entry) {
+[[gnu::flatten]] void Interpret(Thread& thread, const Function& entry) {
 #define X(name, ...) &&name,
   static const void* const kPlain[] = {EXAMPLE_OPCODES(X)};
 #undef X
