@@ -12,6 +12,12 @@
 // Labels as values are an extension of GCC and Clang.
 #pragma GCC diagnostic ignored "-Wpedantic"
 
+// Left to itself, GCC merges the ends of handlers and scatters the plain ones among the others.
+// That alone can cost a dormant VM a fifth of its speed.
+#ifndef __clang__
+#pragma GCC optimize("no-crossjumping", "reorder-blocks-algorithm=simple", "align-functions=64")
+#endif
+
 namespace example {
 namespace {
 
@@ -96,17 +102,17 @@ struct Registers {
 // NOLINTNEXTLINE(readability-function-cognitive-complexity): it takes each handler for a branch.
 [[gnu::flatten]] void Interpret(Thread& thread, const Function& entry) {
 #define X(name, ...) &&name,
-  static const void* const kPlain[] = {EXAMPLE_OPCODES(X)};
+  static const DispatchTable kPlain = {EXAMPLE_OPCODES(X)};
 #undef X
 #define X(name, ...) &&Count##name,
-  static const void* const kCounting[] = {EXAMPLE_OPCODES(X)};
+  static const DispatchTable kCounting = {EXAMPLE_OPCODES(X)};
 #undef X
 
-  const void* const* const handlers = Counting() != nullptr ? kCounting : kPlain;
+  thread.handlers = Counting() != nullptr ? kCounting : kPlain;
   InstructionCounter counter(Counting());
 
-#define DISPATCH() goto* handlers[r.pc->opcode]
-#define NEXT() goto* handlers[(++r.pc)->opcode]
+#define DISPATCH() goto* thread.handlers[r.pc->opcode]
+#define NEXT() goto* thread.handlers[(++r.pc)->opcode]
 
   Registers r{thread, thread.pc, nullptr, thread.top};
   r.EnterFrame(entry);
@@ -227,11 +233,12 @@ Read:
 
   // ---- The counting handlers ----
 
+  // They go on through the table, since a direct jump would draw the plain handler next to them.
 #define X(name, ...)                                    \
   Count##name : counter.Count<k##name>(*r.pc);          \
   if constexpr (k##name == kLock) goto CountedLock;     \
   if constexpr (k##name == kUnlock) goto CountedUnlock; \
-  goto name;
+  goto* kPlain[r.pc->opcode];
   EXAMPLE_OPCODES(X)
 #undef X
 

@@ -13,8 +13,9 @@ const char* ClassName(const Thread& thread) {
   return thread.vm.program.classes[Subject(thread).class_index].name.c_str();
 }
 
-// False if another thread got there first.
-bool Revoke(Thread& thread) {
+// False if another thread got there first. This and WaitToOwn stay out of line, so that their
+// counting does not weigh on an enter that needs neither.
+[[gnu::noinline]] bool Revoke(Thread& thread) {
   bool revoked = false;
   thread.vm.world.Stop([&] {
     Lock& lock = Subject(thread).lock;
@@ -40,7 +41,7 @@ bool TryToOwn(const Thread& thread) {
   return true;
 }
 
-void WaitToOwn(Thread& thread) {
+[[gnu::noinline]] void WaitToOwn(Thread& thread) {
   const auto wait = [&] { thread.vm.world.Await([&] { return TryToOwn(thread); }); };
   const Statistics* statistics = Counting();
   if (statistics == nullptr) return wait();  // without reading the clock

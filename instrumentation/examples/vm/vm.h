@@ -2,6 +2,7 @@
 #ifndef VMPULSE_EXAMPLES_VM_VM_H_
 #define VMPULSE_EXAMPLES_VM_VM_H_
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <mutex>
@@ -19,6 +20,8 @@
 namespace example {
 
 class Thread;
+
+using DispatchTable = std::array<const void*, kMnemonics.size()>;
 
 struct Vm {
   explicit Vm(const Program& loaded) : program(loaded), globals(loaded.globals) {}
@@ -71,6 +74,7 @@ class Thread {
   Value* top = stack.get();  // past the last value
   const Instruction* pc;
   std::vector<Caller> callers;
+  DispatchTable handlers{};
 
  private:
   void Collect(bool major);
