@@ -29,11 +29,11 @@ struct Line {
 // Safe to show in a terminal.
 std::string Quote(const std::string& word) {
   std::ostringstream text;
-  for (const unsigned char c : word.substr(0, kMaxQuotedBytes)) {
+  for (const char c : word.substr(0, kMaxQuotedBytes)) {
     if (c >= ' ' && c <= '~') {
       text << c;
     } else {
-      text << "\\x" << std::hex << std::setw(2) << std::setfill('0') << int{c};
+      text << "\\x" << std::hex << std::setw(2) << std::setfill('0') << (c & 0xff);
     }
   }
   return "'" + text.str() + (word.size() > kMaxQuotedBytes ? "...'" : "'");
