@@ -150,9 +150,11 @@ Sub:
 Mul:
   r.Calculate(std::multiplies());
   NEXT();
-Less:
-  r.Calculate(std::less<int64_t>());
+Less: {
+  const int64_t right = r.PopInteger();
+  r.Push(Value(int64_t{r.PopInteger() < right}));
   NEXT();
+}
 JumpIf:
   if (r.Pop().is_zero()) NEXT();
 Jump:
