@@ -1,6 +1,7 @@
 # The exporter's libraries. scripts/lib/packages.sh names the Debian packages that supply them.
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL 3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(spdlog REQUIRED)

@@ -161,26 +161,9 @@ size_t YamlValue::PositiveNumber() const {
 }
 
 std::chrono::milliseconds YamlValue::Duration() const {
-  using std::chrono::milliseconds;
-  static const std::map<std::string, milliseconds> kUnits = {{"ms", milliseconds(1)},
-                                                             {"s", std::chrono::seconds(1)},
-                                                             {"m", std::chrono::minutes(1)},
-                                                             {"h", std::chrono::hours(1)},
-                                                             {"d", std::chrono::days(1)}};
-  const std::string text = Text();
-  if (text == "0") return {};
-  const RE2 term(R"(\s*(\d{1,9})\s*(ms|s|m|h|d))");
-  re2::StringPiece rest = text;
-  milliseconds total{};
-  int64_t count = 0;
-  std::string unit;
-  while (total <= std::chrono::days(365) && RE2::Consume(&rest, term, &count, &unit)) {
-    total += count * kUnits.at(unit);
-  }
-  if (!rest.empty() || total > std::chrono::days(365)) {
-    FailValue("expected a duration of up to 365d with its unit, such as 90s, 5m or 1h30m");
-  }
-  return total;
+  const auto duration = ParseDuration(Text());
+  if (!duration) FailValue(kExpectedDuration);
+  return *duration;
 }
 
 size_t YamlValue::Choice(std::span<const std::string_view> choices) const {

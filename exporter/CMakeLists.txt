@@ -49,6 +49,22 @@ target_link_libraries(vmpulse_attach PUBLIC vmpulse_sources)
 add_library(vmpulse_exposition STATIC exposition/writer.cc)
 target_link_libraries(vmpulse_exposition PUBLIC vmpulse_model)
 
+add_library(vmpulse_report STATIC
+  report/comparison.cc
+  report/difference.cc
+  report/json.cc
+  report/labels.cc
+  report/layout.cc
+  report/selection.cc
+  report/statistics.cc
+  report/tally.cc
+  report/text.cc)
+target_link_libraries(vmpulse_report PUBLIC vmpulse_sources PRIVATE nlohmann_json::nlohmann_json)
+
+add_library(vmpulse_run STATIC
+  run/command.cc run/environment.cc run/private_folder.cc run/saved_segment.cc)
+target_link_libraries(vmpulse_run PUBLIC vmpulse_report)
+
 add_library(vmpulse_scrape STATIC scrape/own_metrics.cc scrape/scraper.cc)
 target_link_libraries(vmpulse_scrape PUBLIC
   vmpulse_exposition vmpulse_sources PkgConfig::prometheus_core)
@@ -75,8 +91,8 @@ target_link_libraries(vmpulse_http
 
 add_library(vmpulse_cli STATIC
   cli/arguments.cc cli/attach.cc cli/check_config.cc cli/check_health.cc cli/dump.cc cli/flags.cc
-  cli/install_agent.cc cli/list.cc cli/own_agent.cc cli/serve.cc)
-target_link_libraries(vmpulse_cli PUBLIC vmpulse_attach vmpulse_http PRIVATE CLI11::CLI11)
+  cli/install_agent.cc cli/list.cc cli/own_agent.cc cli/report.cc cli/run.cc cli/serve.cc)
+target_link_libraries(vmpulse_cli PUBLIC vmpulse_attach vmpulse_http vmpulse_run PRIVATE CLI11::CLI11)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(cli/own_agent.cc PROPERTIES
   COMPILE_DEFINITIONS VMPULSE_BIN_TO_LIB="${bin_to_lib}")

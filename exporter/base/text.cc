@@ -4,6 +4,7 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <map>
 
 namespace vmpulse {
 namespace {
@@ -12,8 +13,15 @@ void AppendHex(std::string& out, std::string_view bytes) {
   for (const char byte : bytes) out += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
 }
 
+// The separators of lines and paragraphs, and the marks, embeddings, overrides and isolates of
+// bidirectional text.
+bool IsLayout(uint32_t code) {
+  return code == '\n' || code == '\t' || code == 0x61c || code == 0x200e || code == 0x200f ||
+         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
 bool IsControl(uint32_t code, Whitespace whitespace) {
-  if (code == '\n' || code == '\t') return whitespace == Whitespace::kEscape;
+  if (IsLayout(code)) return whitespace == Whitespace::kEscape;
   return code < 0x20 || (code >= 0x7f && code < 0xa0);
 }
 
@@ -61,6 +69,31 @@ std::string_view Trim(std::string_view text) {
   const size_t first = text.find_first_not_of(kBlanks);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(kBlanks) + 1 - first);
+}
+
+std::optional<std::chrono::milliseconds> ParseDuration(std::string_view text) {
+  using std::chrono::milliseconds;
+  static const std::map<std::string_view, milliseconds> kUnits = {{"ms", milliseconds(1)},
+                                                                  {"s", std::chrono::seconds(1)},
+                                                                  {"m", std::chrono::minutes(1)},
+                                                                  {"h", std::chrono::hours(1)},
+                                                                  {"d", std::chrono::days(1)}};
+  const auto take = [&text](std::string_view characters) {
+    const std::string_view rest = Trim(text);
+    const std::string_view taken = rest.substr(0, rest.find_first_not_of(characters));
+    text = rest.substr(taken.size());
+    return taken;
+  };
+  milliseconds total{};
+  if (text == "0") return total;
+  while (!text.empty()) {
+    const auto count = ParseNumber<uint32_t>(take("0123456789"));
+    const auto unit = kUnits.find(take("dhms"));
+    if (!count || unit == kUnits.end()) return std::nullopt;
+    total += *count * unit->second;
+    if (total > std::chrono::days(365)) return std::nullopt;
+  }
+  return total;
 }
 
 }  // namespace vmpulse

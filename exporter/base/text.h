@@ -3,6 +3,7 @@
 #define VMPULSE_BASE_TEXT_H_
 
 #include <charconv>
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,7 +11,8 @@
 
 namespace vmpulse {
 
-enum class Whitespace { kEscape, kKeep };  // of newline and tab
+// Of newline and tab, and of the characters that break or reorder a line of Unicode.
+enum class Whitespace { kEscape, kKeep };
 
 // Valid UTF-8 in which control characters and stray bytes are spelled \xNN.
 std::string Printable(std::string_view bytes, Whitespace whitespace = Whitespace::kEscape);
@@ -22,6 +24,11 @@ void AppendEscaped(std::string& out, std::string_view printable);
 std::vector<std::string_view> Split(std::string_view text, std::string_view separators);
 
 std::string_view Trim(std::string_view text);
+
+// As in "90s" or "1h30m", up to a year.
+std::optional<std::chrono::milliseconds> ParseDuration(std::string_view text);
+inline constexpr std::string_view kExpectedDuration =
+    "expected a duration of up to 365d with its unit, such as 500ms, 90s, 5m or 1h30m";
 
 // The whole text as a number, whatever the locale. It is decimal unless a base is given.
 template <typename Number, typename... Base>

@@ -21,6 +21,8 @@ constexpr const char* kExamples = R"(Examples:
   vmpulse --path.perfdata /mnt/app-tmp      read the JVM whose /tmp is mounted there
   vmpulse list                              what is found, and why something is not
   vmpulse dump /tmp/hsperfdata_app/4242     one JVM's metrics, with no server
+  vmpulse report myvm --interval 10s        what a VM does in the next ten seconds
+  vmpulse run -- java -jar app.jar          run a program, and report its final counts
   vmpulse attach 4242                       load the agent into a running JVM
   vmpulse install-agent /agent              copy the agent to where a JVM will load it
   vmpulse check-config vmpulse.yml          check a configuration file
@@ -36,6 +38,16 @@ Examples:
   vmpulse attach 4242
   vmpulse attach 4242 jni_locals allocation=off
   vmpulse attach 4242 probes=none)";
+
+constexpr const char* kReportHelp = R"(Examples:
+  vmpulse report                            every VM that is found, one report for each name
+  vmpulse report myvm --interval 10s
+  vmpulse report a.vmpulse b.vmpulse --detail
+  vmpulse report new.vmpulse --since old.vmpulse)";
+
+constexpr const char* kRunHelp = R"(The report goes to standard error. Examples:
+  vmpulse run -- java -jar app.jar
+  vmpulse run -o tests.vmpulse -- make test)";
 
 // CLI11 would take a leading zero for octal, and so name another process.
 int ParsePid(const std::string& text) {
@@ -124,6 +136,57 @@ void AddServeFlags(CLI::App& app, Flags& flags) {
             flags.log_format);
 }
 
+template <typename Request>
+void AddLayoutFlags(CLI::App& app, Request& request) {
+  app.add_flag("--detail", request.detail, "Add the tables by class and method, and all pairs");
+  AddChoice(app, "--format", "The report's format (default text)", report::kFormatNames,
+            request.format);
+}
+
+CLI::App* AddReport(CLI::App& parent, Flags& flags, ReportRequest& request) {
+  CLI::App* app = parent.add_subcommand("report", "Print the statistics of live or dead VMs");
+  app->add_option("VM|FILE", request.subjects, "Names, process ids or files, which are summed")
+      ->type_name("");
+  AddLayoutFlags(*app, request);
+  const auto take_interval = [&request](const std::string& text) {
+    request.interval = ParseDuration(text);
+    if (request.interval > std::chrono::milliseconds(0)) return;
+    throw CLI::ValidationError("--interval " + text, std::string(kExpectedDuration));
+  };
+  CLI::Option* interval = app->add_option_function<std::string>(
+      "--interval", take_interval, "Wait, and show only what happened meanwhile");
+  AddRepeatable(*app, "--since", "Compare with a saved copy or another run; repeatable",
+                [&request](const Texts& files) { request.since = files; })
+      ->check(RefuseEmpty)
+      ->option_text("FILE")
+      ->excludes(interval->option_text("DURATION"));
+  AddSearchFlags(*app, flags);
+  return app->footer(kReportHelp);
+}
+
+CLI::App* AddRun(CLI::App& parent, RunRequest& request) {
+  CLI::App* app = parent.add_subcommand("run", "Run a program, and report its final counts");
+  app->add_option("COMMAND", "The program and its arguments, after --")->type_name("");
+  AddLayoutFlags(*app, request);
+  app->add_option("-o,--output", request.output, "Save the counts, in place of a report")
+      ->check(RefuseEmpty)
+      ->check([](const std::string& path) { return path == "-" ? "it takes a file's name" : ""; })
+      ->option_text("FILE")
+      ->excludes("--detail", "--format");
+  return app->footer(kRunHelp);
+}
+
+// Where the command of `run` starts. CLI11 must not see it: it would take "[a,b]" for a list.
+int FindCommand(int argc, char** argv) {
+  if (argc < 2 || std::string_view(argv[1]) != "run") return argc;
+  for (int i = 2; i < argc; ++i) {
+    const std::string_view word = argv[i];
+    if (word == "--" || !word.starts_with('-')) return i;
+    if (word == "-o" || word == "--output" || word == "--format") ++i;
+  }
+  return argc;
+}
+
 // Each live VM keeps a descriptor open.
 void RaiseDescriptorLimit() {
   rlimit limit{};
@@ -156,6 +219,14 @@ int ParseAndRun(int argc, char** argv) {
   AddChoice(*dump, "--format", "The exposition format (default text)", kFormats, format);
   AddConfigFlag(*dump, flags);
   dump->footer("Example:\n  vmpulse dump /dev/shm/vmpulse-1000/* /tmp/hsperfdata_app/4242");
+
+  ReportRequest report_request;
+  const CLI::App* report = AddReport(app, flags, report_request);
+
+  const int own_count = FindCommand(argc, argv);
+  const bool has_dashes = own_count < argc && std::string_view(argv[own_count]) == "--";
+  RunRequest run_request{.command = {argv + own_count + (has_dashes ? 1 : 0), argv + argc}};
+  const CLI::App* run = AddRun(app, run_request);
 
   int pid = 0;
   Texts options;
@@ -195,7 +266,10 @@ int ParseAndRun(int argc, char** argv) {
   app.footer(kExamples);
 
   try {
-    app.parse(argc, argv);
+    app.parse(own_count, argv);
+    if (*run && run_request.command.empty()) {
+      throw CLI::ValidationError("expected vmpulse run [OPTIONS] -- COMMAND");
+    }
     if (*check && flags.config_file.empty() && flags.web_config_file.empty()) {
       throw CLI::RequiredError("FILE or --web.config.file");
     }
@@ -206,8 +280,10 @@ int ParseAndRun(int argc, char** argv) {
     return kBadUsage;
   }
 
+  if (*run) return RunCommand(run_request);  // which must inherit the limit as it is
   RaiseDescriptorLimit();
   if (*list) return List(flags);
+  if (*report) return Report(flags, report_request);
   if (*dump) return Dump(flags, files, format.value_or(Format::kText));
   if (*attach) return Attach(pid, options, agent);
   if (*install) return InstallAgent(folder);

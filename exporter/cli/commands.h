@@ -2,17 +2,38 @@
 #ifndef VMPULSE_CLI_COMMANDS_H_
 #define VMPULSE_CLI_COMMANDS_H_
 
+#include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/flags.h"
 #include "exposition/writer.h"
+#include "report/report.h"
 
 namespace vmpulse::cli {
+
+struct ReportRequest {
+  std::vector<std::string> subjects;  // names, process ids and files
+  std::vector<std::string> since;
+  std::optional<std::chrono::milliseconds> interval;
+  std::optional<report::Format> format;
+  bool detail = false;
+};
+
+struct RunRequest {
+  std::vector<std::string> command;
+  std::string output;  // empty for a report
+  std::optional<report::Format> format;
+  bool detail = false;
+};
 
 int Serve(const Flags& flags);
 int List(const Flags& flags);
 int Dump(const Flags& flags, const std::vector<std::string>& files, Format format);
+int Report(const Flags& flags, const ReportRequest& request);
+// Does not return if a signal ended the command.
+int RunCommand(const RunRequest& request);
 // An empty `agent` means the one that is installed with this program.
 int Attach(int pid, const std::vector<std::string>& options, const std::string& agent);
 int InstallAgent(const std::string& folder);

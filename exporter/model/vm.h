@@ -30,6 +30,7 @@ struct Vm {
   struct Part {
     Source source;
     const MetricSet* metrics;  // borrowed from the source, until it is next read
+    uint64_t instance = 0;     // the same for a file and its copies
   };
 
   std::string name;

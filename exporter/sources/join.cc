@@ -73,9 +73,9 @@ Vm MakeVm(const FilesOfVm& files) {
   for (const VmFile* file : files) {
     if (!instances.insert(file->identity().instance).second) continue;
     vm.files.push_back(file->path());
-    vm.parts.push_back({file->source(), &file->metrics()});
+    vm.parts.push_back({file->source(), &file->metrics(), file->identity().instance});
     if (!has_process && !file->process_metrics().families.empty()) {
-      vm.parts.push_back({Source::kProcess, &file->process_metrics()});
+      vm.parts.push_back({Source::kProcess, &file->process_metrics(), file->identity().instance});
       has_process = true;
     }
     if (vm.container_id.empty()) vm.container_id = file->container_id();

@@ -23,10 +23,28 @@ NamedFiles::NamedFiles(const std::vector<std::string>& paths) {
       problems_.push_back({Source::kSegment, path, error});
     }
   }
+  Assemble();
+}
 
+void NamedFiles::Refresh() {
+  for (VmFile& file : files_) {
+    try {
+      file.Update();
+      file.UpdateProcessMetrics();
+    } catch (const Unreadable& error) {
+      problems_.push_back({file.source(), file.path(), error});
+      file.Abandon();
+    }
+  }
+  Assemble();
+}
+
+void NamedFiles::Assemble() {
+  vms_.clear();
   std::vector<VmFile*> files;
-  files.reserve(files_.size());
-  for (VmFile& file : files_) files.push_back(&file);
+  for (VmFile& file : files_) {
+    if (!file.is_abandoned()) files.push_back(&file);
+  }
   std::map<std::pair<std::string, std::string>, int> uses;
   for (const FilesOfVm& group : JoinByProcess(std::move(files))) {
     const Vm& vm = vms_.emplace_back(MakeVm(group));

@@ -87,6 +87,8 @@ void RemoveOld(int folder, std::span<DeadSegment> segments) {
 }  // namespace
 
 void SweepDeadSegments(int folder, uint64_t random) {
+  struct stat marker{};
+  if (fstatat(folder, kKeepMarker, &marker, AT_SYMLINK_NOFOLLOW) == 0) return;
   const int fd = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (fd < 0) return;
   DIR* listing = fdopendir(fd);

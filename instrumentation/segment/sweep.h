@@ -6,6 +6,9 @@
 
 namespace vmpulse::segment {
 
+// A folder that has an entry of this name is never swept.
+inline constexpr const char* kKeepMarker = ".vmpulse-keep";
+
 // Removes this user's segments that have been dead for an hour, and the oldest dead ones beyond
 // 16 MiB. Touches nothing else. In a crowded folder only some calls do it, picked by `random`, so
 // that a program which is run often looks at 64 files per start on average.

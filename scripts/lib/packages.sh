@@ -25,9 +25,9 @@ need_packages() {
 }
 
 libraries=(libcli11-dev libcrypt-dev libdeflate-dev libfmt-dev libre2-dev libspdlog-dev libssl-dev
-  libutfcpp-dev libyaml-cpp-dev prometheus-cpp-dev)
+  libutfcpp-dev libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev)
 test_libraries=(libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev librapidcheck-dev
-  nlohmann-json3-dev zlib1g-dev)
+  zlib1g-dev)
 
 # Installs what a build needs, and with it the packages given.
 need_build_tools() {

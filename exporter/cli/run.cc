@@ -1,0 +1,111 @@
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <system_error>
+#include <utility>
+
+#include "base/unique_fd.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/own_agent.h"
+#include "run/command.h"
+#include "run/environment.h"
+#include "run/saved_segment.h"
+
+namespace vmpulse::cli {
+namespace {
+
+// As env and timeout have them.
+constexpr int kOwnFailure = 125;
+constexpr int kCannotExecute = 126;
+constexpr int kNotFound = 127;
+
+// Opened before the command starts, so that a mistake in its name costs no run. It keeps what it
+// holds until there is something to save.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path)
+      : path_(std::move(path)), is_new_(access(path_.c_str(), F_OK) != 0) {
+    const UniqueFd opened(open(path_.c_str(), O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0666));
+    // Never in the place of a standard stream that is closed.
+    if (opened) fd_ = UniqueFd(fcntl(opened.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+    if (!fd_) Fail();
+  }
+  ~OutputFile() {
+    if (is_new_) unlink(path_.c_str());
+  }
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void Save(std::string_view bytes) {
+    const bool is_emptied = ftruncate(fd_.get(), 0) == 0 || errno == EINVAL;  // as for a pipe
+    if (!is_emptied || !WriteTo(fd_.get(), bytes)) Fail();
+    is_new_ = false;
+  }
+
+ private:
+  [[noreturn]] void Fail() const {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + path_);
+  }
+
+  std::string path_;
+  bool is_new_;
+  UniqueFd fd_;
+};
+
+// The one that all the VMs have, or else the command's.
+std::string NameOfRun(const report::Tally& tally, const std::string& program) {
+  const std::vector<report::Member>& vms = tally.members;
+  const auto differ = [](const auto& a, const auto& b) { return a.name != b.name; };
+  const bool has_one = !vms.empty() && std::ranges::adjacent_find(vms, differ) == vms.end();
+  return has_one ? vms.front().name : std::string(BaseName(program));
+}
+
+report::Tally Supervise(run::Command& command, const RunRequest& request, int& status) {
+  run::PrivateFolder folder;
+  for (const std::string& warning : PrepareEnvironment(folder, OwnAgent())) Complain(warning);
+  command.Start(request.command);
+  status = command.Wait([&folder] { folder.Collect(); });
+  return folder.Finish();
+}
+
+void RunAndReport(const RunRequest& request, int& status) {
+  std::optional<OutputFile> output;
+  if (!request.output.empty()) output.emplace(request.output);
+  const auto start = std::chrono::system_clock::now();
+  run::Command command;
+  report::Tally tally = Supervise(command, request, status);
+  if (tally.members.empty()) {
+    tally.notes.insert("Nothing was counted: the command ran no JVM and no VM with libvmpulse.");
+  }
+
+  if (!output && (!tally.members.empty() || request.format == report::Format::kJson)) {
+    std::vector<report::Report> reports;
+    reports.push_back(report::LayOut({.tally = std::move(tally)}, request.detail));
+    WriteTo(STDERR_FILENO, Render(reports, request.format));
+    return;
+  }
+  for (const std::string& note : tally.notes) Complain(note);
+  const std::string name = NameOfRun(tally, request.command.front());
+  if (output) output->Save(run::SegmentOf(tally, {name, command.pid(), start, WIFEXITED(status)}));
+}
+
+}  // namespace
+
+int RunCommand(const RunRequest& request) {
+  int status = 0;
+  try {
+    RunAndReport(request, status);
+  } catch (const run::CannotExecute& error) {
+    Complain(error.what());
+    return error.code().value() == ENOENT ? kNotFound : kCannotExecute;
+  } catch (const std::exception& error) {
+    Complain(error.what());
+    if (status == 0) return kOwnFailure;
+  }
+  return run::EndLike(status);
+}
+
+}  // namespace vmpulse::cli

@@ -1,0 +1,114 @@
+#include "report/difference.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "model/roster.h"
+
+namespace vmpulse::report {
+namespace {
+
+// False if a count has fallen.
+bool Subtract(Family& now, Family& before) {
+  if (!Align(now, before)) return false;
+  for (const auto& [labels, old] : before.series) {
+    const auto series = now.series.find(labels);
+    if (segment::IsLevel(now.type)) {
+      // A maximum that has not risen says nothing of the time since.
+      if (now.type == Type::kMaximum && series != now.series.end() &&
+          series->second.real <= old.real) {
+        now.series.erase(series);
+      }
+      continue;
+    }
+    if (series == now.series.end()) return false;
+    Value& value = series->second;
+    if ((value.real -= old.real) < 0) return false;
+    for (size_t i = 0; i < old.counts.size(); ++i) {
+      if (__builtin_sub_overflow(value.counts[i], old.counts[i], &value.counts[i])) return false;
+    }
+  }
+  return true;
+}
+
+bool Subtract(Tally& now, Tally& before) {
+  for (auto& [name, old] : before.families) {
+    const auto family = now.families.find(name);
+    if (family != now.families.end()) {
+      if (!Subtract(family->second, old)) return false;
+    } else if (!segment::IsLevel(old.type) && !now.left_out.contains(name)) {
+      return false;
+    }
+  }
+  for (const std::string& name : before.left_out) now.LeaveOut(name, "it was left out before");
+  return true;
+}
+
+void DropIdle(Tally& tally) {
+  for (auto& [name, family] : tally.families) {
+    if (segment::IsLevel(family.type)) continue;
+    std::erase_if(family.series, [](const auto& series) {
+      return series.second.real == 0 && series.second.Count() == 0;
+    });
+  }
+  std::erase_if(tally.families, [](const auto& pair) { return pair.second.series.empty(); });
+}
+
+}  // namespace
+
+Baseline::Baseline(std::span<const Vm> vms) : vms_(vms.begin(), vms.end()) {
+  for (Vm& vm : vms_) {
+    for (Vm::Part& part : vm.parts) part.metrics = &metrics_.emplace_back(*part.metrics);
+    index_.Add(vm);
+  }
+}
+
+Counts Baseline::Until(std::span<const Vm> vms, std::span<const Vm> newborn,
+                       const config::Settings& settings) const {
+  const auto compare = [&] {
+    return Counts{Kind::kComparison, Sum(vms, settings), Sum(vms_, settings)};
+  };
+  PartIndex present;
+  for (const Vm& vm : vms) present.Add(vm);
+  if (!std::ranges::all_of(vms_, [&](const Vm& vm) { return present.Has(vm); })) return compare();
+
+  // Only files that were read both times: nobody knows when the counts of another came about.
+  Tally now;
+  Tally before;
+  for (const Vm& vm : vms) {
+    Vm later = vm;
+    later.parts.clear();
+    Vm earlier = later;
+    for (const Vm::Part& part : vm.parts) {
+      if (const MetricSet* old = index_.Find(vm, part)) {
+        later.parts.push_back(part);
+        earlier.parts.push_back({part.source, old});
+      } else if (part.source != Source::kProcess) {
+        now.notes.insert(
+            fmt::format("{}: {} is left out, because there is no earlier copy of it.", Describe(vm),
+                        part.source == Source::kSegment ? "a segment" : "its hsperfdata"));
+      }
+    }
+    if (later.parts.empty()) continue;
+    now.Add(later, settings);
+    before.Add(earlier, settings);
+  }
+  for (const Vm& vm : newborn) now.Add(vm, settings);
+  if (!Subtract(now, before)) {
+    Counts counts = compare();
+    counts.tally.notes.insert("Some counts are lower than before: is that the later copy?");
+    return counts;
+  }
+  DropIdle(now);
+  return {Kind::kDifference, std::move(now)};
+}
+
+Tally Sum(std::span<const Vm> vms, const config::Settings& settings) {
+  Tally tally;
+  for (const Vm& vm : vms) tally.Add(vm, settings);
+  return tally;
+}
+
+}  // namespace vmpulse::report

@@ -1,0 +1,47 @@
+// The figures of one family.
+#ifndef VMPULSE_REPORT_TABLES_H_
+#define VMPULSE_REPORT_TABLES_H_
+
+#include <cmath>
+#include <cstddef>
+#include <string>
+
+#include "catalog/specs.h"
+#include "report/report.h"
+
+namespace vmpulse::report {
+
+// Each gives at most `limit` rows, the largest first.
+
+// The tally has the families that averages are worked out with.
+Table Statistics(const std::string& name, const Tally& tally, size_t limit);
+
+// The two must be aligned. One that a run does not supply has no series.
+Table Comparison(const std::string& name, const Family& before, const Family& now, size_t limit);
+
+// Named events share no unit, so they have neither shares nor a total.
+inline bool HasTotal(const std::string& name, const Family& family) {
+  return !family.labels.empty() && name != catalog::vmpulse_events_total.name;
+}
+
+// The one number that stands for a series: for a histogram or summary, its count.
+inline Number NumberOf(const Value& value) {
+  return value.counts.empty() ? Number(value.real) : Number(value.Count());
+}
+
+inline double RealOf(const Number& number) {
+  return std::visit([](auto held) { return static_cast<double>(held); }, number);
+}
+
+inline void PutRatio(Figures& figures, Figure figure, const Number& part, const Number& whole) {
+  const double ratio = RealOf(part) / RealOf(whole);
+  if (std::isfinite(ratio)) figures.emplace_back(figure, ratio);
+}
+
+inline double BoundOf(const Family& family, size_t bucket) {
+  return bucket < family.bounds.size() ? family.bounds[bucket] : HUGE_VAL;
+}
+
+}  // namespace vmpulse::report
+
+#endif  // VMPULSE_REPORT_TABLES_H_

@@ -1,0 +1,203 @@
+#include "base/text.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "catalog/specs.h"
+#include "model/roster.h"
+#include "report/report.h"
+#include "report/tables.h"
+
+namespace vmpulse::report {
+namespace {
+
+constexpr size_t kMostMembers = 10;
+constexpr size_t kWidestPadding = 40;  // one long label must not widen every line
+
+// A whole number in full. Any other to six digits, or to three decimals if that is more.
+std::string Decimal(double number) {
+  const double size = std::abs(number);
+  if (size >= 1e18 || (size < 1e-9 && size > 0)) return fmt::format("{:.6g}", number);
+  const int decimals = size == 0 ? 1 : std::max(3, 5 - static_cast<int>(std::floor(log10(size))));
+  std::string text = fmt::format("{:.{}f}", number, decimals);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.ends_with('.')) text.pop_back();
+  return text;
+}
+
+std::string Spell(Figure figure, const Number& number) {
+  const bool is_signed = figure == Figure::kChange || figure == Figure::kRelative;
+  const std::string sign = is_signed && RealOf(number) > 0 ? "+" : "";
+  if (figure >= Figure::kShare) return fmt::format("{}{:.1f}%", sign, 100 * RealOf(number));
+  if (const double* real = std::get_if<double>(&number)) return sign + Decimal(*real);
+  return sign + std::visit([](auto count) { return fmt::to_string(count); }, number);
+}
+
+// Figures on the left, where text of any width cannot push them out of line.
+class Grid {
+ public:
+  explicit Grid(std::vector<std::string> headings) { lines_.push_back({{}, std::move(headings)}); }
+
+  void Add(const Figures& figures, std::vector<std::string> texts) {
+    lines_.push_back({figures, std::move(texts)});
+  }
+
+  [[nodiscard]] std::string Text() const {
+    std::vector<std::string> texts(lines_.size());
+    for (size_t i = 0; i < kFigureNames.size(); ++i) AppendFigure(static_cast<Figure>(i), texts);
+    for (size_t i = 0; i < lines_.front().texts.size(); ++i) AppendText(i, texts);
+    std::string all;
+    for (const std::string& text : texts) {
+      all.append(text, 0, text.find_last_not_of(' ') + 1).push_back('\n');
+    }
+    return all;
+  }
+
+ private:
+  struct Line {
+    Figures figures;
+    std::vector<std::string> texts;
+  };
+
+  void AppendFigure(Figure figure, std::vector<std::string>& out) const {
+    std::vector<std::string> cells(lines_.size());
+    size_t width = 0;
+    for (size_t i = 1; i < lines_.size(); ++i) {
+      for (const auto& [which, number] : lines_[i].figures) {
+        if (which == figure) cells[i] = Spell(figure, number);
+      }
+      width = std::max(width, cells[i].size());
+    }
+    if (width == 0) return;
+    cells[0] = NameOf(kFigureNames, figure);
+    width = std::max({width, cells[0].size(), size_t{out[0].empty() ? 12U : 0U}});
+    for (size_t i = 0; i < out.size(); ++i) out[i] += fmt::format("  {:>{}}", cells[i], width);
+  }
+
+  void AppendText(size_t column, std::vector<std::string>& out) const {
+    const auto cell = [column](const Line& line) {
+      return column < line.texts.size() ? Printable(line.texts[column]) : "";
+    };
+    size_t width = 0;
+    for (const Line& line : lines_) width = std::max(width, cell(line).size());
+    for (size_t i = 0; i < out.size(); ++i) {
+      out[i] += fmt::format("  {:{}}", cell(lines_[i]), std::min(width, kWidestPadding));
+    }
+  }
+
+  std::vector<Line> lines_;
+};
+
+std::vector<std::string> ValuesOf(const Table& table, const Row& row) {
+  std::vector<std::string> values;
+  for (const std::string& name : table.labels) {
+    const auto label = row.labels.find(name);
+    values.push_back(label == row.labels.end() ? "-" : label->second);
+  }
+  return values;
+}
+
+// From the first bucket that has something in it to the last.
+std::string BucketsText(const Table& table, const Row& row) {
+  const auto is_empty = [](const Bucket& bucket) {
+    return std::ranges::all_of(bucket.figures, [](const auto& figure) {
+      return figure.first == Figure::kCumulative || RealOf(figure.second) == 0;
+    });
+  };
+  std::span buckets(row.buckets);
+  while (!buckets.empty() && is_empty(buckets.front())) buckets = buckets.subspan(1);
+  while (!buckets.empty() && is_empty(buckets.back())) buckets = buckets.first(buckets.size() - 1);
+  if (buckets.empty()) return {};
+
+  const std::string of = table.labels.empty() ? "" : ", for ";
+  Grid grid({fmt::format("up to{}{}", of, fmt::join(ValuesOf(table, row), " "))});
+  for (const Bucket& bucket : buckets) {
+    grid.Add(bucket.figures, {std::isinf(bucket.bound) ? "+Inf" : Decimal(bucket.bound)});
+  }
+  return "\n" + grid.Text();
+}
+
+std::string TableText(const Table& table) {
+  std::string text =
+      fmt::format("\n{}{}{}\n", table.name, table.help.empty() ? "" : ": ", Printable(table.help));
+  if (table.name == catalog::vmpulse_opcode_pairs_total.name) {
+    text += "The most frequent pairs are the candidates for superinstructions.\n";
+  }
+  Grid grid(table.labels);
+  for (const Row& row : table.rows) grid.Add(row.figures, ValuesOf(table, row));
+  if (table.more_rows > 0) grid.Add({}, {fmt::format("({} more)", table.more_rows)});
+  if (table.rows.size() > 1 && !table.total.empty()) grid.Add(table.total, {"(total)"});
+  text += grid.Text();
+  for (const Row& row : table.rows) text += BucketsText(table, row);
+  return text;
+}
+
+// Families of one number each share a table with their neighbours.
+std::string AreaText(const Area& area) {
+  const auto is_single = [](const Table& table) {
+    return table.labels.empty() && !segment::HasSum(table.type);
+  };
+  std::string text = fmt::format("\n{}\n{:=<{}}\n", area.title, "", area.title.size());
+  for (auto table = area.tables.begin(); table != area.tables.end();) {
+    if (!is_single(*table)) {
+      text += TableText(*table++);
+      continue;
+    }
+    Grid grid({"family"});
+    for (; table != area.tables.end() && is_single(*table); ++table) {
+      grid.Add(table->rows.front().figures, {table->name});
+    }
+    text += "\n" + grid.Text();
+  }
+  return text;
+}
+
+std::string MembersText(std::string_view title, std::span<const Member> members) {
+  std::string text = fmt::format("{}{}", title, members.size() == 1 ? " " : "\n");
+  for (const Member& member : members.first(std::min(members.size(), kMostMembers))) {
+    const Vm vm{member.name, member.pid, member.container_id};
+    text += fmt::format("{}{}: {}\n", members.size() == 1 ? "" : "  ", Printable(Describe(vm)),
+                        member.state);
+  }
+  if (members.size() > kMostMembers) {
+    text += fmt::format("  and {} more\n", members.size() - kMostMembers);
+  }
+  return text;
+}
+
+std::string ReportText(const Report& report) {
+  const size_t count = report.members.size();
+  std::string text;
+  if (report.kind == Kind::kComparison) {
+    text = MembersText("Before:", report.members_before) + MembersText("Now:", report.members);
+  } else {
+    text =
+        MembersText(count == 1 ? "VM" : fmt::format("The sum of {} VMs:", count), report.members);
+  }
+  if (report.kind == Kind::kDifference) {
+    text += fmt::format(
+        "What happened {}. Gauges are as of now, and maxima show only if they rose.\n",
+        report.seconds ? fmt::format("in {:.2f} s", *report.seconds) : "since the copy");
+  }
+  for (const std::string& note : report.notes) text += fmt::format("Note: {}\n", Printable(note));
+  for (const Area& area : report.areas) text += AreaText(area);
+  if (report.areas.empty() && !report.has_more_detail) text += "\nNothing was counted.\n";
+  if (report.has_more_detail) text += "\n--detail adds the tables by class and method.\n";
+  return text;
+}
+
+}  // namespace
+
+std::string TextOf(const std::vector<Report>& reports) {
+  std::string text;
+  for (const Report& report : reports) {
+    if (!text.empty()) text += fmt::format("\n{:-<80}\n\n", "");
+    text += ReportText(report);
+  }
+  return text;
+}
+
+}  // namespace vmpulse::report

@@ -1,0 +1,59 @@
+#include "run/environment.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "base/files.h"
+
+namespace vmpulse::run {
+namespace {
+
+constexpr std::string_view kSaveFlag = "-XX:PerfDataSaveFile=";
+constexpr size_t kLongestOptionsOfJdk8 = 1023;
+
+// HotSpot splits the variable at blanks, knows both kinds of quote, and has no escape.
+void Append(std::string& options, std::string_view option) {
+  if (!options.empty()) options += ' ';
+  for (const char c : option) {
+    const bool is_special = std::string_view(" \t\n\v\f\r'\"").find(c) != std::string_view::npos;
+    options += is_special ? fmt::format("{0}{1}{0}", c == '"' ? '\'' : '"', c) : std::string(1, c);
+  }
+}
+
+// The last of a flag wins, so that of an outer `vmpulse run` is simply overridden.
+bool SavesPerfDataElsewhere(std::string_view options) {
+  const size_t flag = options.rfind(kSaveFlag);
+  return flag != std::string_view::npos &&
+         options.find(kFolderPrefix, flag) == std::string_view::npos;
+}
+
+}  // namespace
+
+std::vector<std::string> PrepareEnvironment(const PrivateFolder& folder, const std::string& agent) {
+  std::vector<std::string> warnings;
+  const char* variable = std::getenv("JAVA_TOOL_OPTIONS");
+  const std::string given = variable == nullptr ? "" : variable;
+  std::string options = given;
+
+  // A JVM refuses to start if it cannot load an agent, and takes an = for the start of its options.
+  if (access(agent.c_str(), R_OK) != 0 || agent.find('=') != std::string::npos) {
+    warnings.push_back(fmt::format("JVMs run without the agent: they could not load {}", agent));
+  } else if (given.find(BaseName(agent)) == std::string::npos) {
+    Append(options, "-agentpath:" + agent);
+  }
+  // HotSpot removes its hsperfdata as it exits. With this flag it first saves the final values.
+  if (!SavesPerfDataElsewhere(given)) {
+    Append(options, fmt::format("{}{}/%p", kSaveFlag, folder.perfdata().string()));
+  }
+  if (given.size() <= kLongestOptionsOfJdk8 && options.size() > kLongestOptionsOfJdk8) {
+    warnings.emplace_back("with the agent, JAVA_TOOL_OPTIONS is so long that JDK 8 will ignore it");
+  }
+  setenv("JAVA_TOOL_OPTIONS", options.c_str(), 1);
+  setenv("VMPULSE_DIR", folder.segments().c_str(), 1);
+  setenv("VMPULSE_ENABLE", "1", 1);
+  return warnings;
+}
+
+}  // namespace vmpulse::run

@@ -1,0 +1,188 @@
+#include "run/private_folder.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <pwd.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <deque>
+#include <map>
+#include <set>
+#include <system_error>
+#include <utility>
+
+#include "base/files.h"
+#include "base/text.h"
+#include "model/roster.h"
+#include "segment/sweep.h"
+#include "sources/hotspot/perf_counters.h"
+#include "sources/join.h"
+#include "sources/problem.h"
+
+namespace vmpulse::run {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t kLeastRoom = 64 << 10;
+
+UniqueFd Open(const fs::path& path) {
+  return UniqueFd(open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+}
+
+std::set<std::string> NamesIn(const fs::path& folder) {
+  std::set<std::string> names;
+  ListFolder(Open(folder).get(), [&names](const char* name) {
+    if (*name != '.') names.insert(name);
+    return true;
+  });
+  return names;
+}
+
+bool IsBeingWritten(const std::string& segment) {
+  return ProbeLiveness(Source::kSegment, Open(segment).get()).liveness != Liveness::kDead;
+}
+
+bool IsRunning(const std::string& pid) {
+  const int number = ParseNumber<int>(pid).value_or(0);
+  return number > 0 && kill(number, 0) == 0;
+}
+
+// Where a JVM that runs has its file, and where one that was killed has left it.
+fs::path UsualPerfData(const std::string& pid) {
+  const passwd* user = getpwuid(geteuid());
+  return fmt::format("/tmp/{}{}/{}", hotspot::kFolderPrefix, user ? user->pw_name : "", pid);
+}
+
+VmFile& Read(std::deque<VmFile>& files, Source source, const fs::path& path) {
+  UniqueFd fd = Open(path);
+  if (!fd) throw Unreadable::FromErrno(errno);
+  return files.emplace_back(source, std::move(fd), path, files.size());
+}
+
+bool IsOfAgent(const VmFile* file) {
+  return std::ranges::any_of(file->metrics().families, [](const MetricFamily& family) {
+    return family.name().starts_with("vmpulse_agent_");
+  });
+}
+
+// Gives the hsperfdata of a process to the VM that it belongs to. False if the agent shows that
+// there is a JVM, and it has none.
+bool AddPerfData(const fs::path& saved, std::deque<VmFile>& files, std::vector<FilesOfVm>& vms) {
+  const auto jvm = std::ranges::find_if(
+      vms, [](const FilesOfVm& vm) { return std::ranges::any_of(vm, IsOfAgent); });
+  if (jvm == vms.end()) {
+    if (access(saved.c_str(), F_OK) == 0) vms.push_back({&Read(files, Source::kPerfData, saved)});
+    return true;
+  }
+  const int64_t begin_ms = (*std::ranges::find_if(*jvm, IsOfAgent))->identity().jvm_begin_ms;
+  for (const fs::path& path : {saved, UsualPerfData(saved.filename())}) {
+    try {
+      VmFile& file = Read(files, Source::kPerfData, path);
+      // The agent knows no time if the JVM shares no file.
+      if (file.identity().jvm_begin_ms != begin_ms && (begin_ms != 0 || path != saved)) continue;
+      jvm->push_back(&file);
+      return true;
+    } catch (const Unreadable&) {
+      continue;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+PrivateFolder::PrivateFolder() {
+  // In a folder of segments, an exporter passes over only what is hidden.
+  const char* chosen = std::getenv("VMPULSE_DIR");
+  std::error_code error;
+  const bool is_chosen = chosen != nullptr && fs::is_directory(chosen, error);
+  const fs::path parent = is_chosen ? fs::absolute(chosen) : segment::kDefaultParent;
+  std::string root = parent / fmt::format("{}{}XXXXXX", is_chosen ? "." : "", kFolderPrefix);
+  if (mkdtemp(root.data()) != nullptr) {
+    root_ = root;
+    if (mkdir(segments().c_str(), S_IRWXU) == 0 && mkdir(perfdata().c_str(), S_IRWXU) == 0 &&
+        mkdir((segments() / segment::kKeepMarker).c_str(), S_IRWXU) == 0) {
+      return;
+    }
+  }
+  const int cause = errno;
+  fs::remove_all(root_, error);
+  throw std::system_error(
+      cause, std::generic_category(),
+      fmt::format("cannot make a folder in {} (VMPULSE_DIR names another place)", parent.string()));
+}
+
+PrivateFolder::~PrivateFolder() {
+  std::error_code ignored;
+  fs::remove_all(root_, ignored);
+}
+
+report::Tally PrivateFolder::Finish() {
+  Collect(true);
+  return std::move(tally_);
+}
+
+void PrivateFolder::Collect(bool is_last) {
+  struct statvfs room{};
+  if (statvfs(root_.c_str(), &room) == 0 && room.f_blocks > 0 &&
+      room.f_bavail * room.f_frsize < kLeastRoom) {
+    tally_.notes.insert(fmt::format("{} was full, so VMs may be missing. Set VMPULSE_DIR.",
+                                    root_.parent_path().string()));
+  }
+  // In this order, a JVM's hsperfdata is never seen without its segment.
+  std::map<std::string, std::vector<std::string>> by_pid;
+  for (const std::string& pid : NamesIn(perfdata())) by_pid[pid];
+  for (const std::string& name : NamesIn(segments())) {
+    by_pid[name.substr(0, name.find('-'))].push_back(segments() / name);
+  }
+  for (const auto& [pid, paths] : by_pid) {
+    // A process that lives may yet load another copy of the library, or be saving its hsperfdata.
+    if (!is_last && (IsRunning(pid) || std::ranges::any_of(paths, IsBeingWritten))) continue;
+    Count(pid, paths);
+    if (is_last) continue;
+    for (const std::string& path : paths) unlink(path.c_str());
+    unlink((perfdata() / pid).c_str());
+  }
+}
+
+void PrivateFolder::Count(const std::string& pid, const std::vector<std::string>& segment_paths) {
+  const auto note_loss = [this](const Unreadable& error) {
+    tally_.notes.insert(fmt::format("A VM's file is left out: {}.", error.what()));
+  };
+  std::deque<VmFile> files;
+  std::vector<VmFile*> segment_files;
+  WriterFinder finder;
+  for (const std::string& path : segment_paths) {
+    try {
+      segment_files.push_back(&Read(files, Source::kSegment, path));
+      files.back().FindWriter(finder, std::nullopt, false);
+    } catch (const Unreadable& error) {
+      note_loss(error);
+    }
+  }
+  std::vector<FilesOfVm> vms = JoinByProcess(std::move(segment_files));
+  try {
+    if (!AddPerfData(perfdata() / pid, files, vms)) {
+      tally_.notes.insert("A JVM left no hsperfdata, so HotSpot's own counters are without it.");
+    }
+  } catch (const Unreadable& error) {
+    note_loss(error);
+  }
+
+  for (const FilesOfVm& group : vms) {
+    Vm vm = MakeVm(group);
+    if (group.front()->source() == Source::kPerfData) vm.liveness = Liveness::kDead;
+    if (vm.liveness != Liveness::kDead) {
+      tally_.notes.insert(Describe(vm) + " is still running, so its counts are not final.");
+    }
+    tally_.Add(vm, {});
+  }
+}
+
+}  // namespace vmpulse::run

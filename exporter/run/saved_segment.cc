@@ -1,0 +1,125 @@
+#include "run/saved_segment.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <random>
+#include <span>
+#include <stdexcept>
+
+#include "base/text.h"
+#include "report/labels.h"
+#include "segment/layout.h"
+
+namespace vmpulse::run {
+namespace {
+
+using segment::RecordKind;
+
+template <typename T>
+std::string_view BytesOf(std::span<T> items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size_bytes()};
+}
+
+void AppendString(std::string& out, std::string_view text) {
+  const auto length = static_cast<segment::StringLength>(text.size());
+  out.append(BytesOf(std::span(&length, 1))).append(text);
+}
+
+template <typename Record>
+void AppendRecord(std::string& out, RecordKind kind, Record record, std::string_view rest) {
+  const size_t padding = -rest.size() % segment::kRecordAlignment;
+  record.header = {static_cast<uint32_t>(sizeof record + rest.size() + padding), kind};
+  out.append(BytesOf(std::span(&record, 1))).append(rest).append(padding, '\0');
+}
+
+// Text that has outgrown its limit by being spelled \xNN gets its bytes back.
+std::string Fit(std::string_view text, size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  std::string bytes;
+  while (!text.empty() && bytes.size() < limit) {
+    const bool may_be_byte = text.size() >= 4 && text.starts_with("\\x");
+    const auto byte = may_be_byte ? ParseNumber<uint8_t>(text.substr(2, 2), 16) : std::nullopt;
+    const bool is_byte = byte && (*byte < ' ' || *byte > '~');
+    bytes += is_byte ? static_cast<char>(*byte) : text.front();
+    text.remove_prefix(is_byte ? 4 : 1);
+  }
+  return bytes;
+}
+
+void AppendFamily(std::string& out, const std::string& name, const report::Family& family) {
+  if (family.labels.size() > segment::kMaxLabels) {
+    throw std::runtime_error(name + " has more labels than a segment can hold");
+  }
+  std::string rest(BytesOf(std::span(family.bounds)));
+  AppendString(rest, name);
+  AppendString(rest, Fit(family.help, segment::kMaxHelpBytes));
+  for (const std::string& label : family.labels) AppendString(rest, label);
+  AppendRecord(out, RecordKind::kFamily,
+               segment::FamilyRecord{.type = family.type,
+                                     .label_count = static_cast<uint16_t>(family.labels.size()),
+                                     .bound_count = static_cast<uint32_t>(family.bounds.size())},
+               rest);
+}
+
+void AppendSeries(std::string& out, uint32_t index, const report::Family& family,
+                  std::vector<uint64_t>& cells) {
+  for (const auto& [text, value] : family.series) {
+    if (family.type == Type::kGauge && value.lowest != value.real) continue;
+    report::Labels labels = report::ParseLabels(text);
+    std::string values;
+    for (const std::string& name : family.labels) {
+      AppendString(values, Fit(labels[name], segment::kMaxValueBytes));
+    }
+    AppendRecord(out, RecordKind::kSeries,
+                 segment::SeriesRecord{{}, index, static_cast<uint32_t>(cells.size())}, values);
+    if (segment::IsLevel(family.type)) cells.push_back(segment::EncodeLevel(value.real));
+    if (segment::FirstCellIsReal(family.type)) cells.push_back(std::bit_cast<uint64_t>(value.real));
+    cells.insert(cells.end(), value.counts.begin(), value.counts.end());
+  }
+}
+
+segment::Header HeaderOf(const Origin& origin, size_t size) {
+  const auto nanoseconds = [](std::chrono::system_clock::time_point time) {
+    return std::chrono::nanoseconds(time.time_since_epoch()).count();
+  };
+  std::random_device random;
+  segment::Header header{
+      .magic = segment::kMagic,
+      .byte_order = segment::kByteOrderMark,
+      .version = segment::kVersion,
+      .header_size = sizeof(segment::Header),
+      .state = origin.exited ? segment::State::kExited : segment::State::kFoundDead,
+      .used = size,
+      .instance = std::uniform_int_distribution<uint64_t>()(random),
+      .start_time_ns = nanoseconds(origin.start),
+      .end_time_ns = nanoseconds(std::chrono::system_clock::now()),
+      .pid = static_cast<uint32_t>(origin.pid),
+      .image = random(),  // or two runs with one process id would be taken for one VM
+      .name_source = segment::NameSource::kInit};
+  origin.name.copy(header.name.data(), header.name.size() - 1);
+  return header;
+}
+
+}  // namespace
+
+std::string SegmentOf(const report::Tally& tally, const Origin& origin) {
+  std::string out(sizeof(segment::Header), '\0');
+  std::vector<uint64_t> cells(2);  // these belong to no series
+  uint32_t count = 0;
+  for (const auto& [name, family] : tally.families) {
+    AppendFamily(out, name, family);
+    AppendSeries(out, count++, family, cells);
+  }
+  AppendRecord(out, RecordKind::kCells,
+               segment::CellsRecord{.cell_count = static_cast<uint32_t>(cells.size())},
+               BytesOf(std::span(cells)));
+  if (count > segment::kMaxFamilies || out.size() > segment::kMaxFileBytes) {
+    throw std::runtime_error("the VMs have more families or series than a segment can hold");
+  }
+  const segment::Header header = HeaderOf(origin, out.size());
+  memcpy(out.data(), &header, sizeof header);
+  return out;
+}
+
+}  // namespace vmpulse::run
