@@ -129,6 +129,7 @@ if(NOT VMPULSE_SANITIZE)
   add_subdirectory(embed)
   add_subdirectory(example)
   add_subdirectory(packaging)
+  add_subdirectory(report)
 
   file(GLOB rule_tests CONFIGURE_DEPENDS alerts/*.yml)
   find_program(PROMTOOL promtool HINTS ${VMPULSE_CACHE}/prometheus/usr/bin REQUIRED)

@@ -19,6 +19,7 @@ constexpr size_t kWidestPadding = 40;  // one long label must not widen every li
 
 // A whole number in full. Any other to six digits, or to three decimals if that is more.
 std::string Decimal(double number) {
+  if (std::isinf(number)) return number > 0 ? "+Inf" : "-Inf";
   const double size = std::abs(number);
   if (size >= 1e18 || (size < 1e-9 && size > 0)) return fmt::format("{:.6g}", number);
   const int decimals = size == 0 ? 1 : std::max(3, 5 - static_cast<int>(std::floor(log10(size))));
@@ -115,7 +116,7 @@ std::string BucketsText(const Table& table, const Row& row) {
   const std::string of = table.labels.empty() ? "" : ", for ";
   Grid grid({fmt::format("up to{}{}", of, fmt::join(ValuesOf(table, row), " "))});
   for (const Bucket& bucket : buckets) {
-    grid.Add(bucket.figures, {std::isinf(bucket.bound) ? "+Inf" : Decimal(bucket.bound)});
+    grid.Add(bucket.figures, {Decimal(bucket.bound)});
   }
   return "\n" + grid.Text();
 }
