@@ -73,7 +73,7 @@ Snapshot::Verdict Snapshot::Judge(const MetricFamily& family) {
 
 std::vector<Contribution> Snapshot::Contributions(RosterEntry& entry) {
   std::vector<Contribution> contributions;
-  for (const auto& [source, set] : entry.vm.parts) {
+  for (const auto& [source, set, instance] : entry.vm.parts) {
     Dropped(entry, Drop::kInvalid) += set->invalid_series;
     for (const MetricFamily& family : set->families) {
       const Verdict verdict = family.series().empty() ? Verdict::kExclude : Judge(family);
