@@ -170,9 +170,10 @@ CLI::App* AddRun(CLI::App& parent, RunRequest& request) {
   AddLayoutFlags(*app, request);
   app->add_option("-o,--output", request.output, "Save the counts, in place of a report")
       ->check(RefuseEmpty)
-      ->check([](const std::string& path) { return path == "-" ? "it takes a file's name" : ""; })
+      ->check(
+          [](const std::string& path) { return path.starts_with('-') ? "it needs a file" : ""; })
       ->option_text("FILE")
-      ->excludes("--detail", "--format");
+      ->excludes(app->get_option("--detail")->option_text(" "), "--format");
   return app->footer(kRunHelp);
 }
 

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -28,10 +29,7 @@ class OutputFile {
  public:
   explicit OutputFile(std::string path)
       : path_(std::move(path)), is_new_(access(path_.c_str(), F_OK) != 0) {
-    const UniqueFd opened(open(path_.c_str(), O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0666));
-    // Never in the place of a standard stream that is closed.
-    if (opened) fd_ = UniqueFd(fcntl(opened.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
-    if (!fd_) Fail();
+    Open();
   }
   ~OutputFile() {
     if (is_new_) unlink(path_.c_str());
@@ -40,12 +38,22 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
 
   void Save(std::string_view bytes) {
+    struct stat status{};
+    if (fstat(fd_.get(), &status) == 0 && status.st_nlink == 0) Open();  // as after `make clean`
     const bool is_emptied = ftruncate(fd_.get(), 0) == 0 || errno == EINVAL;  // as for a pipe
     if (!is_emptied || !WriteTo(fd_.get(), bytes)) Fail();
     is_new_ = false;
   }
 
  private:
+  void Open() {
+    fd_ = {};
+    const UniqueFd opened(open(path_.c_str(), O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0666));
+    // Never in the place of a standard stream that is closed.
+    if (opened) fd_ = UniqueFd(fcntl(opened.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+    if (!fd_) Fail();
+  }
+
   [[noreturn]] void Fail() const {
     throw std::system_error(errno, std::generic_category(), "cannot write " + path_);
   }
@@ -88,8 +96,11 @@ void RunAndReport(const RunRequest& request, int& status) {
     return;
   }
   for (const std::string& note : tally.notes) Complain(note);
+  if (!output) return;
+  const bool exited =
+      WIFEXITED(status) && std::ranges::none_of(tally.members, &report::Member::was_killed);
   const std::string name = NameOfRun(tally, request.command.front());
-  if (output) output->Save(run::SegmentOf(tally, {name, command.pid(), start, WIFEXITED(status)}));
+  output->Save(run::SegmentOf(tally, {name, command.pid(), start, exited}));
 }
 
 }  // namespace

@@ -73,7 +73,9 @@ std::vector<Section> Outline(const Tally& tally) {
     if (line.family == nullptr) {
       sections.push_back({line.area});
     } else if (rest.erase(line.family->name) > 0) {
-      sections.back().families.emplace_back(line.family->name);
+      const std::string& name = sections.back().families.emplace_back(line.family->name);
+      // The reference's title for these speaks of their names.
+      if (name.starts_with("jvm_")) sections.back().title = "The JVM";
     }
   };
   std::ranges::for_each(catalog::kLines, take);

@@ -147,11 +147,13 @@ void Tally::Add(const Vm& vm, const config::Settings& settings) {
   const Snapshot snapshot({std::move(current)}, unlimited);
 
   const RosterEntry& entry = snapshot.roster().front();
-  members.push_back({entry.vm.name, vm.pid, vm.container_id, std::string(StateOf(entry))});
+  members.push_back({entry.vm.name, vm.pid, vm.container_id, std::string(StateOf(entry)),
+                     vm.clean_exit == false});
   for (const std::string& warning : Warnings(entry)) {
     notes.insert(fmt::format("{}: {}", entry.vm.name, warning));
   }
-  if (vm.clean_exit == false && snapshot.families().contains(vocabulary::vmpulse_agent_info.name)) {
+  if (members.back().was_killed &&
+      snapshot.families().contains(vocabulary::vmpulse_agent_info.name)) {
     notes.insert(fmt::format("{} was killed, so what the agent polls is as of its last poll.",
                              entry.vm.name));
   }

@@ -47,6 +47,7 @@ struct Member {
   std::string pid;
   std::string container_id;
   std::string state;
+  bool was_killed;
 };
 
 struct Tally {

@@ -74,8 +74,8 @@ bool IsOfAgent(const VmFile* file) {
 // Gives the hsperfdata of a process to the VM that it belongs to. False if the agent shows that
 // there is a JVM, and it has none.
 bool AddPerfData(const fs::path& saved, std::deque<VmFile>& files, std::vector<FilesOfVm>& vms) {
-  const auto jvm = std::ranges::find_if(
-      vms, [](const FilesOfVm& vm) { return std::ranges::any_of(vm, IsOfAgent); });
+  const auto is_jvm = [](const FilesOfVm& vm) { return std::ranges::any_of(vm, IsOfAgent); };
+  const auto jvm = std::ranges::find_if(vms, is_jvm);
   if (jvm == vms.end()) {
     if (access(saved.c_str(), F_OK) == 0) vms.push_back({&Read(files, Source::kPerfData, saved)});
     return true;
@@ -87,7 +87,7 @@ bool AddPerfData(const fs::path& saved, std::deque<VmFile>& files, std::vector<F
       // The agent knows no time if the JVM shares no file.
       if (file.identity().jvm_begin_ms != begin_ms && (begin_ms != 0 || path != saved)) continue;
       jvm->push_back(&file);
-      return true;
+      return std::ranges::count_if(vms, is_jvm) == 1;  // containers may repeat a process id
     } catch (const Unreadable&) {
       continue;
     }

@@ -25,6 +25,10 @@ std::vector<JvmKey> JvmKeys(const VmFile& file) {
   }
   if (const Identity& id = file.identity(); id.jvm_begin_ms != 0) {
     keys.emplace_back(file.owner(), id.jvm_begin_ms, id.pid, file.container_id());
+    // A copy of an hsperfdata file has a process id only in its name.
+    if (file.source() == Source::kSegment) {
+      keys.emplace_back(file.owner(), id.jvm_begin_ms, 0, file.container_id());
+    }
   }
   return keys;
 }

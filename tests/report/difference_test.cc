@@ -2,6 +2,7 @@
 #include <vmpulse/catalog.h>
 
 #include <csignal>
+#include <filesystem>
 
 #include "report/reports.h"
 #include "support/forked_vm.h"
@@ -163,6 +164,11 @@ TEST_F(Differences, AJvmsFileThatWasNotCopiedIsNotTakenForNews) {
   EXPECT_EQ(report.Family("vmpulse_gc_pause_duration_seconds"), nullptr);
   EXPECT_EQ(report.Family("vmpulse_process_cpu_seconds_total"), nullptr);
   EXPECT_THAT(report.Notes(), HasSubstr("a segment is left out"));
+
+  // Both copies are one VM again, under whatever names.
+  const std::string segment =
+      files_.Write("segment", Contents(std::filesystem::directory_iterator(jvm.folder())->path()));
+  EXPECT_EQ(Report({segment, perfdata}).json.at("vms").size(), 1);
 }
 
 }  // namespace

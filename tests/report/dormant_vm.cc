@@ -24,10 +24,6 @@ void Obey(std::string_view order, const char* argument) {
     vmpulse_maximum_observe(vmpulse_gc_max_pause_seconds(VMPULSE_PAUSE_MINOR), seconds);
     vmpulse_gauge_set(vmpulse_gc_last_pause_seconds(VMPULSE_PAUSE_MINOR), seconds);
     vmpulse_gauge_set(vmpulse_large_pages_enabled(), 0);
-  } else if (order == "grow") {  // by about this many KiB
-    for (int i = std::stoi(argument); i > 0; --i) {
-      vmpulse_class_init_checks_total((std::to_string(i) + std::string(1000, 'x')).c_str());
-    }
   } else if (order == "fork") {
     if (fork() == 0) {
       vmpulse_after_fork();

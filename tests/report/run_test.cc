@@ -1,12 +1,12 @@
 // `vmpulse run`, as a stand-in for its command and as a collector of counts.
 #include <fcntl.h>
-#include <sys/ioctl.h>
 
 #include <csignal>
 #include <filesystem>
 
 #include "report/reports.h"
 #include "support/expectations.h"
+#include "support/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {
@@ -54,12 +54,19 @@ TEST_F(Runs, TheCommandInheritsLimitsSignalsAndDescriptorsAndNothingMore) {
   }
 }
 
-TEST_F(Runs, EveryChildCountsThoughTheLibraryWouldSweepThem) {
-  // Together they have more than the 16 MiB of dead segments that a folder usually keeps.
+TEST_F(Runs, EveryChildCounts) {
   const Parsed report =
-      RunToJson(Shell("for i in 1 2 3 4 5 6; do $0 grow 6000 enter 1 fork 100; done"));
-  EXPECT_EQ(report.FastEnters()["value"], 606);
-  EXPECT_EQ(report.json.at("vms").size(), 12);
+      RunToJson(Shell("for i in $(seq 100); do $0 enter 1 fork 1000 & done; wait"));
+  EXPECT_EQ(report.FastEnters()["value"], 100'100);
+  EXPECT_EQ(report.json.at("vms").size(), 200);
+}
+
+TEST_F(Runs, NoChildSweepsAwayAnother) {
+  HandMadeSegment ancient;  // exited in 1970
+  ancient.Set<uint32_t>(20, 1).Family(HandMadeSegment::kCounter, "a_total");
+  const std::string file = files_.Write("a", ancient.Series(0, 2).Cells(0, {0, 0, 7}).bytes());
+  const Parsed report = RunToJson(Shell("cp " + file + " $VMPULSE_DIR/$$-1.vmpulse; $0 enter 1"));
+  EXPECT_EQ(report.Series("a_total")["value"], 7);
 }
 
 TEST_F(Runs, TheFilesOfChildrenDoNotPileUp) {
@@ -111,6 +118,12 @@ TEST_F(Runs, TheSavedFileIsASegmentWithTheSum) {
   Execute(RunCommand({"-o", files_ / "next", Vm(), "enter", "5"}));
   EXPECT_EQ(Report({files_ / "next", "--since", saved}).FastEnters()["change"], -9007199254740990);
   EXPECT_EQ(Report({files_ / "next", saved}).FastEnters()["value"].dump(), "9007199254741000");
+}
+
+TEST_F(Runs, TheSavedFileSurvivesACleanerAndTellsOfAKilledChild) {
+  const std::string saved = files_ / "saved";
+  Execute(RunCommand(Command{"-o", saved} + Shell("rm " + saved + "; $0 enter 1 raise 9; true")));
+  EXPECT_THAT(Text({saved}), testing::ContainsRegex("down \\(killed\\).* 1  100.0%"));
 }
 
 TEST_F(Runs, TheExitStatusIsPassedOn) {
