@@ -20,7 +20,7 @@ namespace vmpulse::report {
 // A count is never made a double.
 using Number = std::variant<uint64_t, int64_t, double>;
 
-// In the order of the columns. Those from kShare on are fractions, which text shows as percentages.
+// In the order of the columns. From kShare to kRelative they are fractions.
 enum class Figure {
   kValue,
   kLowest,
@@ -31,16 +31,16 @@ enum class Figure {
   kBefore,
   kNow,
   kChange,
-  kAverageBefore,
-  kAverageNow,
   kShare,
   kCumulative,
   kOfFirst,
   kRelative,
+  kAverageBefore,
+  kAverageNow,
 };
 inline constexpr std::array<std::string_view, 15> kFigureNames = {
-    "value",  "lowest",         "highest",     "count", "sum",        "average",  "before",  "now",
-    "change", "average_before", "average_now", "share", "cumulative", "of_first", "relative"};
+    "value",  "lowest", "highest",    "count",    "sum",      "average",        "before",     "now",
+    "change", "share",  "cumulative", "of_first", "relative", "average_before", "average_now"};
 
 // A figure that is not known, or would mean nothing, is not there.
 using Figures = std::vector<std::pair<Figure, Number>>;

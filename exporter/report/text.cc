@@ -32,7 +32,9 @@ std::string Decimal(double number) {
 std::string Spell(Figure figure, const Number& number) {
   const bool is_signed = figure == Figure::kChange || figure == Figure::kRelative;
   const std::string sign = is_signed && RealOf(number) > 0 ? "+" : "";
-  if (figure >= Figure::kShare) return fmt::format("{}{:.1f}%", sign, 100 * RealOf(number));
+  if (figure >= Figure::kShare && figure <= Figure::kRelative) {
+    return fmt::format("{}{:.1f}%", sign, 100 * RealOf(number));
+  }
   if (const double* real = std::get_if<double>(&number)) return sign + Decimal(*real);
   return sign + std::visit([](auto count) { return fmt::to_string(count); }, number);
 }
