@@ -25,7 +25,8 @@ bool Subtract(Family& now, Family& before) {
     }
     if (series == now.series.end()) return false;
     Value& value = series->second;
-    if ((value.real -= old.real) < 0) return false;
+    value.real -= old.real;
+    if (value.real < 0) return false;
     for (size_t i = 0; i < old.counts.size(); ++i) {
       if (__builtin_sub_overflow(value.counts[i], old.counts[i], &value.counts[i])) return false;
     }

@@ -43,7 +43,8 @@ void Command::Start(const std::vector<std::string>& words) {
 
   // posix_spawnp would not run a script that has no #! line. The pipe brings back errno.
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0 || (pid_ = fork()) < 0) {
+  pid_ = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (pid_ < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot start a process");
   }
   const UniqueFd failure(ends[0]);

@@ -29,7 +29,7 @@ void CountALittleOfEverything() {
   vmpulse_add(vmpulse_allocated_bytes_total("Text"), 1120);
   const std::array mnemonics = {"load", "add", "store"};
   auto cursor = vmpulse_opcode_cursor_get(vmpulse_opcode_pair_table(mnemonics.data(), 3));
-  for (const unsigned opcode : {0, 0, 1, 0, 1, 2}) vmpulse_count_opcode(&cursor, opcode);
+  for (const unsigned opcode : {0U, 0U, 1U, 0U, 1U, 2U}) vmpulse_count_opcode(&cursor, opcode);
   vmpulse_add_fractional(vmpulse_events_total("jit", "seconds"), 0.125);
   vmpulse_add_fractional(vmpulse_events_total("parser", "tokens"), 900);
   vmpulse_add_fractional(vmpulse_events_total("jit", "traces"), 12);
@@ -81,7 +81,7 @@ TEST_F(Reports, ClassesAndMethodsAreSummedAwayUnlessDetailIsAskedFor) {
 
 TEST_F(Reports, OnlyTheTopPairsAreShownButAllAreInTheShares) {
   const std::string file = Record([] {
-    for (int i = 1; i <= 30; ++i) {
+    for (unsigned i = 1; i <= 30; ++i) {
       vmpulse_add(vmpulse_opcode_pairs_total("a", std::to_string(i).c_str()), i);
     }
   });
