@@ -15,6 +15,10 @@ TEST_F(ExampleVm, AcceptsAByteOrderMarkCrlfTabsAndNoLastNewline) {
          "-7\n");
 }
 
+TEST_F(ExampleVm, AcceptsLinesThatEndInCrAlone) {
+  Counts({Written(".function main # why\rpush 7\rprint\rpush 0\rreturn\r")}, "7\n");
+}
+
 TEST_F(ExampleVm, NamesTheLineAndCauseOfAMistakeInTheText) {
   const Cases cases = {
       {"\n# two\r\nfrob", ":4: unknown instruction 'frob'"},

@@ -48,6 +48,9 @@ std::vector<Line> ReadLines(const std::string& path) {
   text.resize(static_cast<size_t>(file.gcount()));
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   if (text.find('\0') != std::string::npos) throw ProgramError{0, "this is not UTF-8 text"};
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
 
   std::vector<Line> lines;
   std::istringstream stream(text);
