@@ -87,11 +87,11 @@ std::optional<std::chrono::milliseconds> ParseDuration(std::string_view text) {
   milliseconds total{};
   if (text == "0") return total;
   while (!text.empty()) {
-    const auto count = ParseNumber<uint32_t>(take("0123456789"));
+    const auto count = ParseNumber<double>(take("0123456789."));
     const auto unit = kUnits.find(take("dhms"));
     if (!count || unit == kUnits.end()) return std::nullopt;
-    total += *count * unit->second;
-    if (total > std::chrono::days(365)) return std::nullopt;
+    if (total + *count * unit->second > std::chrono::days(365)) return std::nullopt;
+    total += round<milliseconds>(*count * unit->second);
   }
   return total;
 }

@@ -25,7 +25,7 @@ std::vector<std::string_view> Split(std::string_view text, std::string_view sepa
 
 std::string_view Trim(std::string_view text);
 
-// As in "90s" or "1h30m", up to a year.
+// As in "90s", "1.5s" or "1h30m", up to a year.
 std::optional<std::chrono::milliseconds> ParseDuration(std::string_view text);
 inline constexpr std::string_view kExpectedDuration =
     "expected a duration of up to 365d with its unit, such as 500ms, 90s, 5m or 1h30m";
