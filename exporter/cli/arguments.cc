@@ -47,7 +47,10 @@ constexpr const char* kReportHelp = R"(Examples:
 
 constexpr const char* kRunHelp = R"(The report goes to standard error. Examples:
   vmpulse run -- java -jar app.jar
-  vmpulse run -o tests.vmpulse -- make test)";
+  vmpulse run --agent-options jni_locals,interval=1s -- java -jar app.jar
+  vmpulse run -o tests.vmpulse -- make test
+The command and its JVMs write there too. For JSON that a program can parse:
+  vmpulse run -o FILE -- COMMAND; vmpulse report FILE --format json)";
 
 // CLI11 would take a leading zero for octal, and so name another process.
 int ParsePid(const std::string& text) {
@@ -138,7 +141,7 @@ void AddServeFlags(CLI::App& app, Flags& flags) {
 
 template <typename Request>
 void AddLayoutFlags(CLI::App& app, Request& request) {
-  app.add_flag("--detail", request.detail, "Add the tables by class and method, and all pairs");
+  app.add_flag("--detail", request.detail, "Show every class, method and opcode pair");
   AddChoice(app, "--format", "The report's format (default text)", report::kFormatNames,
             request.format);
 }
@@ -151,7 +154,9 @@ CLI::App* AddReport(CLI::App& parent, Flags& flags, ReportRequest& request) {
   const auto take_interval = [&request](const std::string& text) {
     request.interval = ParseDuration(text);
     if (request.interval > std::chrono::milliseconds(0)) return;
-    throw CLI::ValidationError("--interval " + text, std::string(kExpectedDuration));
+    throw CLI::ValidationError(
+        "--interval " + text,
+        std::string(request.interval ? "it must be at least 1ms" : kExpectedDuration));
   };
   CLI::Option* interval = app->add_option_function<std::string>(
       "--interval", take_interval, "Wait, and show only what happened meanwhile");
@@ -168,12 +173,17 @@ CLI::App* AddRun(CLI::App& parent, RunRequest& request) {
   CLI::App* app = parent.add_subcommand("run", "Run a program, and report its final counts");
   app->add_option("COMMAND", "The program and its arguments, after --")->type_name("");
   AddLayoutFlags(*app, request);
-  app->add_option("-o,--output", request.output, "Save the counts, in place of a report")
+  app->add_option("-o,--output", request.output,
+                  "Print no report, and save the counts for `vmpulse report`")
       ->check(RefuseEmpty)
       ->check(
           [](const std::string& path) { return path.starts_with('-') ? "it needs a file" : ""; })
-      ->option_text("FILE")
-      ->excludes(app->get_option("--detail")->option_text(" "), "--format");
+      ->option_text("FILE");
+  CLI::Option* options = app->add_option("--agent-options", request.agent_options,
+                                         "For the JVM agent, with commas between them");
+  app->add_flag("--no-agent", request.no_agent, "Load no agent, for a JVM that refuses one")
+      ->option_text(" ")
+      ->excludes(options->option_text("OPTIONS"));
   return app->footer(kRunHelp);
 }
 
@@ -183,7 +193,7 @@ int FindCommand(int argc, char** argv) {
   for (int i = 2; i < argc; ++i) {
     const std::string_view word = argv[i];
     if (word == "--" || !word.starts_with('-')) return i;
-    if (word == "-o" || word == "--output" || word == "--format") ++i;
+    if (word == "-o" || word == "--output" || word == "--format" || word == "--agent-options") ++i;
   }
   return argc;
 }
@@ -270,6 +280,11 @@ int ParseAndRun(int argc, char** argv) {
     app.parse(own_count, argv);
     if (*run && run_request.command.empty()) {
       throw CLI::ValidationError("expected vmpulse run [OPTIONS] -- COMMAND");
+    }
+    if (!run_request.output.empty() && (run_request.format || run_request.detail)) {
+      throw CLI::ValidationError(
+          "-o saves counts and prints no report. Use `vmpulse run -o FILE`, and then `vmpulse "
+          "report FILE` with --format json or --detail");
     }
     if (*check && flags.config_file.empty() && flags.web_config_file.empty()) {
       throw CLI::RequiredError("FILE or --web.config.file");

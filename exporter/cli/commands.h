@@ -24,6 +24,8 @@ struct ReportRequest {
 struct RunRequest {
   std::vector<std::string> command;
   std::string output;  // empty for a report
+  std::string agent_options;
+  bool no_agent = false;
   std::optional<report::Format> format;
   bool detail = false;
 };

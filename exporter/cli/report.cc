@@ -72,18 +72,23 @@ std::vector<Counts> OverInterval(const ReportRequest& request, const config::Set
       throw std::runtime_error(fmt::format("a file of {} was lost or rewritten meanwhile",
                                            Describe(baselines[i].vms().front())));
     }
+    counts.tally.notes.merge(groups[i].notes);
     counts.seconds = elapsed.count();
   }
   return all;
 }
 
 Counts SinceFiles(const ReportRequest& request, const config::Settings& settings) {
-  const NamedFiles files(request.since);
+  std::set<std::string> notes;
+  const NamedFiles files(report::WithoutEarlierCopies(request.since, notes));
   report::RequireReadable(files);
   const Selection selection(request.subjects, settings);
-  const Group group =
+  Group group =
       request.subjects.empty() ? selection.Counterparts(files.vms()) : selection.Groups().front();
-  return Baseline(files.vms()).Until(group.vms, {}, settings);
+  Counts counts = Baseline(files.vms()).Until(group.vms, {}, settings);
+  counts.tally.notes.merge(notes);
+  counts.tally.notes.merge(group.notes);
+  return counts;
 }
 
 std::vector<Counts> Gather(const ReportRequest& request, const config::Settings& settings) {
@@ -94,8 +99,9 @@ std::vector<Counts> Gather(const ReportRequest& request, const config::Settings&
     return all;
   }
   const Selection selection(request.subjects, settings);
-  for (const Group& group : selection.Groups()) {
+  for (Group& group : selection.Groups()) {
     all.push_back({.tally = report::Sum(group.vms, settings)});
+    all.back().tally.notes.merge(group.notes);
   }
   return all;
 }

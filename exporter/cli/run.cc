@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <system_error>
 #include <utility>
 
@@ -23,12 +24,23 @@ constexpr int kOwnFailure = 125;
 constexpr int kCannotExecute = 126;
 constexpr int kNotFound = 127;
 
+// Such as /dev/stdout. Whether what it holds is kept was for the shell's > or >> to decide.
+bool IsInheritedStream(const std::string& path) {
+  const auto is_same = [&path](const char* stream) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(path, stream, ignored);
+  };
+  return path.starts_with("/dev/fd/") || is_same("/proc/self/fd/1") || is_same("/proc/self/fd/2");
+}
+
 // Opened before the command starts, so that a mistake in its name costs no run. It keeps what it
 // holds until there is something to save.
 class OutputFile {
  public:
   explicit OutputFile(std::string path)
-      : path_(std::move(path)), is_new_(access(path_.c_str(), F_OK) != 0) {
+      : path_(std::move(path)),
+        is_new_(access(path_.c_str(), F_OK) != 0),
+        appends_(IsInheritedStream(path_)) {
     Open();
   }
   ~OutputFile() {
@@ -40,15 +52,16 @@ class OutputFile {
   void Save(std::string_view bytes) {
     struct stat status{};
     if (fstat(fd_.get(), &status) == 0 && status.st_nlink == 0) Open();  // as after `make clean`
-    const bool is_emptied = ftruncate(fd_.get(), 0) == 0 || errno == EINVAL;  // as for a pipe
-    if (!is_emptied || !WriteTo(fd_.get(), bytes)) Fail();
+    const bool is_ready = appends_ || ftruncate(fd_.get(), 0) == 0 || errno == EINVAL;  // a pipe
+    if (!is_ready || !WriteTo(fd_.get(), bytes)) Fail();
     is_new_ = false;
   }
 
  private:
   void Open() {
     fd_ = {};
-    const UniqueFd opened(open(path_.c_str(), O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC, 0666));
+    const int flags = O_WRONLY | O_CREAT | O_NOCTTY | O_CLOEXEC | (appends_ ? O_APPEND : 0);
+    const UniqueFd opened(open(path_.c_str(), flags, 0666));
     // Never in the place of a standard stream that is closed.
     if (opened) fd_ = UniqueFd(fcntl(opened.get(), F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
     if (!fd_) Fail();
@@ -60,6 +73,7 @@ class OutputFile {
 
   std::string path_;
   bool is_new_;
+  bool appends_;
   UniqueFd fd_;
 };
 
@@ -73,7 +87,8 @@ std::string NameOfRun(const report::Tally& tally, const std::string& program) {
 
 report::Tally Supervise(run::Command& command, const RunRequest& request, int& status) {
   run::PrivateFolder folder;
-  for (const std::string& warning : PrepareEnvironment(folder, OwnAgent())) Complain(warning);
+  const auto options = request.no_agent ? std::nullopt : std::optional(request.agent_options);
+  std::ranges::for_each(PrepareEnvironment(folder, OwnAgent(), options), Complain);
   command.Start(request.command);
   status = command.Wait([&folder] { folder.Collect(); });
   return folder.Finish();
@@ -86,7 +101,10 @@ void RunAndReport(const RunRequest& request, int& status) {
   run::Command command;
   report::Tally tally = Supervise(command, request, status);
   if (tally.members.empty()) {
-    tally.notes.insert("Nothing was counted: the command ran no JVM and no VM with libvmpulse.");
+    const bool may_have_refused = status != 0 && !request.no_agent;
+    tally.notes.insert(fmt::format(
+        "Nothing was counted: no JVM and no VM with libvmpulse left any counts.{}",
+        may_have_refused ? " If a JVM refused to start with an agent, use --no-agent." : ""));
   }
 
   if (!output && (!tally.members.empty() || request.format == report::Format::kJson)) {
@@ -97,8 +115,9 @@ void RunAndReport(const RunRequest& request, int& status) {
   }
   for (const std::string& note : tally.notes) Complain(note);
   if (!output) return;
+  if (tally.members.empty()) return Complain(request.output + " is left as it was.");
   const bool exited =
-      WIFEXITED(status) && std::ranges::none_of(tally.members, &report::Member::was_killed);
+      WIFEXITED(status) && std::ranges::none_of(tally.members, &report::Member::lacks_clean_exit);
   const std::string name = NameOfRun(tally, request.command.front());
   output->Save(run::SegmentOf(tally, {name, command.pid(), start, exited}));
 }

@@ -53,7 +53,7 @@ std::string Describe(const Vm& vm) {
 std::string_view StateOf(const RosterEntry& entry) {
   constexpr std::array<std::string_view, 4> kStandings = {"", "excluded", "replaced", "withheld"};
   if (entry.standing != Standing::kServed) return NameOf(kStandings, entry.standing);
-  if (entry.vm.clean_exit) return *entry.vm.clean_exit ? "down (exited)" : "down (killed)";
+  if (entry.vm.clean_exit) return *entry.vm.clean_exit ? "down (exited)" : "no clean exit";
   return NameOf(kLivenessNames, entry.vm.liveness);
 }
 

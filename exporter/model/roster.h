@@ -45,7 +45,7 @@ std::vector<RosterEntry> MakeRoster(std::vector<Vm> vms, const config::VmSetting
 // "name (pid 7)", with the container if there is one.
 std::string Describe(const Vm& vm);
 
-// In a word or two, for people: "up", "down (killed)", "withheld".
+// In a word or two, for people: "up", "no clean exit", "withheld".
 std::string_view StateOf(const RosterEntry& entry);
 
 // What a person should know about why numbers of this VM are missing, with the remedies.

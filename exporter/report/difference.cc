@@ -44,6 +44,7 @@ bool Subtract(Tally& now, Tally& before) {
     }
   }
   for (const std::string& name : before.left_out) now.LeaveOut(name, "it was left out before");
+  now.unpaired.merge(before.unpaired);
   return true;
 }
 

@@ -27,6 +27,7 @@ Json ToJson(const Member& member) {
                {"pid", member.pid},
                {"state", member.state}};
   if (!member.container_id.empty()) json["container_id"] = member.container_id;
+  if (member.run_vms) json["run_vms"] = *member.run_vms;
   return json;
 }
 
@@ -54,6 +55,7 @@ Json ToJson(const Table& table) {
   Json json = {{"name", table.name},
                {"help", table.help},
                {"type", table.type == Type::kMaximum ? "maximum" : TypeName(table.type)}};
+  if (!table.part.empty()) json["part"] = table.part;
   if (!table.total.empty()) json["total"] = With({}, table.total);
   if (table.more_rows > 0) json["more_series"] = table.more_rows;
   json["series"] = ArrayOf(table.rows);
@@ -70,6 +72,7 @@ Json ToJson(const Report& report) {
   Json json = {{"kind", NameOf(kKindNames, report.kind)}, {"vms", ArrayOf(report.members)}};
   if (report.kind == Kind::kComparison) json["vms_before"] = ArrayOf(report.members_before);
   if (report.seconds) json["seconds"] = *report.seconds;
+  json["more_detail"] = report.has_more_detail;
   Json& notes = json["notes"] = Json::array();
   for (const std::string& note : report.notes) notes.push_back(Printable(note));
   json["areas"] = ArrayOf(report.areas);

@@ -2,6 +2,7 @@
 #include <set>
 #include <utility>
 
+#include "base/text.h"
 #include "catalog/vocabulary.h"
 #include "report/report.h"
 #include "report/tables.h"
@@ -10,7 +11,8 @@
 namespace vmpulse::report {
 namespace {
 
-constexpr size_t kTopPairs = 20;
+constexpr size_t kTopRows = 20;
+constexpr std::string_view kMethodEvents = catalog::vmpulse_method_events_total.name;
 
 // Whether a label names a part of the program. Elsewhere, `site` is a kind of call.
 bool IsDetail(std::string_view family, std::string_view label) {
@@ -20,6 +22,7 @@ bool IsDetail(std::string_view family, std::string_view label) {
 
 // Adds up over those labels. A gauge has no such sum, and loses its series. False if it had none.
 bool DropDetail(const std::string& name, Family& family) {
+  if (catalog::Find(name) == nullptr || name == kMethodEvents) return false;
   const auto is_detail = [&name](std::string_view label) { return IsDetail(name, label); };
   if (std::erase_if(family.labels, is_detail) == 0) return false;
   const auto detailed = std::exchange(family.series, {});
@@ -84,6 +87,12 @@ std::vector<Section> Outline(const Tally& tally) {
   for (const vmpulse_family_spec& spec : segment::kOwnFamilies) take({nullptr, &spec});
   sections.push_back({"The VM's own", {rest.begin(), rest.end()}});
   std::erase_if(sections, [](const Section& section) { return section.families.empty(); });
+  for (auto& [title, families] : sections) {  // hot methods come straight after the pairs
+    const auto locals = std::ranges::find(
+        families, std::string_view(catalog::vmpulse_local_variable_accesses_total.name));
+    const auto methods = std::ranges::find(families, kMethodEvents);
+    if (locals < methods && methods != families.end()) std::iter_swap(locals, methods);
+  }
   return sections;
 }
 
@@ -95,12 +104,97 @@ void SortByGroup(Table& table) {
   });
 }
 
+// Levels by age, worker and the like are read in the order of those numbers.
+void SortByNumericLabels(Table& table) {
+  const auto has_number = [](const Row& row) {
+    return std::ranges::any_of(row.labels, [](const auto& label) {
+      return ParseNumber<int64_t>(label.second).has_value();
+    });
+  };
+  if (std::ranges::none_of(table.rows, has_number)) return;
+  std::ranges::sort(table.rows, {}, [&table](const Row& row) {
+    std::vector<std::pair<int64_t, std::string_view>> key;
+    for (const std::string& name : table.labels) {
+      const auto label = row.labels.find(name);
+      const auto text = label == row.labels.end() ? std::string_view() : label->second;
+      key.emplace_back(ParseNumber<int64_t>(text).value_or(INT64_MAX), text);
+    }
+    return key;
+  });
+}
+
+// Of the family, or with a `point` of its series that have that label.
+Table TableOf(const std::string& name, const Counts& counts, size_t limit,
+              const std::optional<std::string>& point = std::nullopt) {
+  const auto family_in = [&](const Tally& tally) {
+    Family family = tally.families.at(name);
+    std::erase_if(family.series, [&point](const auto& series) {
+      return point && ParseLabels(series.first)["point"] != *point;
+    });
+    return family;
+  };
+  return counts.kind == Kind::kComparison
+             ? Comparison(name, family_in(counts.before), family_in(counts.tally), limit)
+             : Statistics(name, family_in(counts.tally), counts.tally, limit);
+}
+
+// Entries, then backward branches, then the rest.
+std::vector<std::string> PointsOf(const Counts& counts) {
+  std::set<std::string> found;
+  for (const Tally* tally : {&counts.tally, &counts.before}) {
+    const auto family = tally->families.find(kMethodEvents);
+    if (family == tally->families.end()) continue;
+    for (const auto& [labels, value] : family->second.series) {
+      found.insert(ParseLabels(labels)["point"]);
+    }
+  }
+  std::vector<std::string> points;
+  for (const char* point : {"entry", "backedge"}) {
+    if (found.erase(point) > 0) points.emplace_back(point);
+  }
+  points.insert(points.end(), found.begin(), found.end());
+  return points;
+}
+
+Table MethodTable(const Counts& counts, const std::string& point, bool detail) {
+  Table table = TableOf(std::string(kMethodEvents), counts, SIZE_MAX, point);
+  table.part = {{"point", point}};
+  std::erase(table.labels, "point");
+  const auto cold = std::ranges::stable_partition(table.rows, [](const Row& row) {
+    const auto method = row.labels.find("method");
+    return method != row.labels.end() && method->second != VMPULSE_OVERFLOW && !IsZero(row);
+  });
+  if (detail) return table;
+  const size_t limit = point == "entry" || point == "backedge" ? kTopRows : 0;
+  const size_t shown = std::min(limit, table.rows.size() - cold.size());
+  table.more_rows = table.rows.size() - shown;
+  table.rows.resize(shown);
+  return table;
+}
+
+void AddTables(const std::string& name, const Counts& counts, bool detail,
+               std::vector<Table>& tables) {
+  if (name == kMethodEvents) {
+    for (const std::string& point : PointsOf(counts)) {
+      tables.push_back(MethodTable(counts, point, detail));
+    }
+    return;
+  }
+  const bool is_cut = !detail && name == catalog::vmpulse_opcode_pairs_total.name;
+  Table& table = tables.emplace_back(TableOf(name, counts, is_cut ? kTopRows : SIZE_MAX));
+  if (name == catalog::vmpulse_events_total.name) SortByGroup(table);
+  if (segment::IsLevel(table.type)) SortByNumericLabels(table);
+}
+
 }  // namespace
 
 Report LayOut(Counts counts, bool detail) {
   Tally& tally = counts.tally;
   Tally& before = counts.before;
   Report report{counts.kind, counts.seconds, std::move(tally.members), std::move(before.members)};
+  if (counts.kind == Kind::kComparison && before.families.empty()) {
+    before.notes.insert("Nothing was counted, so there is nothing to compare with.");
+  }
   if (!detail) {
     for (Tally* each : {&tally, &before}) report.has_more_detail |= DropDetail(*each);
   }
@@ -108,15 +202,8 @@ Report LayOut(Counts counts, bool detail) {
 
   for (const auto& [title, families] : Outline(tally)) {
     Area& area = report.areas.emplace_back(Area{title});
-    for (const std::string& name : families) {
-      const bool is_cut = !detail && name == catalog::vmpulse_opcode_pairs_total.name;
-      const size_t limit = is_cut ? kTopPairs : SIZE_MAX;
-      Table& table = area.tables.emplace_back(
-          counts.kind == Kind::kComparison
-              ? Comparison(name, before.families.at(name), tally.families.at(name), limit)
-              : Statistics(name, tally, limit));
-      if (name == catalog::vmpulse_events_total.name) SortByGroup(table);
-    }
+    for (const std::string& name : families) AddTables(name, counts, detail, area.tables);
+    for (const Table& table : area.tables) report.has_more_detail |= table.more_rows > 0;
   }
   report.notes = std::move(tally.notes);
   return report;

@@ -64,6 +64,7 @@ struct Table {
   std::vector<Row> rows;
   Figures total;
   size_t more_rows = 0;  // in the total, but not shown
+  Labels part;  // if the family has several tables, the labels that all of this one's rows have
 };
 
 struct Area {
@@ -90,7 +91,7 @@ struct Report {
   std::vector<Member> members_before;
   std::set<std::string> notes;
   std::vector<Area> areas;
-  bool has_more_detail = false;
+  bool has_more_detail = false;  // which --detail would show
 };
 
 Report LayOut(Counts counts, bool detail);

@@ -3,8 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
+#include <filesystem>
 #include <iterator>
+#include <list>
+#include <map>
 #include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include "sources/search.h"
@@ -23,23 +28,66 @@ bool MayBeName(const Problem& problem) {
   throw std::runtime_error(fmt::format("cannot read {}: {}", problem.path, problem.error.what()));
 }
 
-// One that was named twice, or by its name and by a file, counts once.
-std::vector<Vm> WithoutRepeats(std::vector<Vm> vms) {
+// One that was named twice, or by its name and by a file, counts once: the first time.
+std::vector<Vm> WithoutRepeats(std::vector<Vm> vms, std::set<std::string>& notes) {
   PartIndex seen;
+  std::set<std::string> paths;
   std::vector<Vm> kept;
   for (Vm& vm : vms) {
-    if (seen.Has(vm)) continue;
-    seen.Add(vm);
-    kept.push_back(std::move(vm));
+    if (!seen.Has(vm)) {
+      seen.Add(vm);
+      paths.insert(vm.files.begin(), vm.files.end());
+      kept.push_back(std::move(vm));
+    } else if (!paths.contains(vm.files.front())) {
+      notes.insert(fmt::format("{} is left out: its VM counts once, from the latest copy.",
+                               vm.files.front()));
+    }
   }
   return kept;
 }
 
+// Greater for the later copy of one file. Counts only grow, so they are better evidence than times.
+auto AgeOf(const Vm& vm) {
+  const MetricSet& metrics = *vm.parts.front().metrics;
+  long double counted = 0;
+  for (const MetricFamily& family : metrics.families) {
+    if (segment::IsLevel(family.type())) continue;
+    for (const Series& series : family.series()) {
+      for (size_t i = 0; i < family.cells_per_series(); ++i) {
+        const uint64_t cell = metrics.cells[series.first_cell + i];
+        const bool is_real = i == 0 && segment::FirstCellIsReal(family.type());
+        const long double amount =
+            is_real ? std::bit_cast<double>(cell) : static_cast<long double>(cell);
+        if (amount > 0) counted += amount;  // and so is a number
+      }
+    }
+  }
+  std::error_code ignored;
+  return std::tuple(counted, vm.liveness == Liveness::kAlive, vm.clean_exit == true,
+                    std::filesystem::last_write_time(vm.files.front(), ignored));
+}
+
 }  // namespace
+
+std::vector<std::string> WithoutEarlierCopies(std::vector<std::string> words,
+                                              std::set<std::string>& notes) {
+  if (words.size() < 2) return words;
+  std::list<NamedFiles> files;  // apart, since together they would be joined
+  std::multimap<decltype(AgeOf({})), Vm, std::greater<>> by_age;
+  for (const std::string& word : words) {
+    for (const Vm& vm : files.emplace_back(std::vector{word}).vms()) by_age.emplace(AgeOf(vm), vm);
+  }
+  std::vector<Vm> vms;
+  std::set<std::string> earlier;
+  for (const auto& [age, vm] : by_age) earlier.insert(vms.emplace_back(vm).files.front());
+  for (const Vm& vm : WithoutRepeats(std::move(vms), notes)) earlier.erase(vm.files.front());
+  std::erase_if(words, [&earlier](const std::string& word) { return earlier.contains(word); });
+  return words;
+}
 
 Selection::Selection(const std::vector<std::string>& words, config::Settings settings)
     : settings_(std::move(settings)) {
-  files_.emplace(words);
+  files_.emplace(WithoutEarlierCopies(words, notes_));
   for (const Problem& problem : files_->problems()) {
     if (!MayBeName(problem)) FailToRead(problem);
     vm_words_.push_back(problem.path);
@@ -70,7 +118,8 @@ std::vector<Group> Selection::Groups() const {
   Group& group = groups.emplace_back();
   for (const std::string& word : vm_words_) Add(word, group);
   std::ranges::copy(files_->vms(), std::back_inserter(group.vms));
-  group.vms = WithoutRepeats(std::move(group.vms));
+  group.notes = notes_;
+  group.vms = WithoutRepeats(std::move(group.vms), group.notes);
   return groups;
 }
 
@@ -121,7 +170,8 @@ std::vector<Vm> Selection::Refresh() {
   if (inventory_) Search();
   std::vector<Vm> vms = found_;
   std::ranges::copy(files_->vms(), std::back_inserter(vms));
-  return WithoutRepeats(std::move(vms));
+  std::set<std::string> ignored;
+  return WithoutRepeats(std::move(vms), ignored);
 }
 
 void RequireReadable(const NamedFiles& files) {

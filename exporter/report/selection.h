@@ -19,6 +19,7 @@ namespace vmpulse::report {
 struct Group {
   std::vector<Vm> vms;
   std::set<std::string> names;  // those that were asked for, and that a new VM may have too
+  std::set<std::string> notes;
 };
 
 // Throws std::runtime_error for a word that names nothing, or a file that cannot be read: a sum
@@ -44,12 +45,17 @@ class Selection {
   [[noreturn]] void FailToFind(const std::string& what) const;
 
   config::Settings settings_;
+  std::set<std::string> notes_;
   std::vector<std::string> vm_words_;
   std::optional<NamedFiles> files_;
   std::optional<Inventory> inventory_;
   std::vector<Vm> found_;
   size_t unreadable_ = 0;
 };
+
+// The words, less those that name an earlier copy of another one's file. Each of those gets a note.
+std::vector<std::string> WithoutEarlierCopies(std::vector<std::string> words,
+                                              std::set<std::string>& notes);
 
 // Throws std::runtime_error unless all could be read.
 void RequireReadable(const NamedFiles& files);

@@ -1,34 +1,11 @@
 #include <algorithm>
-#include <array>
 
 #include "catalog/specs.h"
+#include "report/averages.h"
 #include "report/tables.h"
 
 namespace vmpulse::report {
 namespace {
-
-// A counter of amounts, and the counter of the events that they are spread over.
-struct Average {
-  const vmpulse_family_spec& amount;
-  const vmpulse_family_spec& events;
-};
-constexpr std::array<Average, 12> kAverages = {{
-    {catalog::vmpulse_monitor_contended_seconds_total,
-     catalog::vmpulse_monitor_contended_enters_total},
-    {catalog::vmpulse_monitor_wait_seconds_total, catalog::vmpulse_monitor_waits_total},
-    {catalog::vmpulse_lock_park_seconds_total, catalog::vmpulse_lock_parks_total},
-    {catalog::vmpulse_string_pool_collisions_total, catalog::vmpulse_string_pool_lookups_total},
-    {catalog::vmpulse_allocated_bytes_total, catalog::vmpulse_allocated_objects_total},
-    {catalog::vmpulse_estimated_allocated_bytes_total,
-     catalog::vmpulse_estimated_allocated_objects_total},
-    {catalog::vmpulse_metadata_allocated_bytes_total, catalog::vmpulse_metadata_allocations_total},
-    {catalog::vmpulse_gc_pause_seconds_total, catalog::vmpulse_gc_pauses_total},
-    {catalog::vmpulse_gc_space_allocated_bytes_total,
-     catalog::vmpulse_gc_space_allocated_objects_total},
-    {catalog::vmpulse_gc_moved_bytes_total, catalog::vmpulse_gc_moved_objects_total},
-    {catalog::vmpulse_compiled_code_bytes_total, catalog::vmpulse_compilations_total},
-    {catalog::vmpulse_safepoint_seconds_total, catalog::vmpulse_safepoints_total},
-}};
 
 // Empty if the tally has no such counter.
 const Family& CounterOf(const Tally& tally, std::string_view name) {
@@ -37,10 +14,11 @@ const Family& CounterOf(const Tally& tally, std::string_view name) {
   return found == tally.families.end() ? kNone : found->second;
 }
 
-const Family& EventsOf(const Tally& tally, std::string_view amount) {
+const Family& EventsOf(const Tally& tally, const std::string& amount) {
   const auto* const found = std::ranges::find_if(
       kAverages, [amount](const Average& average) { return amount == average.amount.name; });
-  return CounterOf(tally, found == kAverages.end() ? "" : found->events.name);
+  const bool has_average = found != kAverages.end() && !tally.unpaired.contains(amount);
+  return CounterOf(tally, has_average ? found->events.name : "");
 }
 
 Number NumberAt(const Family& counter, std::string_view labels) {
@@ -82,8 +60,7 @@ Number ExecutionsOfFirst(const Tally& tally, const Labels& pair) {
 
 }  // namespace
 
-Table Statistics(const std::string& name, const Tally& tally, size_t limit) {
-  const Family& family = tally.families.at(name);
+Table Statistics(const std::string& name, const Family& family, const Tally& tally, size_t limit) {
   const Family& events = EventsOf(tally, name);
   const bool is_pairs = name == catalog::vmpulse_opcode_pairs_total.name;
   const bool is_ranking = is_pairs || name == catalog::vmpulse_opcode_executions_total.name;
@@ -109,7 +86,7 @@ Table Statistics(const std::string& name, const Tally& tally, size_t limit) {
     so_far += RealOf(number);
     PutRatio(row.figures, Figure::kShare, number, NumberOf(*total));
     if (is_ranking) PutRatio(row.figures, Figure::kCumulative, so_far, NumberOf(*total));
-    if (is_pairs) {
+    if (is_pairs && !tally.unpaired.contains(name)) {
       PutRatio(row.figures, Figure::kOfFirst, number, ExecutionsOfFirst(tally, row.labels));
     }
   }

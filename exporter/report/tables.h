@@ -2,6 +2,7 @@
 #ifndef VMPULSE_REPORT_TABLES_H_
 #define VMPULSE_REPORT_TABLES_H_
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <string>
@@ -14,7 +15,7 @@ namespace vmpulse::report {
 // Each gives at most `limit` rows, the largest first.
 
 // The tally has the families that averages are worked out with.
-Table Statistics(const std::string& name, const Tally& tally, size_t limit);
+Table Statistics(const std::string& name, const Family& family, const Tally& tally, size_t limit);
 
 // The two must be aligned. One that a run does not supply has no series.
 Table Comparison(const std::string& name, const Family& before, const Family& now, size_t limit);
@@ -36,6 +37,11 @@ inline double RealOf(const Number& number) {
 inline void PutRatio(Figures& figures, Figure figure, const Number& part, const Number& whole) {
   const double ratio = RealOf(part) / RealOf(whole);
   if (std::isfinite(ratio)) figures.emplace_back(figure, ratio);
+}
+
+inline bool IsZero(const Row& row) {
+  return std::ranges::all_of(row.figures,
+                             [](const auto& figure) { return RealOf(figure.second) == 0; });
 }
 
 inline double BoundOf(const Family& family, size_t bucket) {

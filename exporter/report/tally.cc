@@ -11,10 +11,14 @@
 
 #include "catalog/vocabulary.h"
 #include "model/snapshot.h"
+#include "report/averages.h"
+#include "report/labels.h"
 #include "segment/family_spec.h"
 
 namespace vmpulse::report {
 namespace {
+
+constexpr std::string_view kRunPrefix = "vmpulse_run_";
 
 void AddLabels(std::vector<std::string>& labels, const std::vector<std::string>& more) {
   for (const std::string& label : more) {
@@ -73,28 +77,75 @@ std::optional<Family> CopyOf(const Slice& slice) {
   return family;
 }
 
-void AddFamily(Tally& tally, const std::string& name, const Slice& slice) {
+void AddFamily(Tally& tally, const std::string& name, Family family) {
   if (tally.left_out.contains(name)) return;
-  std::optional<Family> family = CopyOf(slice);
-  if (!family) return tally.LeaveOut(name, "it has a number that is out of range");
-  if (family->series.empty()) return;
   const auto known = tally.families.find(name);
   if (known == tally.families.end()) {
-    tally.families.emplace(name, std::move(*family));
+    tally.families.emplace(name, std::move(family));
     return;
   }
 
   Family& sum = known->second;
-  if (!Align(sum, *family)) return tally.LeaveOut(name, "the VMs give it different types");
-  sum.series.merge(family->series);  // leaves behind those that both have
-  for (const auto& [labels, value] : family->series) {
+  if (!Align(sum, family)) return tally.LeaveOut(name, "the VMs give it different types");
+  sum.series.merge(family.series);  // leaves behind those that both have
+  for (const auto& [labels, value] : family.series) {
     if (!sum.series.at(labels).Add(value, sum.type)) {
       return tally.LeaveOut(name, "its sum is too large");
     }
   }
 }
 
+// Whether family `a` has counted something for which `b` has no series.
+bool HasMore(const Families& families, const char* a, const char* b) {
+  const auto first = families.find(a);
+  const auto second = families.find(b);
+  if (first == families.end()) return false;
+  return std::ranges::any_of(first->second.series, [&](const auto& series) {
+    return (series.second.real != 0 || series.second.Count() != 0) &&
+           (second == families.end() || !second->second.series.contains(series.first));
+  });
+}
+
+void FindUnpaired(const Families& of_one_vm, std::set<std::string>& unpaired) {
+  for (const auto& [amount, events] : kAverages) {
+    if (HasMore(of_one_vm, amount.name, events.name) ||
+        HasMore(of_one_vm, events.name, amount.name)) {
+      unpaired.insert(amount.name);
+    }
+  }
+  const char* pairs = catalog::vmpulse_opcode_pairs_total.name;
+  if (of_one_vm.contains(pairs) !=
+      of_one_vm.contains(catalog::vmpulse_opcode_executions_total.name)) {
+    unpaired.insert(pairs);
+  }
+}
+
+// What a saved run says of itself, for the last member. No filter of families applies to it.
+void AddRunFacts(Tally& tally, const MetricSet& metrics) {
+  Member& member = tally.members.back();
+  for (const MetricFamily& family : metrics.families) {
+    if (!family.name().starts_with(kRunPrefix)) continue;
+    for (const Series& series : family.series()) {
+      Labels labels = ParseLabels(family.LabelsOf(series));
+      if (family.name() == vocabulary::vmpulse_run_note_info.name) {
+        tally.notes.insert(fmt::format("In the run of {}: {}", member.name, labels["note"]));
+      } else if (family.name() == vocabulary::vmpulse_run_unpaired_info.name) {
+        tally.unpaired.insert(labels["family"]);
+      } else if (family.name() == vocabulary::vmpulse_run_vms.name) {
+        const double count = segment::DecodeLevel(metrics.cells[series.first_cell]);
+        if (count >= 0 && count <= UINT32_MAX) member.run_vms = static_cast<uint32_t>(count);
+      }
+    }
+  }
+}
+
 }  // namespace
+
+size_t CountVms(const std::vector<Member>& members) {
+  size_t count = 0;
+  for (const Member& member : members) count += member.run_vms.value_or(1);
+  return count;
+}
 
 uint64_t Value::Count() const { return std::accumulate(counts.begin(), counts.end(), uint64_t{0}); }
 
@@ -152,14 +203,25 @@ void Tally::Add(const Vm& vm, const config::Settings& settings) {
   for (const std::string& warning : Warnings(entry)) {
     notes.insert(fmt::format("{}: {}", entry.vm.name, warning));
   }
-  if (members.back().was_killed &&
+  for (const Vm::Part& part : vm.parts) AddRunFacts(*this, *part.metrics);
+  if (members.back().lacks_clean_exit && !members.back().run_vms &&
       snapshot.families().contains(vocabulary::vmpulse_agent_info.name)) {
-    notes.insert(fmt::format("{} was killed, so what the agent polls is as of its last poll.",
-                             entry.vm.name));
+    notes.insert(fmt::format(
+        "{} shows no clean exit, so what the agent polls is as of its last poll.", entry.vm.name));
   }
+
+  Families supplied;
   for (const auto& [name, slices] : snapshot.families()) {
-    if (!name.starts_with("vmpulse_vm_")) AddFamily(*this, std::string(name), slices.front());
+    if (name.starts_with("vmpulse_vm_") || name.starts_with(kRunPrefix)) continue;
+    std::optional<Family> family = CopyOf(slices.front());
+    if (!family) {
+      LeaveOut(std::string(name), "it has a number that is out of range");
+    } else if (!family->series.empty()) {
+      supplied.emplace(name, std::move(*family));
+    }
   }
+  FindUnpaired(supplied, unpaired);
+  for (auto& [name, family] : supplied) AddFamily(*this, name, std::move(family));
 }
 
 void Tally::LeaveOut(const std::string& name, std::string_view cause) {

@@ -35,6 +35,8 @@ struct Family {
   std::map<std::string, Value, std::less<>> series;  // by label text
 };
 
+using Families = std::map<std::string, Family, std::less<>>;
+
 // Nothing if it has no series, or they cannot be added up.
 std::optional<Value> TotalOf(const Family& family);
 
@@ -47,8 +49,11 @@ struct Member {
   std::string pid;
   std::string container_id;
   std::string state;
-  bool was_killed;
+  bool lacks_clean_exit;
+  std::optional<uint32_t> run_vms;  // of a saved run: how many VMs it is the sum of
 };
+
+size_t CountVms(const std::vector<Member>& members);
 
 struct Tally {
   void Add(const Vm& vm, const config::Settings& settings);
@@ -56,8 +61,10 @@ struct Tally {
   void LeaveOut(const std::string& name, std::string_view cause);
 
   std::vector<Member> members;
-  std::map<std::string, Family, std::less<>> families;
+  Families families;
   std::set<std::string> left_out;
+  // Families that cannot be divided by their counterpart: some VM supplied only one of the two.
+  std::set<std::string> unpaired;
   std::set<std::string> notes;  // on what is missing or old
 };
 

@@ -17,6 +17,16 @@ namespace {
 constexpr size_t kMostMembers = 10;
 constexpr size_t kWidestPadding = 40;  // one long label must not widen every line
 
+constexpr size_t kListWidth = 100;
+
+// With commas between the thousands.
+std::string Grouped(std::string number) {
+  const size_t first = number.starts_with('-') ? 1 : 0;
+  size_t end = std::min(number.find_first_not_of("0123456789", first), number.size());
+  for (; end > first + 3; end -= 3) number.insert(end - 3, ",");
+  return number;
+}
+
 // A whole number in full. Any other to six digits, or to three decimals if that is more.
 std::string Decimal(double number) {
   if (std::isinf(number)) return number > 0 ? "+Inf" : "-Inf";
@@ -26,17 +36,19 @@ std::string Decimal(double number) {
   std::string text = fmt::format("{:.{}f}", number, decimals);
   text.erase(text.find_last_not_of('0') + 1);
   if (text.ends_with('.')) text.pop_back();
-  return text;
+  return Grouped(text);
 }
+
+bool IsFraction(Figure figure) { return figure >= Figure::kShare && figure <= Figure::kRelative; }
 
 std::string Spell(Figure figure, const Number& number) {
   const bool is_signed = figure == Figure::kChange || figure == Figure::kRelative;
   const std::string sign = is_signed && RealOf(number) > 0 ? "+" : "";
-  if (figure >= Figure::kShare && figure <= Figure::kRelative) {
+  if (IsFraction(figure)) {
     return fmt::format("{}{:.1f}%", sign, 100 * RealOf(number));
   }
   if (const double* real = std::get_if<double>(&number)) return sign + Decimal(*real);
-  return sign + std::visit([](auto count) { return fmt::to_string(count); }, number);
+  return sign + std::visit([](auto count) { return Grouped(fmt::to_string(count)); }, number);
 }
 
 // Figures on the left, where text of any width cannot push them out of line.
@@ -123,47 +135,139 @@ std::string BucketsText(const Table& table, const Row& row) {
   return "\n" + grid.Text();
 }
 
+// An estimate gets three digits.
+Figures Shown(const Table& table, Figures figures) {
+  if (!table.name.starts_with("vmpulse_estimated_")) return figures;
+  for (auto& [figure, number] : figures) {
+    if (IsFraction(figure)) continue;
+    number = ParseNumber<double>(fmt::format("{:.3g}", RealOf(number))).value_or(RealOf(number));
+  }
+  return figures;
+}
+
+bool IsSame(const Figures& figures) {
+  const auto find = [&figures](Figure figure) {
+    const auto found = std::ranges::find(figures, figure, &Figures::value_type::first);
+    return found == figures.end() ? std::nullopt : std::optional(found->second);
+  };
+  return find(Figure::kNow) && find(Figure::kBefore) == find(Figure::kNow) &&
+         find(Figure::kAverageBefore) == find(Figure::kAverageNow);
+}
+
+bool IsUnchanged(const Row& row) {
+  return IsSame(row.figures) && std::ranges::all_of(row.buckets, IsSame, &Bucket::figures);
+}
+
+std::string TitleOf(const Table& table) {
+  std::string name = table.name;
+  for (const auto& [label, value] : table.part) {
+    name += fmt::format("{{{}=\"{}\"}}", label, Printable(value));
+  }
+  return name;
+}
+
+std::string CaptionOf(const Table& table) {
+  if (table.part == Labels{{"point", "entry"}}) return "Hot methods, by entries.";
+  if (table.part == Labels{{"point", "backedge"}}) return "Hot loops, by backward branches.";
+  if (table.part == Labels{{"point", "exit"}}) return "Method exits.";
+  return Printable(table.help);
+}
+
 std::string TableText(const Table& table) {
+  const std::string caption = CaptionOf(table);
   std::string text =
-      fmt::format("\n{}{}{}\n", table.name, table.help.empty() ? "" : ": ", Printable(table.help));
+      fmt::format("\n{}{}{}\n", TitleOf(table), caption.empty() ? "" : ": ", caption);
   if (table.name == catalog::vmpulse_opcode_pairs_total.name) {
     text += "The most frequent pairs are the candidates for superinstructions.\n";
   }
   Grid grid(table.labels);
-  for (const Row& row : table.rows) grid.Add(row.figures, ValuesOf(table, row));
-  if (table.more_rows > 0) grid.Add({}, {fmt::format("({} more)", table.more_rows)});
-  if (table.rows.size() > 1 && !table.total.empty()) grid.Add(table.total, {"(total)"});
-  text += grid.Text();
-  for (const Row& row : table.rows) text += BucketsText(table, row);
-  return text;
+  std::string buckets;
+  size_t unchanged = 0;
+  for (const Row& row : table.rows) {
+    if (IsUnchanged(row)) {
+      ++unchanged;
+      continue;
+    }
+    grid.Add(Shown(table, row.figures), ValuesOf(table, row));
+    buckets += BucketsText(table, row);
+  }
+  if (unchanged > 0) grid.Add({}, {fmt::format("({} unchanged)", unchanged)});
+  if (table.more_rows > 0 && !table.rows.empty()) {
+    grid.Add({}, {fmt::format("({} more)", table.more_rows)});
+  }
+  if ((table.rows.size() > 1 || table.more_rows > 0) && !table.total.empty()) {
+    grid.Add(Shown(table, table.total), {"(total)"});
+  }
+  return text + grid.Text() + buckets;
 }
 
 // Families of one number each share a table with their neighbours.
-std::string AreaText(const Area& area) {
-  const auto is_single = [](const Table& table) {
-    return table.labels.empty() && !segment::HasSum(table.type);
+std::string AreaText(const std::string& title, const std::vector<const Table*>& tables) {
+  if (tables.empty()) return {};
+  const auto is_single = [](const Table* table) {
+    return table->labels.empty() && table->part.empty() && !segment::HasSum(table->type);
   };
-  std::string text = fmt::format("\n{}\n{:=<{}}\n", area.title, "", area.title.size());
-  for (auto table = area.tables.begin(); table != area.tables.end();) {
-    if (!is_single(*table)) {
-      text += TableText(*table++);
+  std::string text = fmt::format("\n{}\n{:=<{}}\n", title, "", title.size());
+  for (auto next = tables.begin(); next != tables.end();) {
+    if (!is_single(*next)) {
+      text += TableText(**next++);
       continue;
     }
     Grid grid({"family"});
-    for (; table != area.tables.end() && is_single(*table); ++table) {
-      grid.Add(table->rows.front().figures, {table->name});
+    for (; next != tables.end() && is_single(*next); ++next) {
+      const Table& table = **next;
+      grid.Add(Shown(table, table.rows.front().figures), {table.name});
     }
-    text += "\n" + grid.Text();
+    text += "\nSingle numbers:\n" + grid.Text();
   }
   return text;
+}
+
+std::string ListText(std::string_view title, const std::vector<std::string>& names) {
+  if (names.empty()) return {};
+  std::string text = fmt::format("\n{}\n{:=<{}}\n", title, "", title.size());
+  size_t column = kListWidth;
+  for (const std::string& name : names) {
+    const bool fits = column + 2 + name.size() <= kListWidth;
+    text += (fits ? "  " : "\n") + name;
+    column = (fits ? column + 2 : 0) + name.size();
+  }
+  return text + "\n";
+}
+
+// Tables that have nothing to tell are only named, at the end.
+std::string AreasText(const std::vector<Area>& areas) {
+  std::string text;
+  std::vector<std::string> zero;
+  std::vector<std::string> unchanged;
+  for (const Area& area : areas) {
+    std::vector<const Table*> shown;
+    for (const Table& table : area.tables) {
+      const bool is_whole = table.more_rows == 0;
+      if (std::ranges::all_of(table.rows, IsZero) && IsZero({.figures = table.total}) &&
+          (is_whole || !table.total.empty())) {
+        zero.push_back(TitleOf(table));
+      } else if (std::ranges::all_of(table.rows, IsUnchanged) &&
+                 (is_whole || (!table.rows.empty() && IsSame(table.total)))) {
+        unchanged.push_back(TitleOf(table));
+      } else {
+        shown.push_back(&table);
+      }
+    }
+    text += AreaText(area.title, shown);
+  }
+  return text + ListText("Unchanged", unchanged) + ListText("All zero", zero);
 }
 
 std::string MembersText(std::string_view title, std::span<const Member> members) {
   std::string text = fmt::format("{}{}", title, members.size() == 1 ? " " : "\n");
   for (const Member& member : members.first(std::min(members.size(), kMostMembers))) {
     const Vm vm{member.name, member.pid, member.container_id};
-    text += fmt::format("{}{}: {}\n", members.size() == 1 ? "" : "  ", Printable(Describe(vm)),
-                        member.state);
+    const std::string run = member.run_vms ? fmt::format(", a run of {} VM{}", *member.run_vms,
+                                                         member.run_vms == 1U ? "" : "s")
+                                           : "";
+    text += fmt::format("{}{}: {}{}\n", members.size() == 1 ? "" : "  ", Printable(Describe(vm)),
+                        member.state, run);
   }
   if (members.size() > kMostMembers) {
     text += fmt::format("  and {} more\n", members.size() - kMostMembers);
@@ -172,7 +276,7 @@ std::string MembersText(std::string_view title, std::span<const Member> members)
 }
 
 std::string ReportText(const Report& report) {
-  const size_t count = report.members.size();
+  const size_t count = CountVms(report.members);
   std::string text;
   if (report.kind == Kind::kComparison) {
     text = MembersText("Before:", report.members_before) + MembersText("Now:", report.members);
@@ -186,9 +290,9 @@ std::string ReportText(const Report& report) {
         report.seconds ? fmt::format("in {:.2f} s", *report.seconds) : "since the copy");
   }
   for (const std::string& note : report.notes) text += fmt::format("Note: {}\n", Printable(note));
-  for (const Area& area : report.areas) text += AreaText(area);
+  text += AreasText(report.areas);
   if (report.areas.empty() && !report.has_more_detail) text += "\nNothing was counted.\n";
-  if (report.has_more_detail) text += "\n--detail adds the tables by class and method.\n";
+  if (report.has_more_detail) text += "\n--detail shows every class, method and opcode pair.\n";
   return text;
 }
 

@@ -31,17 +31,26 @@ bool SavesPerfDataElsewhere(std::string_view options) {
 
 }  // namespace
 
-std::vector<std::string> PrepareEnvironment(const PrivateFolder& folder, const std::string& agent) {
+std::vector<std::string> PrepareEnvironment(const PrivateFolder& folder, const std::string& agent,
+                                            const std::optional<std::string>& agent_options) {
   std::vector<std::string> warnings;
   const char* variable = std::getenv("JAVA_TOOL_OPTIONS");
   const std::string given = variable == nullptr ? "" : variable;
   std::string options = given;
 
-  // A JVM refuses to start if it cannot load an agent, and takes an = for the start of its options.
-  if (access(agent.c_str(), R_OK) != 0 || agent.find('=') != std::string::npos) {
-    warnings.push_back(fmt::format("JVMs run without the agent: they could not load {}", agent));
-  } else if (given.find(BaseName(agent)) == std::string::npos) {
-    Append(options, "-agentpath:" + agent);
+  if (given.find(BaseName(agent)) != std::string::npos) {
+    if (agent_options != "") {
+      warnings.push_back(fmt::format("{} has no effect: JAVA_TOOL_OPTIONS already loads the agent",
+                                     agent_options ? "--agent-options" : "--no-agent"));
+    }
+  } else if (agent_options) {
+    // A JVM refuses to start if it cannot load an agent, and takes an = for the start of its
+    // options.
+    if (access(agent.c_str(), R_OK) != 0 || agent.find('=') != std::string::npos) {
+      warnings.push_back(fmt::format("JVMs run without the agent: they could not load {}", agent));
+    } else {
+      Append(options, "-agentpath:" + agent + (agent_options->empty() ? "" : "=") + *agent_options);
+    }
   }
   // HotSpot removes its hsperfdata as it exits. With this flag it first saves the final values.
   if (!SavesPerfDataElsewhere(given)) {

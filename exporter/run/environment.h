@@ -2,6 +2,7 @@
 #ifndef VMPULSE_RUN_ENVIRONMENT_H_
 #define VMPULSE_RUN_ENVIRONMENT_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,9 @@
 namespace vmpulse::run {
 
 // Changes this process's environment, for the command to inherit. Returns warnings.
-std::vector<std::string> PrepareEnvironment(const PrivateFolder& folder, const std::string& agent);
+// Without `agent_options`, not even empty ones, the agent is not added.
+std::vector<std::string> PrepareEnvironment(const PrivateFolder& folder, const std::string& agent,
+                                            const std::optional<std::string>& agent_options);
 
 }  // namespace vmpulse::run
 

@@ -8,7 +8,9 @@
 #include <stdexcept>
 
 #include "base/text.h"
+#include "catalog/vocabulary.h"
 #include "report/labels.h"
+#include "segment/family_spec.h"
 #include "segment/layout.h"
 
 namespace vmpulse::run {
@@ -79,6 +81,28 @@ void AppendSeries(std::string& out, uint32_t index, const report::Family& family
   }
 }
 
+// The families in which the run speaks of itself.
+report::Families FactsOf(const report::Tally& tally) {
+  report::Families facts;
+  const auto put = [&facts](const vmpulse_family_spec& spec, const std::string& text,
+                            double level) {
+    report::Family& family =
+        facts.try_emplace(spec.name, report::Family{segment::TypeOf(spec), spec.help})
+            .first->second;
+    report::Labels labels;
+    for (const vmpulse_label& label : segment::LabelsOf(spec)) {
+      family.labels = {label.name};
+      labels[label.name] = text;
+    }
+    family.series[report::RenderLabels(labels)] = {level, level};
+  };
+  put(vocabulary::vmpulse_run_vms, "", static_cast<double>(CountVms(tally.members)));
+  for (const std::string& note : tally.notes) put(vocabulary::vmpulse_run_note_info, note, 1);
+  for (const std::string& name : tally.unpaired)
+    put(vocabulary::vmpulse_run_unpaired_info, name, 1);
+  return facts;
+}
+
 segment::Header HeaderOf(const Origin& origin, size_t size) {
   const auto nanoseconds = [](std::chrono::system_clock::time_point time) {
     return std::chrono::nanoseconds(time.time_since_epoch()).count();
@@ -107,9 +131,12 @@ std::string SegmentOf(const report::Tally& tally, const Origin& origin) {
   std::string out(sizeof(segment::Header), '\0');
   std::vector<uint64_t> cells(2);  // these belong to no series
   uint32_t count = 0;
-  for (const auto& [name, family] : tally.families) {
-    AppendFamily(out, name, family);
-    AppendSeries(out, count++, family, cells);
+  const report::Families facts = FactsOf(tally);
+  for (const report::Families* families : {&tally.families, &facts}) {
+    for (const auto& [name, family] : *families) {
+      AppendFamily(out, name, family);
+      AppendSeries(out, count++, family, cells);
+    }
   }
   AppendRecord(out, RecordKind::kCells,
                segment::CellsRecord{.cell_count = static_cast<uint32_t>(cells.size())},

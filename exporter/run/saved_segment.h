@@ -16,7 +16,7 @@ struct Origin {
   std::string name;
   pid_t pid;
   std::chrono::system_clock::time_point start;
-  bool exited;  // as opposed to being killed
+  bool exited;  // cleanly, and so did all its VMs
 };
 
 // A gauge on which the VMs differ is left out. Throws std::runtime_error if the tally is past the

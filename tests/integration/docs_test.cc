@@ -74,7 +74,7 @@ std::vector<Supplier> Suppliers() {
   for (const auto& [area, family] : vocabulary::kLines) {
     const std::string name = family != nullptr ? family->name : "";
     for (const char* prefix :
-         {"vmpulse_vm_", "vmpulse_process_", "vmpulse_exporter_", "process_"}) {
+         {"vmpulse_vm_", "vmpulse_process_", "vmpulse_exporter_", "vmpulse_run_", "process_"}) {
       if (name.starts_with(prefix)) of_exporter.insert(name);
     }
   }

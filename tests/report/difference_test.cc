@@ -6,6 +6,7 @@
 
 #include "report/reports.h"
 #include "support/forked_vm.h"
+#include "support/hand_made_segment.h"
 #include "support/observed_jvm.h"
 
 namespace vmpulse::test {
@@ -66,7 +67,7 @@ TEST_F(Differences, AnIntervalShowsOnlyWhatHappenedMeanwhile) {
 TEST_F(Differences, AnIntervalEndsByItself) {
   ForkedVm vm(folder_.path(), TwoPhases);
   vm.AwaitPause();
-  const Parsed report = Report({"--interval", "20ms"});
+  const Parsed report = Report({"--interval", "0.02s"});
   EXPECT_GE(report.json.at("seconds"), 0.02);
   EXPECT_EQ(report.Family(kEnters), nullptr);
 }
@@ -169,6 +170,58 @@ TEST_F(Differences, AJvmsFileThatWasNotCopiedIsNotTakenForNews) {
   const std::string segment =
       files_.Write("segment", Contents(std::filesystem::directory_iterator(jvm.folder())->path()));
   EXPECT_EQ(Report({segment, perfdata}).json.at("vms").size(), 1);
+}
+
+TEST_F(Differences, OfTwoCopiesTheLaterCounts) {
+  ForkedVm vm(folder_.path(), TwoPhases);
+  vm.AwaitPause();
+  const std::string file = folder_.Files().at(0);
+  const std::string first_bytes = Contents(file);
+  vm.Resume();
+  vm.AwaitPause();
+  const std::string second = files_.Write("second", Contents(file));
+  const std::string first = files_.Write("first", first_bytes);
+  for (const Command& both : {Command{first, second}, {second, first}, {first, "made"}}) {
+    const Parsed report = Report(both);
+    EXPECT_EQ(report.Series(kEnters, {{"path", "slow"}})["value"], 1);
+    EXPECT_THAT(report.Notes(), HasSubstr(first + " is left out"));
+  }
+  const Parsed since = Report({"--since", first, "--since", second});
+  EXPECT_EQ(since.Family(kEnters), nullptr);
+  EXPECT_THAT(since.Notes(), HasSubstr(first + " is left out"));
+}
+
+TEST_F(Differences, WhatWasCountedWithoutItsDivisorHasNoAverage) {
+  ForkedVm vm(folder_.path(), [] {
+    vmpulse_init("made");
+    vmpulse_add_fractional(vmpulse_safepoint_seconds_total(), 1);
+    Pause();
+    vmpulse_add_fractional(vmpulse_safepoint_seconds_total(), 1);
+    vmpulse_add(vmpulse_safepoints_total(), 10);
+  });
+  vm.AwaitPause();
+  EXPECT_EQ(During({"made"}, [&] { vm.Wait(); }).Series("vmpulse_safepoint_seconds_total"),
+            R"({"labels": {}, "value": 1})"_json);
+}
+
+TEST_F(Differences, TextFoldsWhatIsUnchanged) {
+  const auto run = [this](uint64_t enters) {
+    return Record([enters] {
+      Enter(enters);
+      vmpulse_add(vmpulse_monitor_enters_total(VMPULSE_ENTER_LAZY), 5);
+      vmpulse_add(vmpulse_monitor_inflations_total(), 4);
+    });
+  };
+  const std::string text = Squeezed(Text({run(2), "--since", run(1)}));
+  EXPECT_THAT(text, HasSubstr("fast\n(1 unchanged)\n6 7 +1"));
+  EXPECT_THAT(text, HasSubstr("Unchanged\n=========\n\nvmpulse_monitor_inflations_total\n"));
+}
+
+TEST_F(Differences, AnEmptyBaselineIsSaidToBe) {
+  const std::string now = Record([] { Enter(1); });
+  EXPECT_THAT(Report({now, "--since", files_.Write("bare", HandMadeSegment().bytes())}).Notes(),
+              HasSubstr("nothing to compare with"));
+  EXPECT_EQ(Execute(ReportCommand({now, "--since", files_.Write("empty", "")})).status, 1);
 }
 
 }  // namespace

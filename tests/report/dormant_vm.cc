@@ -24,6 +24,8 @@ void Obey(std::string_view order, const char* argument) {
     vmpulse_maximum_observe(vmpulse_gc_max_pause_seconds(VMPULSE_PAUSE_MINOR), seconds);
     vmpulse_gauge_set(vmpulse_gc_last_pause_seconds(VMPULSE_PAUSE_MINOR), seconds);
     vmpulse_gauge_set(vmpulse_large_pages_enabled(), 0);
+  } else if (order == "pauses") {
+    vmpulse_add(vmpulse_gc_pauses_total(VMPULSE_PAUSE_MINOR), strtoull(argument, nullptr, 10));
   } else if (order == "fork") {
     if (fork() == 0) {
       vmpulse_after_fork();

@@ -62,20 +62,24 @@ TEST_F(Reports, JsonHasSharesTotalsAveragesAndCumulativeBuckets) {
 TEST_F(Reports, ClassesAndMethodsAreSummedAwayUnlessDetailIsAskedFor) {
   const std::string file = Record([] {
     CountALittleOfEverything();
-    vmpulse_add(vmpulse_method_events_total("main", VMPULSE_POINT_ENTRY), 1);
-    vmpulse_add(vmpulse_method_events_total("fib", VMPULSE_POINT_ENTRY), 88);
+    vmpulse_add(vmpulse_native_method_calls_total("open", VMPULSE_PATH_FAST), 1);
+    vmpulse_add(vmpulse_native_method_calls_total("read", VMPULSE_PATH_FAST), 88);
+    DeclareGauge("my_inflight", "", "method").With("GET").Set(3);
     vmpulse_gauge_set(vmpulse_class_depth("Pair", VMPULSE_KIND_CLASS), 2);
     vmpulse_add(vmpulse_lock_reservation_calls_total(VMPULSE_LOCK_ENTER, VMPULSE_SITE_STATIC), 1);
   });
   const Parsed brief = Report({file});
-  EXPECT_EQ(brief.Series("vmpulse_method_events_total", {{"point", "entry"}})["value"], 89);
+  EXPECT_EQ(brief.Series("vmpulse_native_method_calls_total", {{"path", "fast"}})["value"], 89);
+  EXPECT_EQ(brief.Series("my_inflight", {{"method", "GET"}})["value"], 3);
+  EXPECT_EQ(brief.json.at("more_detail"), true);
+  EXPECT_EQ(Report({file, "--detail"}).json.at("more_detail"), false);
   EXPECT_EQ(brief.Series("vmpulse_allocated_bytes_total")["average"], 40);
   EXPECT_EQ(brief.Family("vmpulse_class_depth"), nullptr);
   EXPECT_THAT(Text({file}), testing::AllOf(Not(HasSubstr("Pair")), HasSubstr("static")));
 
   const std::string detail = Squeezed(Text({file, "--detail"}));
-  EXPECT_THAT(detail, HasSubstr("1120 112 70.0% Text\n480 16 30.0% Pair\n1600 40 (total)\n"));
-  EXPECT_THAT(detail, HasSubstr("88 98.9% fib entry\n"));
+  EXPECT_THAT(detail, HasSubstr("1,120 112 70.0% Text\n480 16 30.0% Pair\n1,600 40 (total)\n"));
+  EXPECT_THAT(detail, HasSubstr("88 98.9% read fast\n"));
   EXPECT_THAT(detail, HasSubstr("2 Pair class\n"));
 }
 
@@ -99,7 +103,7 @@ TEST_F(Reports, ACrashedVmIsReported) {
     raise(SIGKILL);
   });
   EXPECT_EQ(Report({"made"}).FastEnters()["value"], 7);
-  EXPECT_THAT(Text({"made"}), HasSubstr("down (killed)"));
+  EXPECT_THAT(Text({"made"}), HasSubstr("no clean exit"));
 }
 
 TEST_F(Reports, CountsAddUpExactlyAndLevelsDoNot) {
@@ -114,7 +118,7 @@ TEST_F(Reports, CountsAddUpExactlyAndLevelsDoNot) {
   const Command files = {vm(uint64_t{1} << 63, 9), vm(3, 4)};
   const Parsed report = Report(files);
   EXPECT_EQ(report.FastEnters()["value"].dump(), "9223372036854775811");
-  EXPECT_THAT(Text(files), HasSubstr(" 9223372036854775811 "));
+  EXPECT_THAT(Text(files), HasSubstr(" 9,223,372,036,854,775,811 "));
   EXPECT_EQ(report.Series("vmpulse_stack_trace_max_depth")["value"], 9);
   EXPECT_EQ(report.Series("vmpulse_large_pages_enabled")["value"], 1);
   EXPECT_EQ(report.Series("vmpulse_monitors_inflated"),
@@ -200,6 +204,70 @@ TEST_F(Reports, EveryCounterOfAStockJvmIsWhatDumpSays) {
     ++compared;
   }
   EXPECT_GT(compared, 20);
+}
+
+TEST_F(Reports, AnAverageNeedsBothItsNumbersFromEveryVm) {
+  const auto vm = [this](double seconds, uint64_t count) {
+    return Record([=] {
+      if (seconds > 0) vmpulse_add_fractional(vmpulse_safepoint_seconds_total(), seconds);
+      if (count > 0) vmpulse_add(vmpulse_safepoints_total(), count);
+    });
+  };
+  const auto average = [this](const Command& files) {
+    return Report(files).Series("vmpulse_safepoint_seconds_total")["average"];
+  };
+  EXPECT_EQ(average({vm(2, 1), vm(4, 1), vm(0, 0)}), 3);
+  EXPECT_EQ(average({vm(2, 1), vm(0, 9)}), nullptr);
+  EXPECT_EQ(average({vm(2, 1), vm(9, 0)}), nullptr);
+
+  const Parsed pairs =
+      Report({Record(CountALittleOfEverything),
+              Record([] { vmpulse_add(vmpulse_opcode_executions_total("load"), 99); })});
+  EXPECT_FALSE(pairs.Family("vmpulse_opcode_pairs_total")["series"][0].contains("of_first"));
+}
+
+TEST_F(Reports, HotMethodsAndHotLoopsHaveATableEach) {
+  const std::string file = Record([] {
+    for (unsigned i = 1; i <= 24; ++i) {
+      const std::string method = "m" + std::to_string(i);
+      vmpulse_add(vmpulse_method_events_total(method.c_str(), VMPULSE_POINT_ENTRY), i);
+      vmpulse_add(vmpulse_method_events_total(method.c_str(), VMPULSE_POINT_EXIT), i);
+      vmpulse_add(vmpulse_method_events_total(method.c_str(), VMPULSE_POINT_BACKEDGE),
+                  i == 3 ? 7 : 0);
+    }
+    vmpulse_add(vmpulse_method_events_total(VMPULSE_OVERFLOW, VMPULSE_POINT_ENTRY), 700);
+  });
+  const std::string text = Squeezed(Text({file}));
+  EXPECT_THAT(text, HasSubstr("Hot methods, by entries.\nvalue share method\n24 2.4% m24\n"));
+  EXPECT_THAT(text, HasSubstr("5 0.5% m5\n(5 more)\n1,000 (total)\n"));
+  EXPECT_THAT(text, HasSubstr("branches.\nvalue share method\n7 100.0% m3\n(23 more)\n"));
+  EXPECT_THAT(text, HasSubstr("Method exits.\nvalue method\n300 (total)\n"));
+
+  Json entries = Report({file, "--detail"}).Family("vmpulse_method_events_total");
+  EXPECT_EQ(entries["part"], R"({"point": "entry"})"_json);
+  EXPECT_EQ(entries["series"].size(), 25);
+  EXPECT_EQ(entries["series"].back(), R"({"labels": {"method": "__overflow__", "point": "entry"},
+                                          "value": 700, "share": 0.7})"_json);
+
+  const std::string next =
+      Record([] { vmpulse_add(vmpulse_method_events_total("m3", VMPULSE_POINT_BACKEDGE), 9); });
+  EXPECT_THAT(Squeezed(Text({next, "--since", file})), HasSubstr("7 9 +2 +28.6% m3\n"));
+}
+
+TEST_F(Reports, TextFoldsZerosRoundsEstimatesAndSortsNumbersAsNumbers) {
+  const std::string file = Record([] {
+    Enter(0);
+    vmpulse_add_fractional(vmpulse_estimated_allocated_objects_total("Pair"), 198850.063);
+    vmpulse_gauge_set(vmpulse_gc_survivor_age_bytes("10"), 5);
+    vmpulse_gauge_set(vmpulse_gc_survivor_age_bytes("2"), 5);
+    vmpulse_gauge_set(vmpulse_gc_survivor_age_bytes("1"), -1234.5);
+  });
+  const std::string text = Squeezed(Text({file}));
+  EXPECT_THAT(text, HasSubstr("All zero\n========\n\nvmpulse_monitor_enters_total "));
+  EXPECT_THAT(text, Not(HasSubstr("Monitors")));
+  EXPECT_THAT(text, HasSubstr("\n199,000 vmpulse_estimated"));
+  EXPECT_THAT(text, HasSubstr("\n-1,234.5 1\n5 2\n5 10\n"));
+  EXPECT_EQ(Report({file}).FastEnters()["value"], 0);
 }
 
 }  // namespace

@@ -96,5 +96,19 @@ TEST_F(JvmRuns, WhatIsNotFinalOfAKilledJvmIsSaid) {
               testing::AnyOf(HasSubstr("\n1 100.0% major\n"), HasSubstr("no hsperfdata")));
 }
 
+TEST_F(JvmRuns, TheAgentGetsItsOptions) {
+  const Parsed report = Run(RunCommand({"--agent-options", "jni=off,interval=7s"}), java_);
+  EXPECT_EQ(report.Series("vmpulse_agent_poll_interval_seconds")["value"], 7);
+}
+
+TEST_F(JvmRuns, AJvmThatRefusesAgentsRunsWithoutOne) {
+  const Command java =
+      java_ + Command{"-Xmx64m", "-XX:ArchiveClassesAtExit=" + files_ / "a.jsa", "-version"};
+  const Result refused = Execute(RunCommand({"-o", saved_}) + java);
+  EXPECT_THAT(refused.errors, HasSubstr("use --no-agent"));
+  EXPECT_EQ(Execute(RunCommand({"--no-agent", "-o", saved_}) + java).status, 0);
+  EXPECT_GT(Report({saved_}).Series("jvm_classes_loaded_total")["value"], 100);
+}
+
 }  // namespace
 }  // namespace vmpulse::test

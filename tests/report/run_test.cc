@@ -123,7 +123,7 @@ TEST_F(Runs, TheSavedFileIsASegmentWithTheSum) {
 TEST_F(Runs, TheSavedFileSurvivesACleanerAndTellsOfAKilledChild) {
   const std::string saved = files_ / "saved";
   Execute(RunCommand(Command{"-o", saved} + Shell("rm " + saved + "; $0 enter 1 raise 9; true")));
-  EXPECT_THAT(Text({saved}), testing::ContainsRegex("down \\(killed\\).* 1  100.0%"));
+  EXPECT_THAT(Text({saved}), testing::ContainsRegex("no clean exit.* 1  100.0%"));
 }
 
 TEST_F(Runs, TheExitStatusIsPassedOn) {
@@ -142,7 +142,7 @@ TEST_F(Runs, ADeathBySignalIsReportedAndThenShared) {
     const Result result =
         Execute(RunCommand({Vm(), "enter", "8", "raise", std::to_string(signal)}));
     EXPECT_EQ(result.status, -signal);
-    EXPECT_THAT(result.errors, testing::ContainsRegex("down \\(killed\\).* 8  100.0%"));
+    EXPECT_THAT(result.errors, testing::ContainsRegex("no clean exit.* 8  100.0%"));
   }
 }
 
@@ -151,7 +151,7 @@ TEST_F(Runs, SignalsAreForwarded) {
     Child run(RunCommand({Vm(), "enter", "8", "say", "ready", "read", "0"}));
     run.ReadUntil("ready");
     run.Signal(signal);
-    run.AwaitError("down (killed)");
+    run.AwaitError("no clean exit");
     EXPECT_EQ(run.Wait(), -signal);
   }
 }
@@ -182,8 +182,8 @@ TEST_F(Runs, AnOutputThatCannotBeWrittenIsAFailure) {
   EXPECT_EQ(early.status, 125);
   EXPECT_EQ(early.output, "");
   EXPECT_THAT(early.errors, HasSubstr("cannot write " + files_ / "no/file"));
-  EXPECT_EQ(Execute(RunCommand({"-o", "/dev/full", "true"})).status, 125);
-  EXPECT_EQ(Execute(RunCommand({"-o", "/dev/full", "false"})).status, 1);
+  EXPECT_EQ(Execute(RunCommand({"-o", "/dev/full", Vm()})).status, 125);
+  EXPECT_EQ(Execute(RunCommand(Command{"-o", "/dev/full"} + Shell("$0; false"))).status, 1);
 }
 
 TEST_F(Runs, ACommandThatCannotRunLeavesTheOutputAsItWas) {
@@ -198,10 +198,56 @@ TEST_F(Runs, ACommandThatCannotRunLeavesTheOutputAsItWas) {
 TEST_F(Runs, MistakesInTheArgumentsRunNothing) {
   for (const Command& arguments :
        {Command{}, Command{"--"}, Command{"-o"}, Command{"-o", "-", "echo"}, Command{"-x", "echo"},
-        Command{"-o", "--", "echo"}, Command{"-o", files_ / "a", "--detail", "echo"}}) {
+        Command{"-o", "--", "echo"}, Command{"-o", files_ / "a", "--detail", "echo"},
+        Command{"--no-agent", "--agent-options", "gc", "echo"}}) {
     const Result result = Execute(RunCommand(arguments));
     EXPECT_EQ(result.status, 2) << result.errors;
     EXPECT_EQ(result.output, "");
+  }
+}
+
+TEST_F(Runs, JsonWithAnOutputPointsToReport) {
+  const Result result = Execute(RunCommand({"-o", files_ / "a", "--format", "json", "true"}));
+  EXPECT_EQ(result.status, 2);
+  EXPECT_THAT(result.errors, HasSubstr("`vmpulse report FILE` with --format json"));
+}
+
+TEST_F(Runs, TheSavedFileKeepsItsNotesItsNumberOfVmsAndWhatHasNoAverage) {
+  const std::string saved = files_ / "saved";
+  const std::string whole = files_ / "whole";
+  Execute(RunCommand(Command{"-o", saved} +
+                     Shell("$0 pause 2 pauses 1; $0 pauses 9; echo x >$VMPULSE_DIR/0-1.vmpulse")));
+  Execute(RunCommand({"-o", whole, Vm(), "pause", "2", "pauses", "1"}));
+  const auto average = [this](const Command& files) {
+    return Report(files).Series("vmpulse_gc_pause_seconds_total", {{"kind", "minor"}})["average"];
+  };
+  EXPECT_EQ(average({whole}), 2);
+  EXPECT_EQ(average({saved}), nullptr);
+  EXPECT_EQ(Report({saved}).json["vms"][0]["run_vms"], 2);
+  EXPECT_THAT(Text({saved, whole}), testing::StartsWith("The sum of 3 VMs:"));
+  EXPECT_THAT(Text({saved}), testing::AllOf(HasSubstr("a run of 2 VMs"), HasSubstr("is left out"),
+                                            Not(HasSubstr("vmpulse_run_"))));
+  EXPECT_THAT(Report({whole, "--since", saved}).Notes(),
+              HasSubstr("Before: In the run of dormant"));
+  ExpectPromtoolAccepts(Execute(Vmpulse({"dump", saved})).output);
+}
+
+TEST_F(Runs, ARunThatCountsNothingLeavesTheOutputAsItWas) {
+  const std::string old = files_.Write("old", "kept");
+  for (const std::string& file : {old, files_ / "new"}) {
+    EXPECT_THAT(Execute(RunCommand({"-o", file, "true"})).errors, HasSubstr("left as it was"));
+  }
+  EXPECT_THAT(files_.Files(), testing::ElementsAre(old));
+  EXPECT_EQ(Contents(old), "kept");
+}
+
+TEST_F(Runs, AnOutputThatTheShellAppendsToIsNotTruncated) {
+  for (const char* path : {"/dev/stdout", "/dev/fd/3"}) {
+    const std::string log = files_.Write("log", "kept\n");
+    Execute(Command{"sh", "-c", R"("$@" >>$0 3>>$0)", log} +
+            RunCommand({"-o", path, Vm(), "say", "ran"}));
+    EXPECT_THAT(Contents(log), testing::StartsWith("kept\nran\n"));
+    EXPECT_THAT(Contents(log), HasSubstr("vmpulse_run_vms"));
   }
 }
 

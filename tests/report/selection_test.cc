@@ -86,7 +86,7 @@ TEST_F(Subjects, MistakesAreNamedAndNoPartialSumIsShown) {
   ExpectRefusal({file, "--since", files_.Write("text", "hello")}, 1, "neither a vmpulse segment");
   ExpectRefusal({file, "--interval", "1h"}, 1, "needs a VM that is running");
   ExpectRefusal({file, "--interval", "10"}, 2, "with its unit");
-  ExpectRefusal({file, "--interval", "0s"}, 2, "expected a duration");
+  ExpectRefusal({file, "--interval", "0s"}, 2, "at least 1ms");
   ExpectRefusal({file, "--interval", "1s", "--since", file}, 2, "excludes");
   ExpectRefusal({file, "--format", "xml"}, 2, "xml");
 }
