@@ -145,6 +145,23 @@ TEST(SwitchedOff, IsWhatOtherOperatingSystemsGet) {
   }
 }
 
+TEST(Headers, AreQuietInStrictCxxWhetherOrNotCountingIsSwitchedOff) {
+  const Scratch folder;
+  const std::string source = folder.Write("vm.cc", EveryHeader(true));
+  const Command clang = {"env", "ZIG_GLOBAL_CACHE_DIR=" + folder.path(), Zig(), "c++"};
+  const Command strict = {"-std=c++17",       "-Wall",
+                          "-Wextra",          "-Werror",
+                          "-Wold-style-cast", "-Wzero-as-null-pointer-constant"};
+  for (const Command& compiler : {Command{"c++"}, clang}) {
+    for (const char* counting : {"-UVMPULSE_DISABLE", "-DVMPULSE_DISABLE"}) {
+      const Result built = Execute(compiler + strict +
+                                   Command{counting, "-I", SourcePath("instrumentation/include"),
+                                           "-c", source, "-o", folder / "vm.o"});
+      EXPECT_EQ(built.status, 0) << built.errors;
+    }
+  }
+}
+
 TEST(Guide, TheInterpreterCountsItsThousandTurns) {
   const Ran ran = RunProgram("guide_interpreter");
   const Samples samples(ran.metrics);

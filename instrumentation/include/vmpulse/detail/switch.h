@@ -36,16 +36,26 @@
 
 /* clang-format off */
 #define VMPULSE_STUB_VOID VMPULSE_BODY_()
-#define VMPULSE_STUB_ZERO VMPULSE_BODY_(return 0;)
 #define VMPULSE_STUB_ERROR VMPULSE_BODY_(return ENOSYS;)
+#ifdef __cplusplus
+#define VMPULSE_STUB_ZERO VMPULSE_BODY_(return {};)
+#define VMPULSE_STUB_HANDLE(type) VMPULSE_STUB_ZERO
+#else
+#define VMPULSE_STUB_ZERO VMPULSE_BODY_(return 0;)
 #define VMPULSE_STUB_HANDLE(type) VMPULSE_BODY_(type none = {0}; return none;)
+#endif
 /* clang-format on */
 
-/* These go around a header's declarations. Stubs use no parameter, and should not be warned of. */
+/* These go around a header's declarations. Stubs use no parameter and updates have C's casts, and
+ * neither should be warned of. */
 #if defined(VMPULSE_DISABLE) && defined(__GNUC__)
 #define VMPULSE_QUIET_                                                                    \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wunused-parameter\"") \
       _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")
+#define VMPULSE_LOUD_ _Pragma("GCC diagnostic pop")
+#elif defined(__cplusplus) && defined(__clang__)
+#define VMPULSE_QUIET_ \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wold-style-cast\"")
 #define VMPULSE_LOUD_ _Pragma("GCC diagnostic pop")
 #else
 #define VMPULSE_QUIET_
