@@ -46,6 +46,7 @@ void Writer::RegisterForkHandlers() {
 
 bool Writer::Start() {
   if (phase_.load() != Phase::kNew) return IsRunning();
+  counting_for_ = getpid();
   const std::optional<size_t> budget =
       ParseBudget(secure_getenv("VMPULSE_MAX_BYTES"), default_budget_);
   const bool started =
@@ -71,7 +72,6 @@ int Writer::SetBudget(size_t bytes) {
 }
 
 void Writer::TakeName(const char* vm_name) {
-  if (!has_name_) counting_for_ = getpid();
   ChooseName(vm_name, named_);
   has_name_ = true;
   described_for_ = 0;

@@ -113,7 +113,7 @@ class Writer {
   size_t default_budget_ = kDefaultBudget;
   int why_no_file_ = EINVAL;  // 0 once a file has been asked for
   pid_t described_for_ = 0;   // the process that the header in memory describes
-  pid_t counting_for_ = 0;    // the last process to ask for a segment, whose counts these are
+  pid_t counting_for_ = 0;    // the process whose counts these are
   std::atomic<pid_t> published_by_ = 0;
 };
 

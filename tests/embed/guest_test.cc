@@ -163,6 +163,18 @@ TEST(Guest, TheChildOfAVmWithAFileServesUnderItsOwnPidFromZero) {
   });
 }
 
+TEST(Guest, AWorkerForkedBeforeAnyServerStartsFromZero) {
+  RunVm([] {
+    const Counter calls = DeclareCounter("calls_total", "Calls.").With();
+    calls.Add(100);
+    ForkedVm("", [&] {
+      ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+      calls.Add();
+      EXPECT_EQ(ScrapeSelf().Text("calls_total"), "1");
+    }).ExpectSuccess();
+  });
+}
+
 TEST(Guest, AForkLeavesAloneAFileThatHasTheNumberOfAnOldListener) {
   RunVm([] {
     ASSERT_EQ(vmpulse_serve(kAnyPort), 0);

@@ -167,16 +167,30 @@ TEST(LibraryFork, ThreadsThatAChildStartedBeforeAfterForkKeepTheirShards) {
   EXPECT_EQ(samples.Sum("c_total"), 110);
 }
 
-TEST(LibraryFork, ADaemonThatForksBeforeItsFirstInitKeepsItsCounts) {
+TEST(LibraryFork, WorkersForkedBeforeAnyInitStartFromZero) {
   const Samples samples = RunVm([] {
     const Counter counter = DeclareCounter("c_total", "").With();
-    counter.Add(5);
-    Reap(Fork([&] {
-      counter.Add(7);
+    counter.Add(100);
+    DeclareGauge("g", "").With().Set(7);
+    for (int i = 0; i < 3; ++i) {
+      Reap(Fork([&] {
+        EXPECT_EQ(vmpulse_init("worker"), 0);
+        counter.Add();
+      }));
+    }
+  });
+  EXPECT_EQ(samples.Sum("c_total"), 3);
+  EXPECT_EQ(samples.Sum("g"), 3 * 7);
+}
+
+TEST(LibraryFork, ADaemonThatForksBeforeItsFirstUseKeepsWhatItCountsBeforeInit) {
+  const Samples samples = RunVm([] {
+    Reap(Fork([] {
+      DeclareCounter("c_total", "").With().Add(7);
       EXPECT_EQ(vmpulse_init("daemon"), 0);
     }));
   });
-  EXPECT_EQ(samples.Text("c_total"), "12");
+  EXPECT_EQ(samples.Text("c_total"), "7");
 }
 
 // A VM that loads the library late has fork handlers that run inside the library's.

@@ -36,7 +36,10 @@ VMPULSE_BEGIN
  * Families, handles and counts made earlier carry over, but an update that races with this call may
  * be lost: call it before other threads count. After an error, counting goes on in private memory
  * and the call may be repeated. After a success, further calls do nothing. With VMPULSE_ENABLE=0 in
- * the environment it makes no file, and returns ECANCELED. */
+ * the environment it makes no file, and returns ECANCELED.
+ *
+ * In a child of a process that had used the library, counts start from zero as they do with
+ * vmpulse_after_fork, whether or not the parent had called this. */
 VMPULSE_API int vmpulse_init(const char* vm_name) VMPULSE_STUB_ERROR;
 
 /* For a VM that ships with counting dormant: vmpulse_init if the environment has VMPULSE_ENABLE=1.
