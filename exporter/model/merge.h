@@ -19,7 +19,7 @@ struct Contribution {
 // The contributions must agree on their TypeName. Where several have the same series:
 //  - /proc wins. Next, a count stays with hsperfdata, so that it cannot fall when an agent is
 //    attached, and a level comes from a segment, which is fresher.
-//  - Among segments, counts add up and maxima take the largest. A gauge with several values has no
+//  - Among segments, counts add up and maxima take the largest. A gauge whose values differ has no
 //    right one: it is left out, and counted in `dropped`, as is a histogram with other bounds.
 MetricSet Merge(std::span<const Contribution> contributions, size_t& dropped);
 
