@@ -70,6 +70,7 @@ class Arena {
   [[nodiscard]] Header& header() const { return *reinterpret_cast<Header*>(base_); }
   [[nodiscard]] char* base() const { return base_; }
   [[nodiscard]] size_t used() const { return used_; }
+  [[nodiscard]] size_t room() const { return budget_ - used_ - reserved_; }
   [[nodiscard]] size_t budget() const { return budget_; }
   [[nodiscard]] const SegmentFile& file() const { return file_; }
 

@@ -13,8 +13,9 @@ namespace {
 constexpr uint32_t kSmallestShardCells = 128;
 constexpr int64_t kRetryNs = 1'000'000'000;
 
-// Threads can always share, while a series without room loses its labels. So shards get half.
-constexpr size_t ShardBudget(size_t budget) { return budget / 2; }
+// Threads can always share, while a series without room loses its labels. So shards get half of
+// what all else leaves.
+constexpr size_t ShardBudget(size_t left) { return left / 2; }
 
 unsigned SizeClass(uint32_t cell) {
   return static_cast<unsigned>(std::bit_width(cell / kSmallestShardCells));
@@ -93,7 +94,8 @@ Shard* ShardPool::TakeFree(uint32_t table, uint32_t fewest_cells, uint32_t most_
 Shard* ShardPool::TakeNew(uint32_t table, uint32_t cell_count) {
   // Charging a small table as much as the smallest shard bounds the number of shards.
   const size_t bytes = std::max(cell_count, kSmallestShardCells) * sizeof(uint64_t);
-  if (bytes_ + bytes > ShardBudget(arena_->budget()) || !arena_->CanSpare(bytes)) return nullptr;
+  const size_t left = std::min(arena_->room() + bytes_, arena_->budget());
+  if (bytes_ + bytes > ShardBudget(left) || !arena_->CanSpare(bytes)) return nullptr;
   Shard* shard = MakeFree(shards_[count_]) ? Add(table, cell_count, false) : nullptr;
   if (shard == nullptr) return nullptr;
   bytes_ += bytes;

@@ -1,6 +1,7 @@
 // Opcode, pair, local-variable and general tables.
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
+#include <vmpulse/events.h>
 #include <vmpulse/tables.h>
 
 #include <array>
@@ -120,6 +121,18 @@ TEST(OpcodeTable, TheLargestInstructionSetIsExactWithOrWithoutRoomForACopy) {
     EXPECT_EQ(Opcodes(samples), (Counts{{"1023", 6}, {"0", 3}}));
     EXPECT_EQ(Pairs(samples), (Counts{{"1023 1023", 3}, {"1023 0", 3}}));
     EXPECT_EQ(samples.Number(kShortages) > 0, !has_room);
+  }
+}
+
+TEST(OpcodeTable, AThreadsCopyLeavesRoomForSeries) {
+  for (const size_t count : {830U, 990U}) {
+    const Samples samples = RunVm([&] {
+      vmpulse_init("vm");
+      Interpret(vmpulse_opcode_pair_table(nullptr, count), {1, 2});
+      for (int i = 0; i < 5000; ++i) vmpulse_event_add("late", std::to_string(i).c_str(), 1);
+    });
+    EXPECT_EQ(Pairs(samples), (Counts{{"1 2", 1}}));
+    EXPECT_EQ(samples.Select("vmpulse_events_total").size(), 5000);
   }
 }
 
