@@ -46,7 +46,7 @@ inline constexpr vmpulse_family_spec kIgnoredAmounts = {
 inline constexpr vmpulse_family_spec kShardShortages = {
     VMPULSE_COUNTER,
     "vmpulse_library_shard_shortages_total",
-    "Times that threads fell back to slower, atomic updates for lack of room.",
+    "Threads that have fallen back to slower, atomic updates for lack of room.",
     nullptr,
     0,
     nullptr,

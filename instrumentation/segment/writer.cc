@@ -24,6 +24,9 @@ __thread uintptr_t hidden_shard __attribute__((tls_model(VMPULSE_TLS_MODEL_))) =
 // The first of the copies of tables that this thread holds.
 __thread const Shard* table_copies __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = nullptr;
 
+// The start of the counts in which this thread is among the shortages. A fork starts them anew.
+__thread int64_t short_in __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = 0;
+
 uintptr_t ThreadWord(const Shard& shard) {
   return reinterpret_cast<uintptr_t>(shard.cells) +
          static_cast<uintptr_t>(std::bit_width(uintptr_t{shard.cell_count}));
@@ -191,9 +194,12 @@ uint64_t* Writer::LeaseCopy(const Table& table) {
   for (const Shard* held = table_copies; held != nullptr; held = held->next) {
     if (held->table == table.number) return held->cells;
   }
-  if (serves_agent_ || cells_.shards().IsShortOfCopies(table.number)) return nullptr;
-  const WriterLock lock(mutex_);
-  Shard* copy = cells_.shards().LeaseCopy(table.number, table.cell_count);
+  if (serves_agent_) return nullptr;
+  Shard* copy = nullptr;
+  if (!cells_.shards().IsShortOfCopies(table.number)) {
+    const WriterLock lock(mutex_);
+    copy = cells_.shards().LeaseCopy(table.number, table.cell_count);
+  }
   if (copy == nullptr) {
     CountShortage();
     return nullptr;
@@ -213,11 +219,16 @@ void Writer::AddShared(const Table& table, size_t index, uint64_t amount) {
 }
 
 void Writer::CountShortage() {
+  if (std::exchange(short_in, zeroed_at_ns()) == zeroed_at_ns()) return;
   __atomic_fetch_add(cells_.Shared(registry_.shard_shortages().cell_), 1, __ATOMIC_RELAXED);
 }
 
 bool Writer::ExtendShard(uint32_t cell) {
-  if (serves_agent_ || SharedCell(cell) == nullptr || cells_.shards().IsShort(cell)) return false;
+  if (serves_agent_ || SharedCell(cell) == nullptr) return false;
+  if (cells_.shards().IsShort(cell)) {
+    CountShortage();
+    return false;
+  }
   // The holder may be a thread that a collector has suspended, or this one, under a signal handler.
   const WriterLock lock(mutex_, WriterLock::kTry);
   if (!lock.held()) return false;

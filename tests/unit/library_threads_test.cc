@@ -90,7 +90,8 @@ TEST(LibraryThreads, ThreadsWithoutRoomForAShardShareOneAndSaySo) {
   });
   EXPECT_EQ(samples.Text("c_total"), "1000000");
   EXPECT_EQ(samples.Text("f_total"), "250000");
-  EXPECT_GT(samples.Number("vmpulse_library_shard_shortages_total"), 0);
+  EXPECT_THAT(samples.Number("vmpulse_library_shard_shortages_total"),
+              testing::AllOf(testing::Ge(100 - 32), testing::Lt(100)));
 }
 
 TEST(LibraryThreads, CountsMadeWhileAThreadIsExitingAreKept) {

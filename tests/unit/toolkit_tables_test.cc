@@ -189,11 +189,12 @@ TEST(OpcodeTable, ThreadsCountExactlyWhetherOrNotEachGetsACopy) {
     std::latch all_counted(8);
     InThreads(8, [&](int) {
       Interpret(vmpulse_opcode_pair_table(nullptr, 64), {1, 2}, 50'000);
+      Interpret(vmpulse_opcode_pair_table(nullptr, 64), {});
       all_counted.arrive_and_wait();
     });
   });
   EXPECT_EQ(Pairs(samples), (Counts{{"1 2", 400'000}, {"2 1", 399'992}}));
-  EXPECT_GT(samples.Number(kShortages), 0);
+  EXPECT_EQ(samples.Number(kShortages), 8 - 3) << "there is room for three copies";
 }
 
 TEST(OpcodeTable, EachThreadAtATimeTakesTheDocumentedMemory) {
