@@ -5,7 +5,9 @@
 #include <atomic>
 #include <cerrno>
 #include <cstdlib>
+#include <limits>
 #include <new>
+#include <type_traits>
 #include <utility>
 
 #include "catalog/declared.h"
@@ -27,6 +29,9 @@ using vmpulse::toolkit::DeclareTable;
 
 constexpr size_t kKinds = catalog::collection_kind_values.size();
 constexpr size_t kSpaces = catalog::space_values.size();
+constexpr double kNoValue = std::numeric_limits<double>::quiet_NaN();
+
+static_assert(kSpaces <= std::extent_v<decltype(vmpulse_collection::survivors_)>);
 
 struct Survivors {
   vmpulse_gauge objects;
@@ -138,7 +143,12 @@ vmpulse_collection vmpulse_collection_begin(vmpulse_collector* collector) {
   if (since > 0 && since < now) {
     vmpulse_add_fractional(collector->mutator_seconds, Seconds(now - since));
   }
-  return {collector, now, 0};
+  return {collector, now, 0, {}};
+}
+
+void vmpulse_collection_change_kind(vmpulse_collection* collection, vmpulse_collector* collector) {
+  if (CollectorOf(collection) != nullptr && collector != nullptr)
+    collection->collector_ = collector;
 }
 
 void vmpulse_collection_roots(const vmpulse_collection* collection, unsigned worker,
@@ -170,16 +180,7 @@ void vmpulse_collection_survivors(vmpulse_collection* collection, vmpulse_space 
   const uint64_t bit = uint64_t{1} << space;
   if ((collection->spaces_ & bit) == 0) Add(collector->space_collections, space, 1);
   collection->spaces_ |= bit;
-
-  const Survivors& survivors = collector->survivors[space];
-  vmpulse_gauge_set(survivors.objects, static_cast<double>(objects));
-  vmpulse_gauge_set(survivors.bytes, static_cast<double>(bytes));
-  if (bytes_before == 0) {
-    vmpulse_gauge_clear(survivors.ratio);
-  } else {
-    vmpulse_gauge_set(survivors.ratio,
-                      static_cast<double>(bytes) / static_cast<double>(bytes_before));
-  }
+  collection->survivors_[space] = {bytes_before, objects, bytes};
 }
 
 void vmpulse_collection_end(vmpulse_collection* collection) {
@@ -197,8 +198,12 @@ void vmpulse_collection_end(vmpulse_collection* collection) {
   vmpulse_maximum_observe(collector.longest_pause, seconds);
 
   for (size_t space = 0; space < kSpaces; ++space) {
-    if ((collection->spaces_ >> space & 1) != 0) continue;
-    const auto& [objects, bytes, ratio] = collector.survivors[space];
-    for (const vmpulse_gauge gauge : {objects, bytes, ratio}) vmpulse_gauge_clear(gauge);
+    const auto [before, objects, bytes] = collection->survivors_[space];
+    const bool was_collected = (collection->spaces_ >> space & 1) != 0;
+    const auto real = [](uint64_t number) { return static_cast<double>(number); };
+    const Survivors& gauges = collector.survivors[space];
+    vmpulse_gauge_set(gauges.objects, was_collected ? real(objects) : kNoValue);
+    vmpulse_gauge_set(gauges.bytes, was_collected ? real(bytes) : kNoValue);
+    vmpulse_gauge_set(gauges.ratio, before > 0 ? real(bytes) / real(before) : kNoValue);
   }
 }

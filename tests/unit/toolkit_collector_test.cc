@@ -85,6 +85,32 @@ TEST(Collector, SurvivorsAreThoseOfTheLastCollectionOfEachKind) {
   EXPECT_EQ(samples.Text("vmpulse_gc_space_collections_total", {{"space", "large"}}), "1");
 }
 
+TEST(Collector, ACollectionCountsAsTheKindThatItEndsAs) {
+  const Samples samples = RunVm([] {
+    vmpulse_init("vm");
+    vmpulse_collector* fallback = vmpulse_collector_get(VMPULSE_COLLECTION_FALLBACK);
+    Collect(VMPULSE_COLLECTION_MINOR, [](vmpulse_collection* collection) {
+      vmpulse_collection_change_kind(collection, nullptr);
+      vmpulse_collection_survivors(collection, kNursery, 100, 1, 10);
+    });
+    Collect(VMPULSE_COLLECTION_MINOR, [&](vmpulse_collection* collection) {
+      Work(0.01);
+      vmpulse_collection_marked(collection, 0, kNursery, 2);
+      vmpulse_collection_survivors(collection, kNursery, 100, 9, 90);
+      vmpulse_collection_change_kind(collection, fallback);
+      vmpulse_collection_marked(collection, 0, kMature, 3);
+    });
+  });
+  const auto both = [&](const std::string& name) {
+    return samples.Text("vmpulse_gc_" + name, {{"kind", "minor"}}) + " " +
+           samples.Text("vmpulse_gc_" + name, {{"kind", "fallback"}});
+  };
+  EXPECT_EQ(both("collections_total"), "1 1");
+  EXPECT_EQ(both("marked_objects_total"), "2 3");
+  EXPECT_EQ(both("surviving_bytes"), "10 90");
+  EXPECT_GE(samples.Number("vmpulse_gc_pause_seconds_total", {{"kind", "fallback"}}), 0.01);
+}
+
 // Each part is at least as long as its work, and all together no longer than the VM's life.
 TEST(Collector, PausesAndTheMutatorDivideTheTimeBetweenThem) {
   const auto start = Clock::now();
@@ -134,6 +160,8 @@ TEST(Collector, MistakesCountNothing) {
     vmpulse_collection_end(&ended);
     for (vmpulse_collection* collection :
          {&none, &ended, static_cast<vmpulse_collection*>(nullptr)}) {
+      vmpulse_collection_change_kind(collection,
+                                     vmpulse_collector_get(VMPULSE_COLLECTION_FALLBACK));
       vmpulse_collection_roots(collection, 0, 1);
       vmpulse_collection_survivors(collection, kNursery, 1, 1, 1);
       vmpulse_collection_end(collection);

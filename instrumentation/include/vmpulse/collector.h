@@ -29,12 +29,22 @@ typedef struct vmpulse_collection {
   vmpulse_collector* collector_;
   int64_t began_ns_;
   uint64_t spaces_;
+  struct {
+    uint64_t bytes_before_, objects_, bytes_;
+  } survivors_[8];
 } vmpulse_collection;
 
 /* Starts the pause's clock. The time since the last pause of any kind ended, or else since the
  * library's first use, is added to the mutator's. */
 VMPULSE_API vmpulse_collection vmpulse_collection_begin(vmpulse_collector* collector)
     VMPULSE_STUB_HANDLE(vmpulse_collection);
+
+/* For a collection that turns into another kind, as a minor one may into a major or a fallback. It
+ * is counted once, and its whole pause and its survivors go to the kind that it ends as. What was
+ * marked and moved before the change stays with the earlier kind. Workers must not be reporting
+ * meanwhile. A NULL collector changes nothing. */
+VMPULSE_API void vmpulse_collection_change_kind(vmpulse_collection* collection,
+                                                vmpulse_collector* collector) VMPULSE_STUB_VOID;
 
 /* These add to a worker's figures, and workers may call them at the same time. Each is an atomic
  * add or two, so tally in a local variable and report once. Workers are numbered from 0; those from
@@ -49,7 +59,8 @@ VMPULSE_API void vmpulse_collection_moved(const vmpulse_collection* collection, 
                                           uint64_t bytes) VMPULSE_STUB_VOID;
 
 /* Once for each space that was collected: the bytes that were in use in it, and what survived of
- * them. The survival ratio is bytes / bytes_before, and absent for a space that was empty. */
+ * them. The survival ratio is bytes / bytes_before, and absent for a space that was empty. They
+ * are published when the collection ends, and a later call for a space replaces an earlier one. */
 VMPULSE_API void vmpulse_collection_survivors(vmpulse_collection* collection, vmpulse_space space,
                                               uint64_t bytes_before, uint64_t objects,
                                               uint64_t bytes) VMPULSE_STUB_VOID;
