@@ -21,6 +21,8 @@ foreach(target vmpulse_shared vmpulse_static vmpulse_loadable)
   # The library must not bring a C++ runtime into the VM. It is optimised in every build type, since
   # only that removes the standard headers' unreachable calls into one.
   target_compile_options(${target} PRIVATE -O2 -fno-exceptions -fno-rtti -U_GLIBCXX_ASSERTIONS)
+  # An including project's flags must not remove the checks for NaN.
+  target_compile_options(${target} PRIVATE -fno-fast-math)
   set_target_properties(${target} PROPERTIES
     CXX_STANDARD 20
     CXX_STANDARD_REQUIRED ON

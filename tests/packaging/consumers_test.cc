@@ -107,12 +107,15 @@ TEST_F(Consumers, PkgConfigLinksCAndCxxToBothLibraries) {
   }
 }
 
-// For debugging, which is where the standard headers would bring in a C++ runtime.
+// For debugging, which is where the standard headers would bring in a C++ runtime, and with a flag
+// that would remove the checks for NaN.
 TEST_F(Consumers, ACopyOfTheFolderAloneBuildsInsideAProjectInC) {
   Shell("cp -r '" + SourcePath("instrumentation") + "' vmpulse");
   work_.Write("CMakeLists.txt",
               Snippet("linking.md", "As a subdirectory") + ProgramsOf("myvm.c", {"shared"}));
-  Shell("CXXFLAGS= cmake -B build -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_VISIBILITY_PRESET=hidden");
+  Shell(
+      "CXXFLAGS=-ffast-math cmake -B build -DCMAKE_BUILD_TYPE=Debug "
+      "-DCMAKE_CXX_VISIBILITY_PRESET=hidden");
   for (const std::string target : {"myvm", "shared"}) Shell("cmake --build build -j2 -t " + target);
   Shell("cmake --install build --prefix prefix");
   ExpectCounts("build/myvm");

@@ -47,6 +47,7 @@ class Packaging : public testing::Test {
     const Samples samples(Execute(Vmpulse({"dump", file})).output);
     EXPECT_EQ(samples.Text("vmpulse_monitor_enters_total", {{"path", "fast"}}), "42") << program;
     EXPECT_EQ(samples.Text("vmpulse_events_total", {{"event", "ran"}}), "0.5") << program;
+    EXPECT_EQ(samples.Text("vmpulse_monitors_inflated"), "3") << program;
   }
 
   std::string Needed(const std::string& file) const {
