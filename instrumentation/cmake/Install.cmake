@@ -29,7 +29,7 @@ function(vmpulse_install_library)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     set(shared LIBS "-L\${libdir} -lvmpulse -pthread")
     # Given -lvmpulse, a linker takes the shared library unless the whole program is static.
-    set(static LIBS "\${libdir}/libvmpulse.a -pthread")
+    set(static CFLAGS -DVMPULSE_STATIC LIBS "\${libdir}/libvmpulse.a -pthread")
   else()
     set(shared CFLAGS -DVMPULSE_DISABLE)
     set(static ${shared})

@@ -9,12 +9,9 @@ include(sources.cmake)
 
 add_library(vmpulse_shared SHARED ${sources})
 add_library(vmpulse_static STATIC ${sources})
+target_compile_definitions(vmpulse_static PUBLIC VMPULSE_STATIC)
 
-# The JVM agent's copy. musl's dlopen refuses the faster kind of thread-local storage.
-add_library(vmpulse_loadable STATIC EXCLUDE_FROM_ALL ${sources})
-target_compile_definitions(vmpulse_loadable PUBLIC VMPULSE_TLS_MODEL_="global-dynamic")
-
-foreach(target vmpulse_shared vmpulse_static vmpulse_loadable)
+foreach(target vmpulse_shared vmpulse_static)
   # Before the folders of a project that includes this one, which may have the same file names.
   target_include_directories(${target} BEFORE PUBLIC ${headers} PRIVATE .)
   target_link_libraries(${target} PRIVATE Threads::Threads)
@@ -32,7 +29,7 @@ endforeach()
 set_target_properties(vmpulse_shared vmpulse_static PROPERTIES OUTPUT_NAME vmpulse)
 
 # Hidden, so that each static copy in a process keeps to its own segment.
-set_target_properties(vmpulse_static vmpulse_loadable PROPERTIES CXX_VISIBILITY_PRESET hidden)
+set_target_properties(vmpulse_static PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 # The version script decides what is exported, whatever an including project's preset is.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/libvmpulse.map)

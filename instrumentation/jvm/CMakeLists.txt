@@ -28,7 +28,6 @@ add_library(vmpulse_jvm_base STATIC
   native/handle_table.cc
   options.cc)
 target_link_libraries(vmpulse_jvm_base PUBLIC vmpulse_format)
-target_compile_definitions(vmpulse_jvm_base PRIVATE VMPULSE_TLS_MODEL_="global-dynamic")
 
 add_library(vmpulse_jvm MODULE
   agent.cc
@@ -68,7 +67,7 @@ add_library(vmpulse_jvm MODULE
   readings.cc
   report.cc
   vm.cc)
-target_link_libraries(vmpulse_jvm PRIVATE jdk_headers vmpulse_jvm_base vmpulse_loadable ${CMAKE_DL_LIBS})
+target_link_libraries(vmpulse_jvm PRIVATE jdk_headers vmpulse_jvm_base vmpulse_static ${CMAKE_DL_LIBS})
 target_compile_definitions(vmpulse_jvm PRIVATE VMPULSE_VERSION="${PROJECT_VERSION}")
 # As in the JVM, so that profilers and crash reports can see through the agent's frames.
 target_compile_options(vmpulse_jvm_base PUBLIC -fno-omit-frame-pointer)

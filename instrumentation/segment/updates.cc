@@ -1,4 +1,6 @@
 // The C API's updates that are not inline. None of them waits for a lock.
+#include "segment/updates.h"
+
 #include <vmpulse/vmpulse.h>
 
 #include <bit>
@@ -36,11 +38,23 @@ void StoreShared(uint32_t cell, uint64_t bits) {
 
 }  // namespace
 
+void vmpulse::segment::AddSharedInteger(uint32_t cell, uint64_t amount) {
+  if (uint64_t* place = Writer::Instance().SharedCell(cell)) {
+    __atomic_fetch_add(place, amount, __ATOMIC_RELAXED);
+  }
+}
+
+void vmpulse::segment::AddSharedReal(uint32_t cell, double amount) {
+  ChangeShared(cell, [amount](uint64_t bits) {
+    return std::bit_cast<uint64_t>(std::bit_cast<double>(bits) + amount);
+  });
+}
+
 void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount) {
   if (Writer::Instance().ExtendShard(cell)) {
     vmpulse_add_integer_(cell, amount);
-  } else if (uint64_t* place = Writer::Instance().SharedCell(cell)) {
-    __atomic_fetch_add(place, amount, __ATOMIC_RELAXED);
+  } else {
+    vmpulse::segment::AddSharedInteger(cell, amount);
   }
 }
 
@@ -48,9 +62,7 @@ void vmpulse_add_fractional_slow_v1(uint32_t cell, double amount) {
   if (Writer::Instance().ExtendShard(cell)) {
     vmpulse_add_real_(cell, amount);
   } else {
-    ChangeShared(cell, [amount](uint64_t bits) {
-      return std::bit_cast<uint64_t>(std::bit_cast<double>(bits) + amount);
-    });
+    vmpulse::segment::AddSharedReal(cell, amount);
   }
 }
 

@@ -13,19 +13,19 @@
 #include "segment/enabled.h"
 #include "segment/identity.h"
 
-__thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = 0;
+__thread uintptr_t vmpulse_thread_shard_v1 VMPULSE_TLS_MODEL_ = 0;
 
 namespace vmpulse::segment {
 namespace {
 
 // The forking thread's shard, from BeforeFork until the fork is over.
-__thread uintptr_t hidden_shard __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = 0;
+__thread uintptr_t hidden_shard VMPULSE_TLS_MODEL_ = 0;
 
 // The first of the copies of tables that this thread holds.
-__thread const Shard* table_copies __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = nullptr;
+__thread const Shard* table_copies VMPULSE_TLS_MODEL_ = nullptr;
 
 // The start of the counts in which this thread is among the shortages. A fork starts them anew.
-__thread int64_t short_in __attribute__((tls_model(VMPULSE_TLS_MODEL_))) = 0;
+__thread int64_t short_in VMPULSE_TLS_MODEL_ = 0;
 
 uintptr_t ThreadWord(const Shard& shard) {
   return reinterpret_cast<uintptr_t>(shard.cells) +
@@ -242,7 +242,7 @@ bool Writer::ExtendShard(uint32_t cell) {
 }
 
 void Writer::CountIgnoredAmount() {
-  if (IsRunning()) vmpulse_add(registry_.ignored_amounts(), 1);
+  if (uint64_t* place = IgnoredAmountsCell()) __atomic_fetch_add(place, 1, __ATOMIC_RELAXED);
 }
 
 void Writer::BeforeFork() {

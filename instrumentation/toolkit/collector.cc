@@ -13,6 +13,7 @@
 #include "catalog/declared.h"
 #include "catalog/specs.h"
 #include "segment/clock.h"
+#include "segment/updates.h"
 #include "segment/writer.h"
 #include "toolkit/declare_table.h"
 
@@ -21,6 +22,8 @@ namespace {
 namespace catalog = vmpulse::catalog;
 
 using catalog::Declared;
+using vmpulse::segment::AddSharedInteger;
+using vmpulse::segment::AddSharedReal;
 using vmpulse::segment::Axis;
 using vmpulse::segment::SteadyNs;
 using vmpulse::segment::Table;
@@ -42,7 +45,8 @@ struct Survivors {
 }  // namespace
 
 // Everything is looked up in advance. What a collector may never report is a gauge or a table,
-// since those are absent until they are used.
+// since those are absent until they are used. All is counted in shared cells, since finding a
+// thread's own may call malloc.
 struct vmpulse_collector {
   vmpulse_counter collections;
   vmpulse_counter pauses;
@@ -141,7 +145,7 @@ vmpulse_collection vmpulse_collection_begin(vmpulse_collector* collector) {
   const int64_t zeroed = Writer::Instance().zeroed_at_ns();
   if (std::abs(since) < zeroed) since = zeroed;
   if (since > 0 && since < now) {
-    vmpulse_add_fractional(collector->mutator_seconds, Seconds(now - since));
+    AddSharedReal(collector->mutator_seconds.cell_, Seconds(now - since));
   }
   return {collector, now, 0, {}};
 }
@@ -190,10 +194,13 @@ void vmpulse_collection_end(vmpulse_collection* collection) {
   last_change_ns = now;
 
   const double seconds = Seconds(now - collection->began_ns_);
-  vmpulse_add(collector.collections, 1);
-  vmpulse_add(collector.pauses, 1);
-  vmpulse_add_fractional(collector.pause_seconds, seconds);
-  vmpulse_histogram_observe(collector.pause_durations, seconds);
+  AddSharedInteger(collector.collections.cell_, 1);
+  AddSharedInteger(collector.pauses.cell_, 1);
+  AddSharedReal(collector.pause_seconds.cell_, seconds);
+  if (collector.pause_durations.buckets_ != nullptr) {
+    AddSharedInteger(vmpulse_bucket_cell_(collector.pause_durations, seconds), 1);
+    AddSharedReal(collector.pause_durations.cell_, seconds);
+  }
   vmpulse_gauge_set(collector.last_pause, seconds);
   vmpulse_maximum_observe(collector.longest_pause, seconds);
 

@@ -29,6 +29,10 @@ std::string ProgramsOf(const std::string& source, const std::vector<std::string>
   return text;
 }
 
+constexpr const char* kLoadedVm =
+    "add_executable(loader loader.c)\nadd_library(vm MODULE myvm.c loaded.c)\n"
+    "target_link_libraries(vm PRIVATE vmpulse::static)\n";
+
 // Without the option, a compiler would keep quiet about an installed header.
 std::string Build(const std::string& options = "") {
   return "cmake -B build -DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON " + options + "; cmake --build build";
@@ -61,8 +65,10 @@ class Consumers : public Packaging {
 TEST_F(Consumers, AProjectInCAloneFindsEachTarget) {
   Install();
   work_.Write("CMakeLists.txt", Snippet("linking.md", "CMake") +
-                                    ProgramsOf("myvm.c", {"shared", "static", "disabled"}));
+                                    ProgramsOf("myvm.c", {"shared", "static", "disabled"}) +
+                                    kLoadedVm);
   Shell(Build());
+  ExpectCounts("build/loader build/libvm.so");
   for (const char* program : {"build/myvm", "build/shared", "build/static"}) ExpectCounts(program);
   EXPECT_EQ(Needed("build/myvm"), "libvmpulse.so.0 libc.so.6\n");
   EXPECT_EQ(Needed("build/shared"), "libvmpulse.so.0 libc.so.6\n");
@@ -107,17 +113,33 @@ TEST_F(Consumers, PkgConfigLinksCAndCxxToBothLibraries) {
   }
 }
 
+TEST_F(Consumers, AVmWithManyThreadLocalsLoadsAndOnlyAStaticCopyInItPaysForACall) {
+  Install();
+  Shell("cc loader.c -o loader");
+  for (const std::string package : {"vmpulse", "vmpulse-static"}) {
+    const std::string flags = " $(pkg-config --cflags --libs " + package + ")";
+    Shell("cc -O2 -shared -fPIC myvm.c loaded.c -o libvm.so" + flags);
+    ExpectCounts("LD_LIBRARY_PATH=prefix/lib ./loader ./libvm.so");
+    const auto calls = testing::ContainsRegex("TLSGD|TLSDESC");
+    EXPECT_THAT(Shell("cc -O2 -c myvm.c" + flags + "; readelf -Wr myvm.o"), Not(calls));
+    EXPECT_EQ(
+        testing::Value(Shell("cc -O2 -c -fPIC myvm.c" + flags + "; readelf -Wr myvm.o"), calls),
+        package == "vmpulse-static");
+  }
+}
+
 // For debugging, which is where the standard headers would bring in a C++ runtime, and with a flag
 // that would remove the checks for NaN.
 TEST_F(Consumers, ACopyOfTheFolderAloneBuildsInsideAProjectInC) {
   Shell("cp -r '" + SourcePath("instrumentation") + "' vmpulse");
-  work_.Write("CMakeLists.txt",
-              Snippet("linking.md", "As a subdirectory") + ProgramsOf("myvm.c", {"shared"}));
+  work_.Write("CMakeLists.txt", Snippet("linking.md", "As a subdirectory") +
+                                    ProgramsOf("myvm.c", {"shared"}) + kLoadedVm);
   Shell(
       "CXXFLAGS=-ffast-math cmake -B build -DCMAKE_BUILD_TYPE=Debug "
       "-DCMAKE_CXX_VISIBILITY_PRESET=hidden");
-  for (const std::string target : {"myvm", "shared"}) Shell("cmake --build build -j2 -t " + target);
+  Shell("for target in myvm shared loader vm; do cmake --build build -j2 -t $target; done");
   Shell("cmake --install build --prefix prefix");
+  ExpectCounts("build/loader build/libvm.so");
   ExpectCounts("build/myvm");
   ExpectCounts("build/shared");
   EXPECT_EQ(Needed("build/myvm"), "libc.so.6\n");

@@ -17,8 +17,9 @@ namespace vmpulse::test {
 class Packaging : public testing::Test {
  protected:
   Packaging() {
-    for (const char* file : {"tests/packaging/myvm.c", "tests/packaging/myvm.cc",
-                             "embed/examples/serve.c", "embed/examples/exposer.cc"}) {
+    for (const char* file :
+         {"tests/packaging/loaded.c", "tests/packaging/loader.c", "tests/packaging/myvm.c",
+          "tests/packaging/myvm.cc", "embed/examples/serve.c", "embed/examples/exposer.cc"}) {
       std::filesystem::copy(SourcePath(file), work_.path());
     }
   }

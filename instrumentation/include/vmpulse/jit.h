@@ -1,7 +1,7 @@
 /* Counting from generated code. A count is an aligned 64-bit cell that never moves, not in
  * vmpulse_init and not in a forked child, so its address can be built into machine code.
  *
- * The rules of <vmpulse/vmpulse.h> apply. None of these waits for a lock. */
+ * The rules of <vmpulse/vmpulse.h> apply. None of these waits for a lock of the library. */
 #ifndef VMPULSE_JIT_H_
 #define VMPULSE_JIT_H_
 

@@ -17,6 +17,10 @@
  * Threads: any thread may call anything, with any handle. Updates through a handle never wait for a
  * lock. Declaring a family, and looking up a series that is new, may take a short one.
  *
+ * Linking: define VMPULSE_STATIC if you link libvmpulse.a, as its CMake target and .pc file do. In
+ * a shared object that does, an update may have the loader lock and call malloc, to find the
+ * thread's storage: see docs/linking.md.
+ *
  * Switched off: with VMPULSE_DISABLE defined, as it is by itself off Linux, every function is an
  * empty inline one and nothing needs linking. The VMPULSE_STUB after each says what it returns. */
 #ifndef VMPULSE_VMPULSE_H_

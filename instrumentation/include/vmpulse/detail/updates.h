@@ -7,14 +7,18 @@
 
 VMPULSE_BEGIN
 
-#ifndef VMPULSE_TLS_MODEL_
-#define VMPULSE_TLS_MODEL_ "initial-exec"
+/* The initial-exec model needs all the thread-locals of the defining object to fit in a small
+ * reserve, or dlopen fails. The shared library's few do. Those of a static copy's host may not. */
+#ifdef VMPULSE_STATIC
+#define VMPULSE_TLS_MODEL_
+#else
+#define VMPULSE_TLS_MODEL_ __attribute__((tls_model("initial-exec")))
 #endif
 
 /* The shard that this thread alone writes: the address of its cells, which is a multiple of 64,
  * plus a number B below 64. It holds the cells for which 2 * cell + 1 fits in B bits. So one load
  * gives both the place and the limit, and 0 is a shard that holds nothing. */
-extern __thread uintptr_t vmpulse_thread_shard_v1 __attribute__((tls_model(VMPULSE_TLS_MODEL_)));
+extern __thread uintptr_t vmpulse_thread_shard_v1 VMPULSE_TLS_MODEL_;
 
 __attribute__((cold)) void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount);
 __attribute__((cold)) void vmpulse_add_fractional_slow_v1(uint32_t cell, double amount);
@@ -92,14 +96,17 @@ struct vmpulse_buckets_v1 {
 
 /* Few histograms have two bounds with one exponent, so the search is one step, with no branch that
  * the processor could fail to predict. */
-static inline void vmpulse_histogram_observe(vmpulse_histogram histogram, double value) {
+static inline uint32_t vmpulse_bucket_cell_(vmpulse_histogram histogram, double value) {
   const struct vmpulse_buckets_v1* buckets = histogram.buckets_;
-  uint32_t bucket;
-  if (!vmpulse_accept_amount_(value) || !buckets) return;
-  bucket = buckets->first[vmpulse_bits_(value) << 1 >> 53];
+  uint32_t bucket = buckets->first[vmpulse_bits_(value) << 1 >> 53];
   bucket += value > buckets->bounds[bucket] ? 1 : 0;
   while (__builtin_expect(value > buckets->bounds[bucket], 0)) ++bucket;
-  vmpulse_add_integer_(histogram.cell_ + 1 + bucket, 1);
+  return histogram.cell_ + 1 + bucket;
+}
+
+static inline void vmpulse_histogram_observe(vmpulse_histogram histogram, double value) {
+  if (!vmpulse_accept_amount_(value) || !histogram.buckets_) return;
+  vmpulse_add_integer_(vmpulse_bucket_cell_(histogram, value), 1);
   vmpulse_add_real_(histogram.cell_, value);
 }
 
