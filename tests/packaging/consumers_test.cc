@@ -137,7 +137,9 @@ TEST_F(Consumers, ACopyOfTheFolderAloneBuildsInsideAProjectInC) {
   Shell(
       "CXXFLAGS=-ffast-math cmake -B build -DCMAKE_BUILD_TYPE=Debug "
       "-DCMAKE_CXX_VISIBILITY_PRESET=hidden");
-  Shell("for target in myvm shared loader vm; do cmake --build build -j2 -t $target; done");
+  for (const std::string target : {"myvm", "shared", "loader", "vm"}) {
+    Shell("cmake --build build -j2 -t " + target);
+  }
   Shell("cmake --install build --prefix prefix");
   ExpectCounts("build/loader build/libvm.so");
   ExpectCounts("build/myvm");

@@ -51,9 +51,10 @@ class Packaging : public testing::Test {
     EXPECT_EQ(samples.Text("vmpulse_monitors_inflated"), "3") << program;
   }
 
+  // Without the loader, which is part of libc.
   std::string Needed(const std::string& file) const {
     return Shell("readelf --dynamic " + file +
-                 R"( | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' | xargs)");
+                 R"( | sed -n '/ld-linux/d; s/.*NEEDED.*\[\(.*\)\]/\1/p' | xargs)");
   }
 
   const Scratch work_;
