@@ -60,10 +60,9 @@ std::vector<Entry> SortedEntries(std::span<const Contribution> contributions, si
 }
 
 std::optional<uint64_t> CombineLevels(std::span<const Entry> entries, Type type) {
+  if (type == Type::kGauge && entries.size() > 1) return std::nullopt;
   const auto level = [](const Entry& entry) { return segment::DecodeLevel(*entry.cells); };
-  const auto [lowest, highest] = std::ranges::minmax(entries, {}, level);
-  if (type == Type::kGauge && level(lowest) != level(highest)) return std::nullopt;
-  return *highest.cells;
+  return *std::ranges::max_element(entries, {}, level)->cells;
 }
 
 void AddCounts(std::span<const Entry> entries, Type type, std::span<uint64_t> sums) {

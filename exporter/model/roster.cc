@@ -80,8 +80,8 @@ std::vector<std::string> Warnings(const RosterEntry& entry) {
   if (dropped(Drop::kConflict)) {
     warnings.push_back(
         fmt::format("series of {} are left out, because the name has two types or sets of "
-                    "bounds, or a gauge has two values. Declare a family alike everywhere, and "
-                    "set each gauge from one copy of the library.",
+                    "bounds, or two copies of the library set one gauge. Declare a family alike "
+                    "everywhere, and set each gauge from one copy.",
                     entry.conflicting_family));
   }
   if (dropped(Drop::kInvalid)) {

@@ -106,12 +106,12 @@ TEST_F(SnapshotTest, CopiesOfTheLibraryInOneProcessAddUp) {
   EXPECT_EQ(samples.Text("vmpulse_vm_dropped_series", {{"reason", "conflict"}}), "1");
 }
 
-TEST_F(SnapshotTest, AGaugeOnWhichCopiesAgreeIsKept) {
+TEST_F(SnapshotTest, AGaugeThatSeveralCopiesSetIsLeftOutEvenIfTheyAgree) {
   const std::string name = "vmpulse_monitors_inflated";
   Add("a", {Part(name, Type::kGauge, {4, 1}), Part(name, Type::kGauge, {4, 2}),
             Part(name, Type::kGauge, {4, 1})});
-  EXPECT_EQ(Scrape().Text(name), "4");
-  EXPECT_EQ(Scrape().Text("vmpulse_vm_dropped_series"), "1");
+  EXPECT_EQ(Scrape().Text(name), "absent");
+  EXPECT_EQ(Scrape().Text("vmpulse_vm_dropped_series"), "6");
   EXPECT_THAT(Warnings(Snapshot(vms_, settings_).roster().at(0)),
               testing::ElementsAre(testing::HasSubstr("set each gauge from one copy")));
 }
