@@ -1,0 +1,58 @@
+// Multiplies counters out into what they stand for.
+#ifndef VMPULSE_JVM_BYTECODE_TALLY_H_
+#define VMPULSE_JVM_BYTECODE_TALLY_H_
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "jvm/bytecode/opcodes.h"
+#include "jvm/bytecode/plan.h"
+
+namespace vmpulse::jvm::bytecode {
+
+struct MethodEvents {
+  uint64_t entries = 0;
+  uint64_t exits = 0;
+  uint64_t backedges = 0;
+};
+
+struct Totals {
+  using ByOpcode = std::array<uint64_t, kEntry + 1>;
+  using ByOperand = std::array<uint64_t, kSlotCap + 1>;
+
+  ByOpcode begun{};
+  ByOpcode completed{};  // went on to another instruction, and not by an exception
+  std::array<ByOpcode, kEntry + 1> pairs{};
+  ByOperand loads{};
+  ByOperand stores{};
+  ByOperand primitive_arrays{};
+  MethodEvents synchronized;
+};
+
+// It is large: keep it off the stack.
+class Tally {
+ public:
+  // Takes the values of the shape's counters.
+  MethodEvents Add(const Shape& shape, std::span<const uint64_t> common,
+                   std::span<const uint64_t> rare);
+
+  [[nodiscard]] const Totals& totals() const { return totals_; }
+
+ private:
+  void Add(const Counter& counter, uint64_t times);
+  void Begin(uint16_t index, uint64_t times);
+  void Follow(uint16_t from, uint16_t to, uint64_t times);
+
+  Totals totals_;
+
+  // Of the method at hand.
+  std::span<const Step> steps_;
+  std::vector<uint64_t> reached_;  // by step, the stretches known so far to include it
+  MethodEvents events_;
+};
+
+}  // namespace vmpulse::jvm::bytecode
+
+#endif  // VMPULSE_JVM_BYTECODE_TALLY_H_
