@@ -18,6 +18,13 @@ endif()
 
 include(cmake/Compiler.cmake)
 
+# Where the scripts keep what they download.
+if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
+  set(VMPULSE_CACHE "$ENV{XDG_CACHE_HOME}/vmpulse")
+else()
+  set(VMPULSE_CACHE "$ENV{HOME}/.cache/vmpulse")
+endif()
+
 add_subdirectory(instrumentation)
 if(VMPULSE_JVM_AGENT OR VMPULSE_TESTS)
   add_subdirectory(instrumentation/jvm)

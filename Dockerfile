@@ -4,7 +4,8 @@ ARG BASE=debian:12-slim
 FROM $BASE AS build
 WORKDIR /source
 COPY scripts/lib scripts/lib
-COPY scripts/fetch-civetweb scripts/
+COPY scripts/fetch-asm scripts/fetch-civetweb scripts/
+COPY instrumentation/jvm/java/asm instrumentation/jvm/java/asm
 RUN bash -c 'source scripts/lib/packages.sh && need_release_tools'
 COPY . .
 RUN --mount=type=cache,id=vmpulse-ccache,target=/root/.cache/vmpulse/ccache \

@@ -21,13 +21,6 @@ foreach(library utf8cpp yaml-cpp)
   endif()
 endforeach()
 
-# Where the scripts keep what they download.
-if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
-  set(VMPULSE_CACHE "$ENV{XDG_CACHE_HOME}/vmpulse")
-else()
-  set(VMPULSE_CACHE "$ENV{HOME}/.cache/vmpulse")
-endif()
-
 # civetweb is built from source: Debian 12's binary has no IPv6 and crashes on HTTPS.
 set(CIVETWEB_SOURCE_DIR "${VMPULSE_CACHE}/civetweb" CACHE PATH "The source tree of civetweb 1.16")
 if(NOT EXISTS "${CIVETWEB_SOURCE_DIR}/src/civetweb.c")

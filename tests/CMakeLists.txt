@@ -6,7 +6,7 @@ find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
-set(jars ${VMPULSE_CACHE}/jars-1)
+set(jars ${VMPULSE_CACHE}/jars-2)
 
 # What tests and benchmarks share.
 add_library(test_support STATIC

@@ -9,20 +9,21 @@ cmake_path(SET jdk_include NORMALIZE ${javac}/../../include)
 add_library(jdk_headers INTERFACE)
 target_include_directories(jdk_headers SYSTEM INTERFACE ${jdk_include} ${jdk_include}/linux)
 
-# --release 8 would hide jdk.jfr, which JDK 8 gained in an update.
-set(classes Binder RevocationRecorder)
-list(TRANSFORM classes REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/java/\\0.java" OUTPUT_VARIABLE java_files)
-list(TRANSFORM classes REPLACE ".+" "${CMAKE_CURRENT_BINARY_DIR}/vmpulse/\\0.class" OUTPUT_VARIABLE class_files)
-add_custom_command(OUTPUT ${class_files}
-  COMMAND ${javac} -source 8 -target 8 -Xlint:all,-options $<$<BOOL:${VMPULSE_WERROR}>:-Werror>
-          -d ${CMAKE_CURRENT_BINARY_DIR} ${java_files}
-  DEPENDS ${java_files}
-  COMMAND_EXPAND_LISTS VERBATIM)
-set_source_files_properties(class_files.cc PROPERTIES
-  OBJECT_DEPENDS "${class_files}" COMPILE_OPTIONS "-Wa,-I${CMAKE_CURRENT_BINARY_DIR}")
+include(java/Classes.cmake)
 
 # The parts that need no JVM.
 add_library(vmpulse_jvm_base STATIC
+  bytecode/class_file.cc
+  bytecode/code.cc
+  bytecode/growth.cc
+  bytecode/hazards.cc
+  bytecode/ledger.cc
+  bytecode/method_series.cc
+  bytecode/plan.cc
+  bytecode/publisher.cc
+  bytecode/selection.cc
+  bytecode/slabs.cc
+  bytecode/tally.cc
   labels/label_cap.cc
   labels/names.cc
   native/handle_table.cc
@@ -32,6 +33,9 @@ target_link_libraries(vmpulse_jvm_base PUBLIC vmpulse_format)
 add_library(vmpulse_jvm MODULE
   agent.cc
   any_libc.cc
+  bytecode/rewriter.cc
+  bytecode/thread_table.cc
+  bytecode/transformer.cc
   class_files.cc
   entry.cc
   java_calls.cc
@@ -46,6 +50,7 @@ add_library(vmpulse_jvm MODULE
   probes/beans.cc
   probes/blocking.cc
   probes/buffer_pools.cc
+  probes/bytecode.cc
   probes/deadlocks.cc
   probes/exact_exceptions.cc
   probes/exceptions.cc

@@ -7,7 +7,10 @@
 namespace vmpulse::jvm::class_files {
 
 std::string_view Binder();
+std::string_view Counters();
+std::string_view Loader();
 std::string_view RevocationRecorder();
+std::string_view Jar();  // the rewriter, with ASM
 
 }  // namespace vmpulse::jvm::class_files
 

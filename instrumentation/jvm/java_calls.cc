@@ -17,6 +17,10 @@ Java::Java(const Vm& vm, JNIEnv* env) : vm_(vm), env_(env) {
   throw Failure(Reason::kJvmError, "PushLocalFrame failed");
 }
 
+void Java::MakeRoomFor(jint references) {
+  if (env_->EnsureLocalCapacity(references + kLocalReferences) != JNI_OK) env_->ExceptionClear();
+}
+
 jclass Java::Class(const char* name) { return Checked(env_->FindClass(name), name); }
 
 jmethodID Java::Method(jclass type, const char* name, const char* signature) {
@@ -27,11 +31,15 @@ jfieldID Java::Field(jclass type, const char* name, const char* signature) {
   return Checked(env_->GetFieldID(type, name, signature), name);
 }
 
+jclass Java::Define(std::string_view class_file) {
+  return Checked(
+      env_->DefineClass(nullptr, nullptr, reinterpret_cast<const jbyte*>(class_file.data()),
+                        static_cast<jsize>(class_file.size())),
+      "DefineClass");
+}
+
 jclass Java::Define(std::string_view class_file, const Native& native) {
-  jclass type =
-      Checked(env_->DefineClass(nullptr, nullptr, reinterpret_cast<const jbyte*>(class_file.data()),
-                                static_cast<jsize>(class_file.size())),
-              "DefineClass");
+  jclass type = Define(class_file);
   Bind(type, native);
   return type;
 }

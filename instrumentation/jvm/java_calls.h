@@ -25,12 +25,16 @@ class Java {
 
   [[nodiscard]] JNIEnv* env() const { return env_; }
 
+  // For local references that JVMTI has just handed out.
+  void MakeRoomFor(jint references);
+
   // Initialises it too.
   jclass Class(const char* name);
   jmethodID Method(jclass type, const char* name, const char* signature);
   jfieldID Field(jclass type, const char* name, const char* signature);
 
   // Defines one of the classes from java/ in the boot loader, and binds its native method.
+  jclass Define(std::string_view class_file);
   struct Native {
     const char* name;
     const char* signature;

@@ -81,9 +81,23 @@ void Options::ChooseDefaultProbes() {
   wishes_.fill(Wish::kDefault);
   set_wish(ProbeId::kJniLocals, Wish::kOff);
   set_wish(ProbeId::kExactExceptions, Wish::kOff);
+  set_wish(ProbeId::kBytecode, Wish::kOff);
+}
+
+// "on" goes back to the packages that were last named.
+std::string_view Options::SetBytecode(std::string_view value) {
+  const std::optional<Wish> wish = ParseSwitch(value);
+  const auto selection = wish ? bytecode : bytecode::Selection::Parse(value);
+  if (!selection || (wish != Wish::kOff && selection->names().empty())) {
+    return "packages or classes, as in bytecode=com.acme:org.h2, or off";
+  }
+  bytecode = *selection;
+  set_wish(ProbeId::kBytecode, wish.value_or(Wish::kOn));
+  return {};
 }
 
 std::string_view Options::SetProbe(ProbeId probe, std::string_view value) {
+  if (probe == ProbeId::kBytecode) return SetBytecode(value);
   const bool is_exceptions = probe == ProbeId::kExceptions;
   const bool is_exact = is_exceptions && Is(value, "exact");
   const std::optional<Wish> wish = is_exact ? Wish::kOn : ParseSwitch(value);
@@ -113,7 +127,12 @@ std::string_view Options::Set(std::string_view name, std::string_view value) {
                   "a whole number with ms, s, m or h, from 10ms to 24h");
   }
   if (name == "max_series") {
-    return unless(SetAmount(max_series, value, kCount, 1, kMostSeries), "a number from 1 to 1000");
+    if (!SetAmount(max_series, value, kCount, 1, kMostSeries)) return "a number from 1 to 1000";
+    default_max_methods_ = max_series;
+    return {};
+  }
+  if (name == "max_methods") {
+    return unless(SetAmount(max_methods_, value, kCount, 1, 10'000), "a number from 1 to 10000");
   }
   if (name == "allocation_sample") {
     return unless(SetAmount(allocation_sample, value, kBytes, 1 << 10, 1 << 30),

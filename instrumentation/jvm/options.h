@@ -5,9 +5,12 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "jvm/bytecode/selection.h"
 
 namespace vmpulse::jvm {
 
@@ -27,6 +30,7 @@ enum class ProbeId {
   kNativeMemory,
   kDeadlocks,
   kProcess,
+  kBytecode,
 };
 
 // In the order of ProbeId. Each is an option, and a value of the label `probe`.
@@ -34,7 +38,7 @@ inline constexpr std::array kProbeNames = {
     "monitors",      "locks",      "sites",      "lock_reservation",
     "jni",           "jni_locals", "exceptions", "exceptions_exact",
     "allocation",    "gc",         "beans",      "pool_allocation",
-    "native_memory", "deadlocks",  "process"};
+    "native_memory", "deadlocks",  "process", "bytecode"};
 inline constexpr size_t kProbeCount = kProbeNames.size();
 
 constexpr const char* NameOf(ProbeId probe) { return kProbeNames.at(static_cast<size_t>(probe)); }
@@ -60,10 +64,13 @@ class Options {
   [[nodiscard]] Wish wish(ProbeId probe) const { return wishes_.at(static_cast<size_t>(probe)); }
   void set_wish(ProbeId probe, Wish wish) { wishes_.at(static_cast<size_t>(probe)) = wish; }
 
+  [[nodiscard]] size_t max_methods() const { return max_methods_.value_or(default_max_methods_); }
+
   Duration interval = std::chrono::seconds(5);
   Duration deadlock_interval = std::chrono::minutes(1);
   size_t max_series = 64;
   size_t allocation_sample = size_t{512} << 10;
+  bytecode::Selection bytecode;
   std::string dir;
   std::string reply;  // a file in which `vmpulse attach` awaits the outcome
 
@@ -72,8 +79,11 @@ class Options {
   // Each returns what the value should have been, or nothing if it was taken.
   std::string_view Set(std::string_view name, std::string_view value);
   std::string_view SetProbe(ProbeId probe, std::string_view value);
+  std::string_view SetBytecode(std::string_view value);
 
   std::array<Wish, kProbeCount> wishes_{};
+  std::optional<size_t> max_methods_;
+  size_t default_max_methods_ = 500;  // or max_series, if that is given
 };
 
 }  // namespace vmpulse::jvm

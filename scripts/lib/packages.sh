@@ -31,9 +31,10 @@ test_libraries=(libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev 
 
 # Installs what a build needs, and with it the packages given.
 need_build_tools() {
-  need_packages g++ cmake ninja-build ccache pkg-config patch xz-utils debian-archive-keyring \
+  need_packages g++ cmake ninja-build ccache pkg-config patch xz-utils debian-archive-keyring maven \
     "${libraries[@]}" "$@"
   "$root/scripts/fetch-civetweb"
+  "$root/scripts/fetch-asm"
 }
 
 # The same, with what the portable agent and the packages take. The presets read the variable.
@@ -44,10 +45,10 @@ need_release_tools() {
 }
 
 need_test_tools() {
-  need_release_tools "${test_libraries[@]}" apache2-utils iproute2 locales maven musl-tools \
+  need_release_tools "${test_libraries[@]}" apache2-utils iproute2 locales musl-tools \
     openssl python3-prometheus-client
   fill_cache prometheus unpack prometheus
-  fill_cache jars-1 fetch_jars
+  fill_cache jars-2 fetch_jars
 }
 
 # The Zig project publishes its compiler as a Python wheel. These are for x86-64 and arm64.
@@ -64,10 +65,10 @@ fetch_zig() {
 # the folder a new number, here and in tests/CMakeLists.txt.
 fetch_jars() {
   local artifact
-  say "Downloading jmx_exporter, H2, Tomcat and sqlite-jdbc with Maven into $cache/jars-1"
+  say "Downloading jmx_exporter, JaCoCo, H2, Tomcat and sqlite-jdbc with Maven into $cache/jars-2"
   for artifact in io.prometheus.jmx:jmx_prometheus_javaagent:1.0.1 com.h2database:h2:2.2.224 \
     org.apache.tomcat.embed:tomcat-embed-core:9.0.98 org.xerial:sqlite-jdbc:3.50.3.0 \
-    org.apache.tomcat:tomcat-annotations-api:9.0.98; do
+    org.apache.tomcat:tomcat-annotations-api:9.0.98 org.jacoco:org.jacoco.agent:0.8.16:jar:runtime; do
     quietly mvn --batch-mode --strict-checksums "-Dmaven.repo.local=$PWD/repository" \
       org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy "-Dartifact=$artifact" \
       "-DoutputDirectory=$PWD/result" -Dmdep.stripVersion

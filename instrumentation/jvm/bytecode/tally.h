@@ -16,6 +16,7 @@ struct MethodEvents {
   uint64_t entries = 0;
   uint64_t exits = 0;
   uint64_t backedges = 0;
+  bool operator==(const MethodEvents&) const = default;
 };
 
 struct Totals {

@@ -114,4 +114,9 @@ std::string SiteLabel(std::string_view class_name, std::string_view method) {
   return Shortened(ClassLabel(class_name).append(".").append(method));
 }
 
+std::string MethodLabel(std::string_view class_name, std::string_view method,
+                        std::string_view descriptor) {
+  return Shortened(SiteLabel(class_name, method).append(descriptor));
+}
+
 }  // namespace vmpulse::jvm

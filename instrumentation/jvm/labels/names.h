@@ -17,6 +17,10 @@ std::string LibraryLabel(std::string_view path);
 // "pkg.Class.method"
 std::string SiteLabel(std::string_view class_name, std::string_view method);
 
+// "pkg.Class.method(I)V"
+std::string MethodLabel(std::string_view class_name, std::string_view method,
+                        std::string_view descriptor);
+
 }  // namespace vmpulse::jvm
 
 #endif  // VMPULSE_JVM_LABELS_NAMES_H_

@@ -16,7 +16,7 @@ class ExactExceptions : public Probe {
     instance = this;
     context.vm.callbacks().Exception = [](jvmtiEnv*, JNIEnv* env, jthread, jmethodID, jlocation,
                                           jobject exception, jmethodID, jlocation) {
-      OnEvent([&] { instance->Count(env, exception); });
+      if (!std::exchange(is_own_rethrow, false)) OnEvent([&] { instance->Count(env, exception); });
     };
   }
 

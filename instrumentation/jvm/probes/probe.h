@@ -38,6 +38,9 @@ struct Context {
   Blocking blocking{vm, NewCap()};
 };
 
+// From when rewritten code says that it will throw an exception on, until the event for that.
+inline constinit thread_local bool is_own_rethrow = false;
+
 // There is one of each kind, never destroyed. Its constructor fills in its JVMTI callbacks. One
 // thread at a time calls its methods, which may throw Failure. Events may still arrive after Stop.
 class Probe {
@@ -75,12 +78,13 @@ std::unique_ptr<Probe> MakePoolAllocation(Context& context);
 std::unique_ptr<Probe> MakeNativeMemory(Context& context);
 std::unique_ptr<Probe> MakeDeadlocks(Context& context);
 std::unique_ptr<Probe> MakeProcess(Context& context);
+std::unique_ptr<Probe> MakeBytecode(Context& context);
 
 // In the order of ProbeId.
 inline constexpr std::array<std::unique_ptr<Probe> (*)(Context&), kProbeCount> kProbeMakers = {
     MakeMonitors,  MakeLocks,          MakeSites,           MakeLockReservation, MakeJni,
     MakeJniLocals, MakeExceptions,     MakeExactExceptions, MakeAllocation,      MakeGc,
-    MakeBeans,     MakePoolAllocation, MakeNativeMemory,    MakeDeadlocks,       MakeProcess};
+    MakeBeans,     MakePoolAllocation, MakeNativeMemory,    MakeDeadlocks,       MakeProcess, MakeBytecode};
 
 }  // namespace vmpulse::jvm
 

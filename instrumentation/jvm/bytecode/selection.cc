@@ -1,0 +1,38 @@
+#include "jvm/bytecode/selection.h"
+
+#include <algorithm>
+
+#include "jvm/text.h"
+
+namespace vmpulse::jvm::bytecode {
+
+std::optional<Selection> Selection::Parse(std::string_view list) {
+  Selection selection;
+  while (!list.empty()) {
+    std::string name(Trimmed(TakeUntil(list, ':')));
+    if (name.empty()) continue;
+    std::ranges::replace(name, '/', '.');
+    if (const size_t stars = name.find_last_not_of('*'); stars != name.npos && name[stars] == '.') {
+      name.resize(stars);
+    }
+    if (name.empty() || name.front() == '.' || name.find("..") != name.npos ||
+        name.find_first_of("*?;[=\"' \t") != name.npos) {
+      return std::nullopt;
+    }
+    selection.names_.push_back(std::move(name));
+  }
+  if (selection.names_.empty()) return std::nullopt;
+  return selection;
+}
+
+const std::string* Selection::Find(std::string_view class_name) const {
+  const auto found = std::ranges::find_if(names_, [class_name](const std::string& name) {
+    const std::string_view rest = class_name.substr(std::min(name.size(), class_name.size()));
+    return std::ranges::equal(name, class_name.substr(0, name.size()),
+                              [](char a, char b) { return a == (b == '/' ? '.' : b); }) &&
+           (rest.empty() || rest.front() == '/' || rest.front() == '$');
+  });
+  return found == names_.end() ? nullptr : &*found;
+}
+
+}  // namespace vmpulse::jvm::bytecode

@@ -1,0 +1,73 @@
+#include "jvm/bytecode/thread_table.h"
+
+#include "jvm/failure.h"
+
+namespace vmpulse::jvm::bytecode {
+namespace {
+
+// As in Counters.java.
+constexpr jlong kNobody = -1;
+constexpr jlong kTries = 8;
+
+struct Current {
+  jlong id = kNobody;
+  uint64_t* slab = nullptr;
+};
+constinit thread_local Current current;
+
+}  // namespace
+
+ThreadTable::ThreadTable(Java& java, jclass counters, Slabs& slabs)
+    : slabs_(slabs), id_field_(java.Field(java.Class("java/lang/Thread"), "tid", "J")) {
+  if (sink_ == nullptr) throw Failure(Reason::kUnavailable, "there is no memory for its counters");
+  JNIEnv* env = java.env();
+  jfieldID field = java.Checked(env->GetStaticFieldID(counters, "THREADS", "[J"), "THREADS");
+  table_ = static_cast<jlongArray>(java.Keep(env->GetStaticObjectField(counters, field)));
+  is_taken_.resize(static_cast<size_t>(java.Length(table_) / 2));
+}
+
+void ThreadTable::Add(JNIEnv* env, jobject thread) {
+  Enter(env, env->GetLongField(thread, id_field_));
+}
+
+uint64_t* ThreadTable::Enter(JNIEnv* env, jlong id) {
+  const std::lock_guard lock(mutex_);
+  if (const auto known = entries_.find(id); known != entries_.end()) return known->second.slab;
+  uint64_t* slab = slabs_.Lease();
+  if (slab == nullptr) return nullptr;
+  Entry& entry = entries_[id] = {slab, std::nullopt};
+  for (jlong i = 0; i < kTries && !entry.place; ++i) {
+    const size_t place = static_cast<size_t>(id + i) % is_taken_.size();
+    if (is_taken_[place]) continue;
+    is_taken_[place] = true;
+    entry.place = static_cast<jsize>(2 * place);
+    const auto address = reinterpret_cast<jlong>(slab);
+    env->SetLongArrayRegion(table_, *entry.place + 1, 1, &address);
+    std::atomic_thread_fence(std::memory_order_release);
+    env->SetLongArrayRegion(table_, *entry.place, 1, &id);
+  }
+  return slab;
+}
+
+void ThreadTable::RemoveCurrent(JNIEnv* env, jobject thread) {
+  current = {};
+  const std::lock_guard lock(mutex_);
+  const auto node = entries_.extract(env->GetLongField(thread, id_field_));
+  if (node.empty()) return;
+  if (const std::optional<jsize> place = node.mapped().place) {
+    env->SetLongArrayRegion(table_, *place, 1, &kNobody);
+    is_taken_[static_cast<size_t>(*place / 2)] = false;
+  }
+  slabs_.HandBack(node.mapped().slab);
+}
+
+jlong ThreadTable::FindCurrent(JNIEnv* env, jlong id) noexcept {
+  if (current.id != id) {
+    current = {id, nullptr};
+    Guarded([&] { current.slab = Enter(env, id); });
+    if (current.slab == nullptr) is_short_ = true;
+  }
+  return reinterpret_cast<jlong>(current.slab != nullptr ? current.slab : sink_);
+}
+
+}  // namespace vmpulse::jvm::bytecode

@@ -1,0 +1,144 @@
+#include "jvm/bytecode/transformer.h"
+
+#include <algorithm>
+
+#include "catalog/vocabulary.h"
+#include "jvm/failure.h"
+#include "jvm/labels/names.h"
+
+namespace vmpulse::jvm::bytecode {
+namespace {
+
+void Count(const vmpulse_family_spec& family, std::initializer_list<const char*> labels,
+           size_t amount) {
+  vmpulse_add(vmpulse_counter_get(vmpulse_declare(&family), labels.begin()), amount);
+}
+
+std::string WholeClass(std::string_view name) { return MethodLabel(name, "*", ""); }
+
+// "Lcom/acme/A;" gives "com/acme/A". Empty for an array.
+std::string_view NameIn(std::string_view signature) {
+  return signature.starts_with('L') ? signature.substr(1, signature.size() - 2) : "";
+}
+
+}  // namespace
+
+std::span<unsigned char> Transformer::OnClassFile(JNIEnv* env, jobject loader, const char* name,
+                                                  std::string_view bytes) {
+  std::string_view class_name = name == nullptr ? "" : name;
+  std::optional<ClassFile> type;
+  try {
+    if (name == nullptr) class_name = type.emplace(bytes).name();
+    const std::string package = Admit(class_name);
+    if (package.empty()) return {};
+    if (!type) type.emplace(bytes);
+    return Rewrite(env, loader, *type, bytes, package);
+  } catch (const std::exception& error) {
+    if (class_name.empty()) return {};
+    const auto* skip = dynamic_cast<const Skip*>(&error);
+    const auto has_code = [](const Method& method) { return !method.code.empty(); };
+    CountSkipped(WholeClass(class_name), skip != nullptr ? skip->cause() : Cause::kJvmError,
+                 type ? static_cast<size_t>(std::ranges::count_if(type->methods(), has_code)) : 1);
+    return {};
+  }
+}
+
+// Only JDK 8 shows us the classes behind lambdas. Their bodies are in the class that has the text.
+std::string Transformer::Admit(std::string_view class_name) {
+  if (class_name.find("$$Lambda") != std::string_view::npos) return {};
+  const std::lock_guard lock(mutex_);
+  const std::string* package = selection_.Find(class_name);
+  if (package == nullptr) return {};
+  if (seen_) seen_->emplace(class_name);
+  return *package;
+}
+
+std::span<unsigned char> Transformer::Rewrite(JNIEnv* env, jobject loader, const ClassFile& type,
+                                              std::string_view bytes, const std::string& package) {
+  // The agent itself runs these, and the JVM replaces some of their methods with its own code.
+  if (loader == nullptr) throw Skip(Cause::kBootClass);
+  if (type.version() > kNewestClassVersion) throw Skip(Cause::kClassVersion);
+  Java java(vm_, env);
+  if (!rewriter_.IsVisibleFrom(java, loader)) throw Skip(Cause::kClassLoader);
+  const ClassPlan plan = ledger_.Enter(type, bytes);
+  const std::span<unsigned char> result =
+      plan.edits.empty() ? std::span<unsigned char>() : rewriter_.Rewrite(java, bytes, plan.edits);
+  if (plan.is_new) {
+    Count(vocabulary::vmpulse_agent_rewritten_methods_total, {package.c_str()}, plan.counted);
+    for (const auto& [label, cause] : plan.skipped) CountSkipped(label, cause, 1);
+  }
+  return result;
+}
+
+void Transformer::CountSkipped(const std::string& label, Cause cause, size_t methods) {
+  if (methods == 0) return;
+  Count(vocabulary::vmpulse_agent_skipped_methods_total,
+        {skipped_names_.Label(skipped_names_.Find(label).slot), Skip(cause).what()}, methods);
+}
+
+void Transformer::Select(Java& java, const Selection& selection) {
+  std::unique_lock lock(mutex_);
+  if (selection == selection_) return;
+  const Selection before = std::exchange(selection_, selection);
+  seen_.emplace();
+  lock.unlock();
+
+  // A name that stays at zero is misspelt.
+  for (const std::string& name : selection.names()) {
+    Count(vocabulary::vmpulse_agent_rewritten_methods_total, {name.c_str()}, 0);
+  }
+  vm_.Listen({JVMTI_EVENT_CLASS_FILE_LOAD_HOOK}, !selection.names().empty());
+  Retransform(java, [&](std::string_view name) {
+    const bool was_selected = before.Find(name) != nullptr;
+    const bool is_selected = selection.Find(name) != nullptr;
+    if (was_selected && is_selected) Admit(name);
+    return was_selected != is_selected;
+  });
+}
+
+void Transformer::CatchUp(Java& java) {
+  std::unique_lock lock(mutex_);
+  if (!seen_) return;
+  lock.unlock();
+  Retransform(java, [this](std::string_view name) {
+    const std::lock_guard inner(mutex_);
+    return selection_.Find(name) != nullptr && !seen_->contains(name);
+  });
+  lock.lock();
+  seen_.reset();
+}
+
+void Transformer::Retransform(Java& java, const std::function<bool(std::string_view)>& is_wanted) {
+  jint count = 0;
+  jclass* loaded = nullptr;
+  Check(vm_.jvmti()->GetLoadedClasses(&count, &loaded), "GetLoadedClasses");
+  const auto owned = vm_.Own(loaded);
+  java.MakeRoomFor(count);
+  std::vector<jclass> classes;
+  for (jclass type : std::span(loaded, static_cast<size_t>(count))) {
+    const auto signature = vm_.Signature(type);
+    const std::string_view name = NameIn(signature.get());
+    jboolean is_modifiable = JNI_FALSE;
+    vm_.jvmti()->IsModifiableClass(type, &is_modifiable);
+    if (is_modifiable == JNI_TRUE && name.find("$$Lambda") == name.npos && is_wanted(name)) {
+      classes.push_back(type);
+    }
+  }
+  if (!classes.empty()) Retransform(classes);
+}
+
+// Each call stops the JVM, and changes all its classes or none.
+void Transformer::Retransform(std::span<const jclass> classes) {
+  const jvmtiError error =
+      vm_.jvmti()->RetransformClasses(static_cast<jint>(classes.size()), classes.data());
+  if (error == JVMTI_ERROR_NONE) return;
+  if (error == JVMTI_ERROR_WRONG_PHASE) Check(error, "RetransformClasses");
+  if (classes.size() == 1) {
+    CountSkipped(WholeClass(vm_.Signature(classes[0]).get()), Cause::kJvmError, 1);
+    return;
+  }
+  Retransform(classes.first(classes.size() / 2));
+  Retransform(classes.subspan(classes.size() / 2));
+}
+
+}  // namespace vmpulse::jvm::bytecode
