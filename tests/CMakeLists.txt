@@ -25,14 +25,14 @@ target_link_libraries(test_support PUBLIC vmpulse_cli vmpulse::static PkgConfig:
 set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
   "VMPULSE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";VMPULSE_BUILD_DIR=\"${PROJECT_BINARY_DIR}\";\
 VMPULSE_CACHE_DIR=\"${VMPULSE_CACHE}\";VMPULSE_JAVA=\"${Java_JAVA_EXECUTABLE}\";\
-VMPULSE_JARS=\"${jars}\";VMPULSE_ZIG=\"${VMPULSE_ZIG}\"")
+VMPULSE_JARS=\"${jars}\";VMPULSE_ASM_JAR=\"${VMPULSE_ASM_JAR}\";VMPULSE_ZIG=\"${VMPULSE_ZIG}\"")
 
 # What the JVMs run. --release 8 would hide jdk.jfr and com.sun.management.
 file(GLOB_RECURSE java_files CONFIGURE_DEPENDS java/*.java)
 set(subject_class ${PROJECT_BINARY_DIR}/java/Subject.class)
 add_custom_command(OUTPUT ${subject_class}
   COMMAND ${Java_JAVAC_EXECUTABLE} -source 8 -target 8 -Xlint:all,-options,-classfile -Werror
-          -cp "${jars}/*" -d ${PROJECT_BINARY_DIR}/java ${java_files}
+          -cp "${jars}/*:${VMPULSE_ASM_JAR}" -d ${PROJECT_BINARY_DIR}/java ${java_files}
   DEPENDS ${java_files}
   VERBATIM)
 add_custom_target(java_subject DEPENDS ${subject_class})
@@ -42,6 +42,9 @@ foreach(library deleter maker rival)
   target_link_libraries(${library} PRIVATE jdk_headers)
   target_compile_options(${library} PRIVATE -O2)
 endforeach()
+
+add_library(stepper MODULE native/stepper.cc)
+target_link_libraries(stepper PRIVATE jdk_headers)
 
 # A test builds this with musl. Here it only meets the compiler's and the linter's checks.
 add_library(musl_host OBJECT native/musl_host.c)
@@ -116,6 +119,9 @@ if(NOT VMPULSE_SANITIZE)
   add_suite(agent
     agent/attach_test.cc
     agent/beans_test.cc
+    agent/bytecode_counts_test.cc
+    agent/bytecode_options_test.cc
+    agent/bytecode_safety_test.cc
     agent/contention_test.cc
     agent/events_test.cc
     agent/jni_test.cc
@@ -124,7 +130,7 @@ if(NOT VMPULSE_SANITIZE)
     agent/reservation_test.cc
     agent/safety_test.cc
     agent/stress_test.cc)
-  add_dependencies(agent_tests deleter java_subject maker rival vmpulse vmpulse_jvm)
+  add_dependencies(agent_tests deleter java_subject maker rival stepper vmpulse vmpulse_jvm)
 
   add_subdirectory(embed)
   add_subdirectory(example)

@@ -6,7 +6,7 @@
 namespace vmpulse::test {
 
 Command SubjectArguments() {
-  std::string class_path = BuildPath("java");
+  std::string class_path = BuildPath("java") + ":" + AsmJar();
   for (const char* name : {"h2", "sqlite-jdbc", "tomcat-annotations-api", "tomcat-embed-core"}) {
     class_path += ":" + Jar(name);
   }

@@ -19,6 +19,8 @@ std::string DefaultJava() {
 
 std::string Jar(const std::string& name) { return VMPULSE_JARS "/" + name + ".jar"; }
 
+std::string AsmJar() { return VMPULSE_ASM_JAR; }
+
 std::string PrometheusTool(const std::string& name) {
   const std::string unpacked = VMPULSE_CACHE_DIR "/prometheus/usr/bin/" + name;
   return access(unpacked.c_str(), X_OK) == 0 ? unpacked : name;

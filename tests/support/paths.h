@@ -21,6 +21,7 @@ std::string DefaultJava();
 
 // One of the jars that the scripts fetched, by its artifact's name.
 std::string Jar(const std::string& name);
+std::string AsmJar();
 
 // "prometheus" or "promtool": the one that the scripts unpacked, else the one on PATH.
 std::string PrometheusTool(const std::string& name);

@@ -30,6 +30,9 @@ class Reentry {
   bool Enter() { return !std::exchange(is_inside_, true); }
   void Leave() { is_inside_ = false; }
 
+  // For binding a native method of the JDK's modules: see Binder.java. Throws what `work` throws.
+  void RunAsBootCode(Java& java, std::function<void()> work);
+
  private:
   bool is_inside_ = false;
 };
@@ -51,10 +54,12 @@ class BindEvents {
   // ask every agent again, so that none loses its own wrapper. Does nothing the second time.
   void Wrap(Java& java, jclass type, const Java::Native& plain, Wrapper& wrapper);
 
+  // For binding a native method of the JDK's modules: see Binder.java. Throws what `work` throws.
+  void RunAsBootCode(Java& java, std::function<void()> work);
+
  private:
   static void JNICALL OnBind(jvmtiEnv* jvmti, JNIEnv* env, jthread thread, jmethodID method,
                              void* code, void** new_code);
-  void RunAsBootCode(Java& java, std::function<void()> work);
 
   static inline BindEvents* instance = nullptr;
   Vm& vm_;

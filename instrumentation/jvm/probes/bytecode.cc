@@ -75,8 +75,10 @@ class Bytecode : public Probe {
     if (!rewriter_) rewriter_.emplace(vm, java);
     jclass counters = rewriter_->counters();
     if (!threads_) threads_.emplace(java, counters, slabs_);
-    java.Bind(counters, {"findSlab", "(J)J", reinterpret_cast<void*>(FindSlab)});
-    java.Bind(counters, {"reportRethrow", "()V", reinterpret_cast<void*>(ReportRethrow)});
+    context_.binds.RunAsBootCode(java, [&] {
+      java.Bind(counters, {"findSlab", "(J)J", reinterpret_cast<void*>(FindSlab)});
+      java.Bind(counters, {"reportRethrow", "()V", reinterpret_cast<void*>(ReportRethrow)});
+    });
     reports_rethrows_ = java.Checked(
         java.env()->GetStaticFieldID(counters, "reportsRethrows", "Z"), "reportsRethrows");
 

@@ -1,0 +1,103 @@
+package work;
+
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
+import java.util.zip.Adler32;
+import vmpulse.asm.Label;
+import vmpulse.asm.MethodVisitor;
+import vmpulse.asm.Opcodes;
+
+/** Classes at and past the limits of bytecode counting. */
+public final class Awkward implements Opcodes {
+  private Awkward() {}
+
+  private static IntUnaryOperator[] many;
+
+  /** Takes 4 bytes for each division, and 2 more. */
+  private static Consumer<MethodVisitor> divisions(int count) {
+    return m -> {
+      for (int i = 0; i < count; i++) {
+        m.visitVarInsn(ILOAD, 0);
+        m.visitInsn(ICONST_1);
+        m.visitInsn(IDIV);
+        m.visitVarInsn(ISTORE, 0);
+      }
+      m.visitVarInsn(ILOAD, 0);
+      m.visitInsn(IRETURN);
+    };
+  }
+
+  /** Its first jump will no longer fit in two bytes. */
+  private static void farJump(MethodVisitor m) {
+    Label end = new Label();
+    m.visitVarInsn(ILOAD, 0);
+    m.visitJumpInsn(IFEQ, end);
+    divisions(5000).accept(m);
+    m.visitLabel(end);
+    m.visitInsn(ICONST_0);
+    m.visitInsn(IRETURN);
+  }
+
+  /** It branches while it holds a monitor, and has no handler to release that. */
+  private static void bareMonitor(MethodVisitor m) {
+    Label join = new Label();
+    m.visitLdcInsn("lock");
+    m.visitInsn(DUP);
+    m.visitInsn(MONITORENTER);
+    m.visitVarInsn(ILOAD, 0);
+    m.visitJumpInsn(IFEQ, join);
+    m.visitIincInsn(0, 1);
+    m.visitLabel(join);
+    m.visitInsn(MONITOREXIT);
+    divisions(0).accept(m);
+  }
+
+  public static void limits() throws Exception {
+    byte[] file = new Assembled("Limits", V1_8)
+                      .method(ACC_STATIC, "small", "(I)I", divisions(900))
+                      .method(ACC_STATIC, "compiled", "(I)I", divisions(1990))
+                      .method(ACC_STATIC, "far", "(I)I", Awkward::farJump)
+                      .method(ACC_STATIC, "huge", "(I)I", divisions(16_000))
+                      .method(ACC_STATIC, "bare", "(I)I", Awkward::bareMonitor)
+                      .method(ACC_PROTECTED, "finalize", "()V", m -> m.visitInsn(RETURN))
+                      .calling("small", "compiled", "far", "huge", "bare");
+    Threads.say("limits", Counted.instanceOf(file, false).applyAsInt(1));
+    Threads.say("closed", Counted.instanceOf(new Assembled("Closed", V1_8).calling(), true).applyAsInt(7));
+
+    byte[] future = new Assembled("Future", V1_8).calling();
+    future[7] = 120;
+    try {
+      Counted.instanceOf(future, false);
+    } catch (UnsupportedClassVersionError expected) {
+      Threads.say("future", 1);
+    }
+  }
+
+  public static void checksum() {
+    new Adler32().update(1);
+  }
+
+  /** Loads one class in that many loaders, and runs each once. */
+  public static void again(int times) throws Exception {
+    byte[] file = new Assembled("Again", V1_8).calling();
+    for (int i = 0; i < times; i++) Counted.instanceOf(file, false).applyAsInt(i);
+  }
+
+  /** Classes Many0 and on, each with that many methods beside its operator. */
+  public static void makeMany(int classes, int methods) throws Exception {
+    String[] names = IntStream.range(0, methods).mapToObj(i -> "m" + i).toArray(String[] ::new);
+    many = new IntUnaryOperator[classes];
+    for (int i = 0; i < classes; i++) {
+      Assembled type = new Assembled("Many" + i, V1_8);
+      for (String name : names) type.method(ACC_STATIC, name, "(I)I", divisions(1));
+      many[i] = Counted.instanceOf(type.calling(names), false);
+    }
+  }
+
+  public static void runMany(int first, int end, int times) {
+    for (int i = first; i < end; i++) {
+      for (int k = 0; k < times; k++) many[i].applyAsInt(k);
+    }
+  }
+}

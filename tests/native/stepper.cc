@@ -1,0 +1,123 @@
+// The oracle for bytecode counting: an agent that single-steps the JVM. At exit it prints what the
+// package `counted` has executed, as lines of a name and a count.
+#include <jvmti.h>
+
+#include <cstdio>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace {
+
+struct Method {
+  std::string label;  // empty outside the package
+  std::vector<unsigned char> code;
+};
+
+struct Previous {
+  int opcode;
+  jlocation location;
+};
+
+std::mutex mutex;
+std::map<jmethodID, Method> methods;
+std::map<std::string, uint64_t> counts;
+thread_local std::vector<std::optional<Previous>> frames;  // of the package alone
+
+const Method& Find(jvmtiEnv* jvmti, jmethodID id) {
+  const auto [entry, is_new] = methods.try_emplace(id);
+  Method& method = entry->second;
+  if (!is_new) return method;
+  jclass type = nullptr;
+  char* signature = nullptr;
+  jvmti->GetMethodDeclaringClass(id, &type);
+  jvmti->GetClassSignature(type, &signature, nullptr);
+  const std::string owner = signature;
+  if (!owner.starts_with("Lcounted/") || owner.find("$$Lambda") != std::string::npos) return method;
+
+  char* name = nullptr;
+  jvmti->GetMethodName(id, &name, &signature, nullptr);
+  method.label = "counted." + owner.substr(9, owner.size() - 10) + "." + name + signature;
+  jint size = 0;
+  unsigned char* code = nullptr;
+  jvmti->GetBytecodes(id, &size, &code);
+  method.code.assign(code, code + size);
+  return method;
+}
+
+void CountVariable(const unsigned char* code) {
+  const bool is_wide = code[0] == 196;
+  const int opcode = code[is_wide ? 1 : 0];
+  const auto count = [](const char* op, int slot) {
+    ++counts[std::string("local,") + op + "," + (slot < 31 ? std::to_string(slot) : "31+")];
+  };
+  const auto slot = [&] { return is_wide ? code[2] * 256 + code[3] : code[1]; };
+  if ((opcode >= 21 && opcode <= 25) || opcode == 132 || opcode == 169) count("load", slot());
+  if ((opcode >= 54 && opcode <= 58) || opcode == 132) count("store", slot());
+  if (opcode >= 26 && opcode <= 45) count("load", (opcode - 26) % 4);
+  if (opcode >= 59 && opcode <= 78) count("store", (opcode - 59) % 4);
+}
+
+bool IsBranch(int opcode) {
+  return (opcode >= 153 && opcode <= 167) || opcode == 170 || opcode == 171 ||
+         (opcode >= 198 && opcode <= 200);
+}
+
+void JNICALL OnStep(jvmtiEnv* jvmti, JNIEnv* /*env*/, jthread /*thread*/, jmethodID id,
+                    jlocation location) {
+  const std::lock_guard lock(mutex);
+  const Method& method = Find(jvmti, id);
+  if (method.label.empty()) return;
+  const unsigned char* code = &method.code.at(static_cast<size_t>(location));
+  ++counts["opcode," + std::to_string(*code)];
+  CountVariable(code);
+  if (const std::optional<Previous>& previous = frames.back()) {
+    ++counts["pair," + std::to_string(previous->opcode) + "," + std::to_string(*code)];
+    if (IsBranch(previous->opcode) && location <= previous->location) {
+      ++counts["method," + method.label + ",backedge"];
+    }
+  }
+  frames.back() = {*code, location};
+}
+
+void OnEntryOrExit(jvmtiEnv* jvmti, jmethodID id, bool is_entry) {
+  const std::lock_guard lock(mutex);
+  const Method& method = Find(jvmti, id);
+  if (method.label.empty()) return;
+  ++counts["method," + method.label + (is_entry ? ",entry" : ",exit")];
+  frames.resize(is_entry ? frames.size() + 1 : frames.size() - 1);
+}
+
+}  // namespace
+
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* /*options*/, void* /*reserved*/) {
+  jvmtiEnv* jvmti = nullptr;
+  vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2);
+  const jvmtiCapabilities capabilities = {.can_get_bytecodes = 1,
+                                          .can_generate_single_step_events = 1,
+                                          .can_generate_method_entry_events = 1,
+                                          .can_generate_method_exit_events = 1};
+  jvmtiEventCallbacks callbacks{};
+  callbacks.SingleStep = OnStep;
+  callbacks.MethodEntry = [](jvmtiEnv* env, JNIEnv*, jthread, jmethodID id) {
+    OnEntryOrExit(env, id, true);
+  };
+  callbacks.MethodExit = [](jvmtiEnv* env, JNIEnv*, jthread, jmethodID id, jboolean, jvalue) {
+    OnEntryOrExit(env, id, false);
+  };
+  callbacks.VMDeath = [](jvmtiEnv*, JNIEnv*) {
+    const std::lock_guard lock(mutex);
+    for (const auto& [name, count] : counts) std::printf("%s %lu\n", name.c_str(), count);
+    std::fflush(stdout);
+  };
+  bool is_ready = jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE &&
+                  jvmti->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE;
+  for (const jvmtiEvent event : {JVMTI_EVENT_SINGLE_STEP, JVMTI_EVENT_METHOD_ENTRY,
+                                 JVMTI_EVENT_METHOD_EXIT, JVMTI_EVENT_VM_DEATH}) {
+    is_ready = is_ready &&
+               jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr) == JVMTI_ERROR_NONE;
+  }
+  return is_ready ? JNI_OK : JNI_ERR;
+}
