@@ -70,6 +70,7 @@ function(add_suite name)
 endfunction()
 
 add_suite(unit
+  unit/agent_bytecode_test.cc
   unit/agent_handles_test.cc
   unit/agent_labels_test.cc
   unit/agent_options_test.cc
@@ -92,6 +93,7 @@ add_suite(unit
   unit/toolkit_tables_test.cc
   unit/web_config_test.cc)
 target_link_libraries(unit_tests PRIVATE rapidcheck vmpulse_jvm_base)
+add_dependencies(unit_tests java_subject)
 
 if(NOT VMPULSE_SANITIZE)
   add_suite(integration
@@ -111,7 +113,7 @@ if(NOT VMPULSE_SANITIZE)
     integration/toolkit_test.cc
     integration/web_check_test.cc
     integration/web_reload_test.cc)
-  target_link_libraries(integration_tests PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  target_link_libraries(integration_tests PRIVATE nlohmann_json::nlohmann_json yaml-cpp ZLIB::ZLIB)
   add_dependencies(integration_tests
     example_hello example_vm java_subject test_plugin vmpulse vmpulse_jvm vmpulse_shared)
   add_dependencies(integration_tests guide_collector guide_events guide_interpreter whole_catalog)
@@ -159,6 +161,9 @@ if(NOT VMPULSE_SANITIZE)
   add_executable(agent_bench bench/agent_bench.cc bench/profile.cc)
   target_link_libraries(agent_bench PRIVATE test_support CLI11::CLI11)
   add_dependencies(agent_bench java_subject maker vmpulse vmpulse_jvm)
+  add_executable(bytecode_bench bench/bytecode_bench.cc)
+  target_link_libraries(bytecode_bench PRIVATE test_support CLI11::CLI11)
+  add_dependencies(bytecode_bench java_subject vmpulse vmpulse_jvm)
   add_executable(peer_bench bench/peer_bench.cc)
   target_link_libraries(peer_bench PRIVATE test_support benchmark::benchmark)
   add_executable(opcode_bench bench/opcode_bench.cc)

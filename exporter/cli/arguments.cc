@@ -31,6 +31,8 @@ constexpr const char* kExamples = R"(Examples:
 constexpr const char* kAttachHelp = R"(Probes, each as NAME or NAME=off:
   monitors, locks, sites, lock_reservation, jni, jni_locals, exceptions, exceptions_exact,
   allocation, gc, beans, pool_allocation, native_memory, deadlocks, process
+Exact counts of the bytecodes in some packages:
+  bytecode=com.acme:org.h2, bytecode=off, max_methods=500
 Settings:
   probes=none|default, exceptions=exact, interval=5s, deadlock_interval=1m, max_series=64,
   allocation_sample=512k, dir=FOLDER

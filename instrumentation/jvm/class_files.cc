@@ -1,9 +1,9 @@
 #include "jvm/class_files.h"
 
 // The build tells the assembler where to look.
-#define VMPULSE_FILE(name, path)                                                     \
-  asm(".pushsection .rodata\n" #name "_begin:\n.incbin \"" path "\"\n" #name         \
-      "_end:\n.popsection");                                                         \
+#define VMPULSE_FILE(name, path)                                                    \
+  asm(".pushsection .rodata\n" #name "_begin:\n.incbin \"" path "\"\n" #name        \
+      "_end:\n.popsection");                                                        \
   extern "C" [[gnu::visibility("hidden")]] const char name##_begin[], name##_end[]; \
   std::string_view vmpulse::jvm::class_files::name() { return {name##_begin, name##_end}; }
 

@@ -38,7 +38,7 @@ inline constexpr std::array kProbeNames = {
     "monitors",      "locks",      "sites",      "lock_reservation",
     "jni",           "jni_locals", "exceptions", "exceptions_exact",
     "allocation",    "gc",         "beans",      "pool_allocation",
-    "native_memory", "deadlocks",  "process", "bytecode"};
+    "native_memory", "deadlocks",  "process",    "bytecode"};
 inline constexpr size_t kProbeCount = kProbeNames.size();
 
 constexpr const char* NameOf(ProbeId probe) { return kProbeNames.at(static_cast<size_t>(probe)); }

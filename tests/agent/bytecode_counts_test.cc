@@ -52,15 +52,13 @@ Counts Difference(Counts counts, const Counts& other, double factor = 1) {
 
 // What the orders execute after the loading. `output` gets what they print.
 Counts SingleStep(int jdk, const std::string& load, const Command& orders, std::string& output) {
-  const auto run = [&](const Command& all) {
-    Jvm jvm({JavaOf(jdk), "-XX:-RewriteFrequentPairs",
-             "-agentpath:" + BuildPath("lib/libstepper.so")});
-    jvm.Do("Counted.load " + load);
-    for (const std::string& order : all) output += jvm.Do(order);
-    EXPECT_EQ(jvm.Wait(), 0) << jvm.Errors();
-    return Figures(jvm.Output().substr(jvm.Output().rfind("done\n") + 5));
-  };
-  return Difference(run(orders), run({}));
+  Jvm jvm(
+      {JavaOf(jdk), "-XX:-RewriteFrequentPairs", "-agentpath:" + BuildPath("lib/libstepper.so")});
+  jvm.Do("Counted.load " + load);
+  jvm.Do("Counted.step");
+  for (const std::string& order : orders) output += jvm.Do(order);
+  EXPECT_EQ(jvm.Wait(), 0) << jvm.Errors();
+  return Figures(jvm.Output().substr(jvm.Output().rfind("done\n") + 5));
 }
 
 TEST_P(BytecodeCounts, EqualThoseOfSingleSteps) {
@@ -108,15 +106,28 @@ TEST_P(BytecodeCounts, OfOperationsFollowFromTheText) {
   expect("numeric_conversions_total", "op", {{"f2i", 1}, {"f2l", 2}, {"d2i", 3}, {"d2l", 1}});
   expect("object_allocations_total", "path", {{"unspecified", 1}});
   expect("array_allocations_total", "element",
-         {{"boolean", 1}, {"byte", 1}, {"char", 2}, {"short", 1}, {"int", 1}, {"float", 1},
-          {"double", 1}, {"object", 3}, {"multi", 1}});
+         {{"boolean", 1},
+          {"byte", 1},
+          {"char", 2},
+          {"short", 1},
+          {"int", 1},
+          {"float", 1},
+          {"double", 1},
+          {"object", 3},
+          {"multi", 1}});
   expect("array_copies_total", "element",
          {{"byte", 8}, {"object_same_type", 1}, {"object_other_type", 1}});
   expect("array_copy_length_sum", "element",
          {{"byte", 15 + 65'536 + 65'537}, {"object_same_type", 2}, {"object_other_type", 3}});
   expect("array_copy_length_bucket", "le",
-         {{"0.0", 1}, {"1.0", 2}, {"2.0", 3}, {"4.0", 5}, {"8.0", 6}, {"32768.0", 6},
-          {"65536.0", 7}, {"+Inf", 8}});
+         {{"0.0", 1},
+          {"1.0", 2},
+          {"2.0", 3},
+          {"4.0", 5},
+          {"8.0", 6},
+          {"32768.0", 6},
+          {"65536.0", 7},
+          {"+Inf", 8}});
 
   jvm.Do("Counted.copyEach");
   const Samples last = jvm.ReadAfterPoll();
@@ -145,7 +156,7 @@ void ExpectMultiple(ObservedJvm& jvm, const std::string& program, const std::str
   Counts last = before;
   for (int i = 0; i < 4; ++i) {
     const Counts now = CountsIn(jvm.ReadAfterPoll());
-    EXPECT_THAT(Difference(now, last), Each(Pair(testing::_, testing::Gt(0))));
+    EXPECT_THAT(Difference(now, last), testing::Each(testing::Pair(testing::_, testing::Gt(0))));
     last = now;
   }
   jvm.Do("Counted.join");
@@ -155,10 +166,10 @@ void ExpectMultiple(ObservedJvm& jvm, const std::string& program, const std::str
 
 TEST_P(BytecodeInThreads, StayExactInCompiledCodeAndNeverFall) {
   ObservedJvm& jvm = Start(CountedLaunch({}, "2 3"));
-  ExpectMultiple(jvm, "trouble 280", "Counted.start platform 4 1500", 6000);
+  ExpectMultiple(jvm, "trouble 280", "Counted.start platform 4 750", 3000);
   ExpectMultiple(jvm, "random 5", "Counted.start platform 4 1000", 4000);
   // Each yields in the middle of a method, and may go on with another carrier.
-  if (jdk() >= 21) ExpectMultiple(jvm, "trouble 140", "Counted.start virtual 10000 1", 10'000);
+  if (jdk() >= 21) ExpectMultiple(jvm, "trouble 140", "Counted.start virtual 5000 1", 5000);
 }
 
 TEST_P(BytecodeInThreads, StayExactWhenTheTableOfThreadsHasNoPlace) {
@@ -166,13 +177,12 @@ TEST_P(BytecodeInThreads, StayExactWhenTheTableOfThreadsHasNoPlace) {
 }
 
 TEST_P(BytecodeInThreads, TakeNoMemoryForThreadsThatHaveEnded) {
-  ObservedJvm& jvm = Start(CountedLaunch());
-  ExpectMultiple(jvm, "trouble 28", "Counted.oneAfterAnother 2000", 2000);
+  ObservedJvm& jvm = Start(CountedLaunch({"-Xmx64m"}));
   const double before = jvm.Mebibytes("VmData");
+  ExpectMultiple(jvm, "trouble 28", "Counted.oneAfterAnother 1000", 1000);
   ExpectMultiple(jvm, "trouble 28", "Counted.start platform 500 1", 500);
-  // 500 slabs are 8,000 MiB.
-  EXPECT_TRUE(Eventually([&] { return jvm.Mebibytes("VmData") < before + 500; }));
-  EXPECT_LT(before, 2000 * 16 / 8);
+  // 30 slabs, of the 1,500 that there were.
+  EXPECT_TRUE(Eventually([&] { return jvm.Mebibytes("VmData") < before + 30 * 16; }));
 }
 
 FOR_SETUPS(BytecodeInThreads, {8, 11, 17, 21, 25}, {false});

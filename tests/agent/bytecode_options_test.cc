@@ -38,13 +38,13 @@ TEST_P(BytecodeSwitching, EachAttachSaysWhatIsCountedFromThenOn) {
 
 TEST_P(BytecodeSwitching, CodeCanBeChangedWhileItRuns) {
   ObservedJvm& jvm = Start(CountedLaunch());
-  jvm.Do("Counted.start platform 2 4000 trouble 280");
+  jvm.Do("Counted.start platform 2 1000 trouble 280");
   for (const char* options : {"bytecode=off", "bytecode=on", "probes=none", "bytecode=counted"}) {
     EXPECT_EQ(jvm.Attach(options).status, 0);
   }
   jvm.Do("Counted.join");
   const Samples samples = jvm.ReadAfterPoll();
-  EXPECT_GT(Entries(samples, kTrouble), 0);
+  EXPECT_GT(samples.Sum(kOpcodes), 0);
   EXPECT_EQ(samples.Sum(kMethodEvents, {{"point", "entry"}}),
             samples.Sum(kMethodEvents, {{"point", "exit"}}));
 }

@@ -66,9 +66,10 @@ TEST_P(BytecodeInRealPrograms, BothCompilersTakeEveryMethod) {
 // Returns its output. At least `methods` must have been rewritten, and nearly none left out.
 std::string RunCounted(int jdk, const std::string& packages, double methods, const Command& rest) {
   const Scratch segments("/dev/shm");
-  const Result result = Execute(
-      Command{JavaOf(jdk), "-Xmx256m",
-              AgentFlag(fmt::format("dir={},bytecode={}", segments.path(), packages))} + rest);
+  const Result result =
+      Execute(Command{JavaOf(jdk), "-Xmx256m",
+                      AgentFlag(fmt::format("dir={},bytecode={}", segments.path(), packages))} +
+              rest);
   EXPECT_EQ(result.status, 0) << result.output;
   EXPECT_EQ(result.errors, "");
   const Samples samples = ReadFolder(segments);
@@ -97,7 +98,8 @@ TEST_P(BytecodeInRealPrograms, H2GivesTheSameAnswers) {
     SELECT JSON_ARRAYAGG(REGEXP_REPLACE(name, '1', 'one') ORDER BY id) FROM t WHERE id < 30;
     INSERT INTO t(id) VALUES (1);
     SELECT 1 / (id - 7) FROM t;)");
-  const Command h2 = {"-cp", Jar("h2"), "org.h2.tools.RunScript", "-url", "jdbc:h2:mem:", "-script",
+  const Command h2 = {"-cp",  Jar("h2"),      "org.h2.tools.RunScript",
+                      "-url", "jdbc:h2:mem:", "-script",
                       script, "-showResults", "-continueOnError"};
   const std::string expected = Execute(Command{JavaOf(jdk())} + h2).output;
   ASSERT_THAT(expected, HasSubstr("Division by zero"));
@@ -109,9 +111,13 @@ TEST_P(BytecodeInRealPrograms, JavacWritesTheSameClasses) {
   const Scratch plain;
   const Scratch counted;
   const auto javac = [](const Scratch& out) {
-    return Command{"-cp", jdk() == 8 ? JdkHome(8) + "/lib/tools.jar" : "none",
-                   "com.sun.tools.javac.Main", "-d", out.path(),
-                   SourcePath("tests/java/counted/Trouble.java"), SourcePath("tests/java/Subject.java")};
+    return Command{"-cp",
+                   jdk() == 8 ? JdkHome(8) + "/lib/tools.jar" : "none",
+                   "com.sun.tools.javac.Main",
+                   "-d",
+                   out.path(),
+                   SourcePath("tests/java/counted/Trouble.java"),
+                   SourcePath("tests/java/Subject.java")};
   };
   ASSERT_EQ(Execute(Command{JavaOf(jdk())} + javac(plain)).status, 0);
   RunCounted(jdk(), "com.sun.tools.javac", 5000, javac(counted));

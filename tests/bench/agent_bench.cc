@@ -3,11 +3,11 @@
 
 #include <CLI/CLI.hpp>
 #include <chrono>
-#include <optional>
 #include <thread>
 
 #include "bench/profile.h"
 #include "bench/statistics.h"
+#include "bench/workload.h"
 #include "support/exporter.h"
 #include "support/observed_jvm.h"
 #include "support/render.h"
@@ -35,42 +35,6 @@ void Switch(const Jvm& jvm, const std::string& options) {
   const Result result = Execute(Vmpulse({"attach", std::to_string(jvm.pid()), options}));
   if (result.status != 0) throw std::runtime_error(result.errors);
 }
-
-// A JVM that does the same work in every slice, for about a tenth of a second.
-class Workload : public Jvm {
- public:
-  Workload(const std::string& name, const Command& java) : Jvm(java) {
-    if (name == "tomcat") {
-      web_.emplace(*this);
-    } else {
-      Do("Database.start");
-    }
-  }
-
-  // Returns the CPU time that it took.
-  double RunSlice() {
-    const double before = CpuSeconds();
-    web_ ? web_->Run(2000) : static_cast<void>(Do("Database.run 4000"));
-    return CpuSeconds() - before;
-  }
-
-  // Until the compilers take less than a hundredth of the CPU, twice in a row.
-  void WarmUp() {
-    for (int calm = 0, batches = 0; calm < 2 && batches < 60; ++batches) {
-      const double before = CompilerSeconds();
-      double seconds = 0;
-      for (int i = 0; i < 15; ++i) seconds += RunSlice();
-      calm = CompilerSeconds() - before < seconds / 100 ? calm + 1 : 0;
-    }
-  }
-
- private:
-  [[nodiscard]] double CompilerSeconds() const {
-    return ReadBytes(Contents(PerfDataPath())).Number("jvm_compilation_time_seconds_total");
-  }
-
-  std::optional<WebLoad> web_;
-};
 
 void PrintVerdict(const std::string& what, const Estimate& ratio) {
   const char* verdict = ratio.high <= kTarget ? "met"

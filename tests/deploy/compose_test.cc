@@ -8,6 +8,7 @@
 
 #include "deploy/fixture.h"
 #include "deploy/webhook.h"
+#include "support/grafana.h"
 
 namespace vmpulse::test {
 namespace {
@@ -44,20 +45,6 @@ std::string Faster(const std::string& rules) {
   return result + std::string(rest);
 }
 
-// Every `expr` in a dashboard or a file of Grafana's rules, with the variables filled in.
-void CollectQueries(const YAML::Node& node, std::set<std::string>& queries) {
-  if (node.IsSequence()) {
-    for (const YAML::Node& item : node) CollectQueries(item, queries);
-  }
-  if (!node.IsMap()) return;
-  for (const auto& entry : node) CollectQueries(entry.second, queries);
-  if (!node["expr"]) return;
-  std::string query = node["expr"].Scalar();
-  RE2::GlobalReplace(&query, R"(\$__(rate_interval|interval|range))", "10m");
-  RE2::GlobalReplace(&query, R"(\$(job|instance|vm)\b)", ".+");
-  queries.insert(Faster(query));
-}
-
 class Compose : public DeployTest {
  protected:
   void SetUp() override {
@@ -83,7 +70,7 @@ class Compose : public DeployTest {
 
   static void ExpectData(const std::string& file) {
     std::set<std::string> queries;
-    CollectQueries(YAML::LoadFile(SourcePath("deploy/grafana/" + file)), queries);
+    for (const std::string& query : GrafanaQueries(file)) queries.insert(Faster(query));
     std::cout << file << " has " << queries.size() << " queries.\n";
     EXPECT_GE(queries.size(), 10) << file;
     Eventually([&] {

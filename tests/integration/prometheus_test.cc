@@ -8,7 +8,8 @@
 
 #include "support/exporter.h"
 #include "support/forked_vm.h"
-#include "support/jvm.h"
+#include "support/grafana.h"
+#include "support/observed_jvm.h"
 #include "support/pki.h"
 
 namespace vmpulse::test {
@@ -95,6 +96,32 @@ TEST(RealPrometheus, GivesBackWhatAJvmAndTheExampleVmDid) {
   EXPECT_TRUE(prometheus.Answers("vmpulse_vm_up{vm='example-vm'} + vmpulse_vm_clean_exit", "0"));
   EXPECT_TRUE(prometheus.Answers("vmpulse_jni_live_handles", "100000"));
   EXPECT_TRUE(prometheus.Answers("min_over_time(up[1h])", "1"));
+}
+
+TEST(RealPrometheus, HasDataForEveryQueryOfTheExecutionDashboard) {
+  ObservedJvm jvm({}, {.options = "bytecode=counted,max_methods=20"});
+  jvm.Do("Counted.load 1 3");
+  jvm.Do("Awkward.limits");
+  const Scratch none;
+  Exporter exporter(Searching(jvm.folder(), none.path()));
+  Prometheus prometheus(exporter.address());
+  Child example({"env", "VMPULSE_DIR=" + jvm.folder(), "VMPULSE_ENABLE=1",
+                 BuildPath("bin/vmpulse-example-vm"), BuildPath("programs/leak.vasm"), "1000000",
+                 "4"});
+  // Rates need counts that rise between two scrapes.
+  for (const char* scrapes : {"1", "3"}) {
+    jvm.Do("Counted.run trouble 140000");
+    jvm.Do("Counted.run operations 10");
+    jvm.Do("Counted.run random 1");
+    ASSERT_TRUE(prometheus.Answers(
+        fmt::format("changes(vmpulse_agent_last_poll_timestamp_seconds[1h]) >= bool {}", scrapes),
+        "1"));
+  }
+  const std::set<std::string> queries = GrafanaQueries("dashboards/execution.json");
+  EXPECT_GE(queries.size(), 15);
+  for (const std::string& query : queries) {
+    EXPECT_TRUE(prometheus.Answers("count((" + query + ") >= 0) > bool 0", "1"));
+  }
 }
 
 TEST(RealPrometheus, ScrapesWithAClientCertificateAndAPasswordThroughARenewal) {

@@ -1,5 +1,5 @@
 // The oracle for bytecode counting: an agent that single-steps the JVM. At exit it prints what the
-// package `counted` has executed, as lines of a name and a count.
+// package `counted` has executed since Counted.step, as lines of a name and a count.
 #include <jvmti.h>
 
 #include <cstdio>
@@ -21,12 +21,13 @@ struct Previous {
   jlocation location;
 };
 
+jvmtiEnv* jvmti = nullptr;
 std::mutex mutex;
 std::map<jmethodID, Method> methods;
 std::map<std::string, uint64_t> counts;
 thread_local std::vector<std::optional<Previous>> frames;  // of the package alone
 
-const Method& Find(jvmtiEnv* jvmti, jmethodID id) {
+const Method& Find(jmethodID id) {
   const auto [entry, is_new] = methods.try_emplace(id);
   Method& method = entry->second;
   if (!is_new) return method;
@@ -65,10 +66,10 @@ bool IsBranch(int opcode) {
          (opcode >= 198 && opcode <= 200);
 }
 
-void JNICALL OnStep(jvmtiEnv* jvmti, JNIEnv* /*env*/, jthread /*thread*/, jmethodID id,
+void JNICALL OnStep(jvmtiEnv* /*jvmti*/, JNIEnv* /*env*/, jthread /*thread*/, jmethodID id,
                     jlocation location) {
   const std::lock_guard lock(mutex);
-  const Method& method = Find(jvmti, id);
+  const Method& method = Find(id);
   if (method.label.empty()) return;
   const unsigned char* code = &method.code.at(static_cast<size_t>(location));
   ++counts["opcode," + std::to_string(*code)];
@@ -82,9 +83,9 @@ void JNICALL OnStep(jvmtiEnv* jvmti, JNIEnv* /*env*/, jthread /*thread*/, jmetho
   frames.back() = {*code, location};
 }
 
-void OnEntryOrExit(jvmtiEnv* jvmti, jmethodID id, bool is_entry) {
+void OnEntryOrExit(jmethodID id, bool is_entry) {
   const std::lock_guard lock(mutex);
-  const Method& method = Find(jvmti, id);
+  const Method& method = Find(id);
   if (method.label.empty()) return;
   ++counts["method," + method.label + (is_entry ? ",entry" : ",exit")];
   frames.resize(is_entry ? frames.size() + 1 : frames.size() - 1);
@@ -93,7 +94,6 @@ void OnEntryOrExit(jvmtiEnv* jvmti, jmethodID id, bool is_entry) {
 }  // namespace
 
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* /*options*/, void* /*reserved*/) {
-  jvmtiEnv* jvmti = nullptr;
   vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2);
   const jvmtiCapabilities capabilities = {.can_get_bytecodes = 1,
                                           .can_generate_single_step_events = 1,
@@ -101,23 +101,25 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* /*options*/, void* /*reser
                                           .can_generate_method_exit_events = 1};
   jvmtiEventCallbacks callbacks{};
   callbacks.SingleStep = OnStep;
-  callbacks.MethodEntry = [](jvmtiEnv* env, JNIEnv*, jthread, jmethodID id) {
-    OnEntryOrExit(env, id, true);
+  callbacks.MethodEntry = [](jvmtiEnv*, JNIEnv*, jthread, jmethodID id) {
+    OnEntryOrExit(id, true);
   };
-  callbacks.MethodExit = [](jvmtiEnv* env, JNIEnv*, jthread, jmethodID id, jboolean, jvalue) {
-    OnEntryOrExit(env, id, false);
+  callbacks.MethodExit = [](jvmtiEnv*, JNIEnv*, jthread, jmethodID id, jboolean, jvalue) {
+    OnEntryOrExit(id, false);
   };
   callbacks.VMDeath = [](jvmtiEnv*, JNIEnv*) {
     const std::lock_guard lock(mutex);
     for (const auto& [name, count] : counts) std::printf("%s %lu\n", name.c_str(), count);
     std::fflush(stdout);
   };
-  bool is_ready = jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE &&
-                  jvmti->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE;
+  const bool is_ready = jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE &&
+                        jvmti->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE;
+  return is_ready ? JNI_OK : JNI_ERR;
+}
+
+extern "C" JNIEXPORT void JNICALL Java_work_Counted_step(JNIEnv* /*env*/, jclass /*type*/) {
   for (const jvmtiEvent event : {JVMTI_EVENT_SINGLE_STEP, JVMTI_EVENT_METHOD_ENTRY,
                                  JVMTI_EVENT_METHOD_EXIT, JVMTI_EVENT_VM_DEATH}) {
-    is_ready = is_ready &&
-               jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr) == JVMTI_ERROR_NONE;
+    jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr);
   }
-  return is_ready ? JNI_OK : JNI_ERR;
 }

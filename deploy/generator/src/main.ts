@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { stringify } from "yaml";
 import { alerts } from "./alerts/all.js";
+import { executionDashboard } from "./dashboards/execution.js";
 import { fleetDashboard } from "./dashboards/fleet.js";
 import { vmDashboard } from "./dashboards/vm.js";
 import { grafanaRules } from "./formats/grafana.js";
@@ -40,6 +41,7 @@ const files = {
     "The alerts, for Grafana.",
     grafanaRules(alerts, runbookUrl),
   ),
+  "grafana/dashboards/execution.json": json(executionDashboard),
   "grafana/dashboards/fleet.json": json(fleetDashboard),
   "grafana/dashboards/vm.json": json(vmDashboard),
   "minimal.yml": yaml(

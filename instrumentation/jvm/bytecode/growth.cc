@@ -33,7 +33,7 @@ void CheckGrowth(const Method& method, const Code& code, std::span<const Edit> e
   for (const Edit& edit : edits) bytes += MostBytes(edit, method.max_locals);
   size_t far_jump_bytes = 0;
   for (const Instruction& instruction : code.instructions) {
-    if (IsSwitch(instruction.action)) bytes += 3;  // padding
+    if (IsSwitch(instruction.action)) bytes += 3;    // padding
     if (instruction.action == "ldc"_op) bytes += 1;  // ASM may pick an equal constant further on
     if (!instruction.targets.empty()) far_jump_bytes += 5;
   }

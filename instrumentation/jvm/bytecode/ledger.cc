@@ -20,9 +20,10 @@ uint32_t BaseOf(Edit::Action action, Cells first) {
 
 void Encode(size_t method, const Plan& plan, Cells first, std::vector<int32_t>& out) {
   for (const Edit& edit : plan.edits) {
-    out.insert(out.end(), {static_cast<int32_t>(method), static_cast<int32_t>(edit.position),
-                           edit.action, edit.value + static_cast<int32_t>(BaseOf(edit.action, first)),
-                           edit.first_site, edit.site_count});
+    out.insert(out.end(),
+               {static_cast<int32_t>(method), static_cast<int32_t>(edit.position), edit.action,
+                edit.value + static_cast<int32_t>(BaseOf(edit.action, first)), edit.first_site,
+                edit.site_count});
   }
 }
 

@@ -92,7 +92,8 @@ class Planner {
                          is_head_[i] ? kNowhere : ways_from_[i]});
       if (is_cut) plan_.shape.exits_on_entry = true;
     }
-    plan_.shape.is_synchronized = (method_.access & kSynchronized) != 0 && method_.name != "<clinit>";
+    plan_.shape.is_synchronized =
+        (method_.access & kSynchronized) != 0 && method_.name != "<clinit>";
   }
 
   // Where only one thing can happen after a head, one count does for what precedes and follows it.

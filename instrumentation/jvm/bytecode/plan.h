@@ -1,8 +1,8 @@
 // Where a method gets counters, and what each one stands for.
 //
 // A head is an instruction with several ways to it. From each head the code branches like a tree,
-// so a stretch of execution is known by the instruction at which it ends. A stretch is counted once,
-// when it ends: at the next head, at a return, or in a handler. Every figure is then a sum of
+// so a stretch of execution is known by the instruction at which it ends. A stretch is counted
+// once, when it ends: at the next head, at a return, or in a handler. Every figure is then a sum of
 // counters, and so never falls.
 //
 // A new local variable, the site, holds the number of the instruction that may end the stretch: it

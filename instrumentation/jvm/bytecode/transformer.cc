@@ -16,6 +16,9 @@ void Count(const vmpulse_family_spec& family, std::initializer_list<const char*>
 
 std::string WholeClass(std::string_view name) { return MethodLabel(name, "*", ""); }
 
+// Only JDK 8 shows us the classes behind lambdas. Their bodies are in the class that has the text.
+bool IsOfLambda(std::string_view name) { return name.find("$$Lambda$") != std::string_view::npos; }
+
 // "Lcom/acme/A;" gives "com/acme/A". Empty for an array.
 std::string_view NameIn(std::string_view signature) {
   return signature.starts_with('L') ? signature.substr(1, signature.size() - 2) : "";
@@ -43,9 +46,8 @@ std::span<unsigned char> Transformer::OnClassFile(JNIEnv* env, jobject loader, c
   }
 }
 
-// Only JDK 8 shows us the classes behind lambdas. Their bodies are in the class that has the text.
 std::string Transformer::Admit(std::string_view class_name) {
-  if (class_name.find("$$Lambda") != std::string_view::npos) return {};
+  if (IsOfLambda(class_name)) return {};
   const std::lock_guard lock(mutex_);
   const std::string* package = selection_.Find(class_name);
   if (package == nullptr) return {};
@@ -108,6 +110,7 @@ void Transformer::CatchUp(Java& java) {
   seen_.reset();
 }
 
+// The references are global, since -Xcheck:jni would count local ones against each event's frame.
 void Transformer::Retransform(Java& java, const std::function<bool(std::string_view)>& is_wanted) {
   jint count = 0;
   jclass* loaded = nullptr;
@@ -116,23 +119,26 @@ void Transformer::Retransform(Java& java, const std::function<bool(std::string_v
   java.MakeRoomFor(count);
   std::vector<jclass> classes;
   for (jclass type : std::span(loaded, static_cast<size_t>(count))) {
-    const auto signature = vm_.Signature(type);
-    const std::string_view name = NameIn(signature.get());
-    jboolean is_modifiable = JNI_FALSE;
-    vm_.jvmti()->IsModifiableClass(type, &is_modifiable);
-    if (is_modifiable == JNI_TRUE && name.find("$$Lambda") == name.npos && is_wanted(name)) {
-      classes.push_back(type);
-    }
+    Guarded([&] {
+      const auto signature = vm_.Signature(type);
+      const std::string_view name = NameIn(signature.get());
+      jboolean is_modifiable = JNI_FALSE;
+      vm_.jvmti()->IsModifiableClass(type, &is_modifiable);
+      if (is_modifiable == JNI_TRUE && !IsOfLambda(name) && is_wanted(name)) {
+        classes.push_back(java.Keep(type));
+      }
+    });
+    java.env()->DeleteLocalRef(type);
   }
-  if (!classes.empty()) Retransform(classes);
+  if (!classes.empty()) Guarded([&] { Retransform(classes); });
+  for (jclass type : classes) java.env()->DeleteGlobalRef(type);
 }
 
 // Each call stops the JVM, and changes all its classes or none.
 void Transformer::Retransform(std::span<const jclass> classes) {
   const jvmtiError error =
       vm_.jvmti()->RetransformClasses(static_cast<jint>(classes.size()), classes.data());
-  if (error == JVMTI_ERROR_NONE) return;
-  if (error == JVMTI_ERROR_WRONG_PHASE) Check(error, "RetransformClasses");
+  if (error == JVMTI_ERROR_NONE || error == JVMTI_ERROR_WRONG_PHASE) return;
   if (classes.size() == 1) {
     CountSkipped(WholeClass(vm_.Signature(classes[0]).get()), Cause::kJvmError, 1);
     return;

@@ -73,13 +73,20 @@ public final class Counters {
   @ForceInline
   @Hidden
   private static int element(Object from, Object to) {
-    if (from instanceof Object[]) return from.getClass() == to.getClass() ? 8 : 9;
-    if (from instanceof byte[]) return 1;
-    if (from instanceof char[]) return 2;
-    if (from instanceof int[]) return 4;
-    if (from instanceof long[]) return 5;
-    if (from instanceof boolean[]) return 0;
-    if (from instanceof short[]) return 3;
+    if (from instanceof Object[])
+      return from.getClass() == to.getClass() ? 8 : 9;
+    if (from instanceof byte[])
+      return 1;
+    if (from instanceof char[])
+      return 2;
+    if (from instanceof int[])
+      return 4;
+    if (from instanceof long[])
+      return 5;
+    if (from instanceof boolean[])
+      return 0;
+    if (from instanceof short[])
+      return 3;
     return from instanceof float[] ? 6 : 7;
   }
 
@@ -98,7 +105,8 @@ public final class Counters {
   private static long search(long id) {
     for (int i = 1; i < TRIES; i++) {
       int place = ((int) id + i & (PLACES - 1)) << 1;
-      if (THREADS[place] == id) return THREADS[place + 1];
+      if (THREADS[place] == id)
+        return THREADS[place + 1];
     }
     return findSlab(id);
   }

@@ -22,12 +22,14 @@ final class Loader extends ClassLoader {
     byte[] buffer = new byte[8192];
     try (ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(jar))) {
       for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        if (!entry.getName().endsWith(".class")) continue;
+        if (!entry.getName().endsWith(".class"))
+          continue;
         ByteArrayOutputStream file = new ByteArrayOutputStream();
         for (int size = zip.read(buffer); size > 0; size = zip.read(buffer)) {
           file.write(buffer, 0, size);
         }
-        loader.files.put(entry.getName().replace(".class", "").replace('/', '.'), file.toByteArray());
+        loader.files.put(
+            entry.getName().replace(".class", "").replace('/', '.'), file.toByteArray());
       }
     }
     for (String name : loader.files.keySet().toArray(new String[0])) {
@@ -39,7 +41,8 @@ final class Loader extends ClassLoader {
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
     byte[] file = files.remove(name);
-    if (file == null) throw new ClassNotFoundException(name);
+    if (file == null)
+      throw new ClassNotFoundException(name);
     return defineClass(name, file, 0, file.length);
   }
 }

@@ -99,8 +99,8 @@ final class MethodEditor extends MethodVisitor implements Opcodes {
   }
 
   /**
-   * If the count overflows the stack, a finally block must still run. And HotSpot compiles no method
-   * whose handler could throw into itself, or past the release of a monitor.
+   * If the count overflows the stack, a finally block must still run. And HotSpot compiles no
+   * method whose handler could throw into itself, or past the release of a monitor.
    */
   private void countCatch(long cellAndRange) {
     Label failed = new Label();
@@ -166,13 +166,15 @@ final class MethodEditor extends MethodVisitor implements Opcodes {
   }
 
   private void writeFrame() {
-    if (locals != null) mv.visitFrame(F_NEW, locals.length, locals, stack.length, stack);
+    if (locals != null)
+      mv.visitFrame(F_NEW, locals.length, locals, stack.length, stack);
   }
 
   /** A frame names a new object by the label of its instruction, which an edit may push on. */
   private List<Object> typesOf(Object[] types, int count) {
     List<Object> result = new ArrayList<>();
-    for (int i = 0; i < count; i++) result.add(types[i] instanceof Label ? moved(types[i]) : types[i]);
+    for (int i = 0; i < count; i++)
+      result.add(types[i] instanceof Label ? moved(types[i]) : types[i]);
     return result;
   }
 
@@ -192,19 +194,22 @@ final class MethodEditor extends MethodVisitor implements Opcodes {
 
   /** These go by the order of the handlers, and no program can read them. */
   @Override
-  public AnnotationVisitor visitTryCatchAnnotation(int at, TypePath path, String type, boolean kept) {
+  public AnnotationVisitor visitTryCatchAnnotation(
+      int at, TypePath path, String type, boolean kept) {
     return null;
   }
 
   @Override
   public void visitMaxs(int maxStack, int maxLocals) {
     for (int i = 0; i < ranges.size(); i++) {
-      mv.visitTryCatchBlock(ranges.get(i)[0], ranges.get(i)[1], ranges.get(i)[2], rangeTypes.get(i));
+      mv.visitTryCatchBlock(
+          ranges.get(i)[0], ranges.get(i)[1], ranges.get(i)[2], rangeTypes.get(i));
     }
     if (rest != null) {
       Label end = mark();
       mv.visitTryCatchBlock(rest, end, end, null);
-      if (hasFrames) visitFrame(F_NEW, 0, null, 1, new Object[] {"java/lang/Throwable"});
+      if (hasFrames)
+        visitFrame(F_NEW, 0, null, 1, new Object[] {"java/lang/Throwable"});
       countSiteIn("unwinding", restCells);
       mv.visitInsn(ATHROW);
     }
@@ -214,13 +219,15 @@ final class MethodEditor extends MethodVisitor implements Opcodes {
   @Override
   public void visitTypeInsn(int opcode, String type) {
     edit();
-    if (opcode == NEW && label != null) mv.visitLabel(moved(label));
+    if (opcode == NEW && label != null)
+      mv.visitLabel(moved(label));
     mv.visitTypeInsn(opcode, type);
     edit();
   }
 
   @Override
-  public void visitMethodInsn(int opcode, String owner, String name, String type, boolean onInterface) {
+  public void visitMethodInsn(
+      int opcode, String owner, String name, String type, boolean onInterface) {
     edit();
     mv.visitMethodInsn(opcode, isCopy ? Rewriter.COUNTERS : owner, name, type, onInterface);
     edit();
@@ -255,7 +262,8 @@ final class MethodEditor extends MethodVisitor implements Opcodes {
   }
 
   @Override
-  public void visitInvokeDynamicInsn(String name, String type, Handle bootstrap, Object... arguments) {
+  public void visitInvokeDynamicInsn(
+      String name, String type, Handle bootstrap, Object... arguments) {
     edit();
     mv.visitInvokeDynamicInsn(name, type, bootstrap, arguments);
     edit();

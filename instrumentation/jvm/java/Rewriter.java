@@ -41,7 +41,8 @@ final class Rewriter extends ClassVisitor {
     names.put("vmpulse/Unsafe", jdk == 8 ? "sun/misc/Unsafe" : "jdk/internal/misc/Unsafe");
     names.put("vmpulse/ForceInline", annotations + "ForceInline");
     names.put("vmpulse/DontInline", annotations + "DontInline");
-    names.put("vmpulse/Hidden", (jdk < 13 ? "java/lang/invoke/LambdaForm$" : annotations) + "Hidden");
+    names.put(
+        "vmpulse/Hidden", (jdk < 13 ? "java/lang/invoke/LambdaForm$" : annotations) + "Hidden");
     if (jdk >= 19) {
       names.put("java/lang/Thread.currentThread()Ljava/lang/Thread;", "currentCarrierThread");
     }

@@ -11,7 +11,8 @@ namespace {
 class Bytecode : public Probe {
  public:
   explicit Bytecode(Context& context)
-      : context_(context), skipped_names_(context.caps.emplace_back(context.options.max_series, 1)) {
+      : context_(context),
+        skipped_names_(context.caps.emplace_back(context.options.max_series, 1)) {
     instance = this;
     jvmtiEventCallbacks& callbacks = context.vm.callbacks();
     callbacks.ThreadStart = [](jvmtiEnv*, JNIEnv* env, jthread thread) {
@@ -79,8 +80,8 @@ class Bytecode : public Probe {
       java.Bind(counters, {"findSlab", "(J)J", reinterpret_cast<void*>(FindSlab)});
       java.Bind(counters, {"reportRethrow", "()V", reinterpret_cast<void*>(ReportRethrow)});
     });
-    reports_rethrows_ = java.Checked(
-        java.env()->GetStaticFieldID(counters, "reportsRethrows", "Z"), "reportsRethrows");
+    reports_rethrows_ = java.Checked(java.env()->GetStaticFieldID(counters, "reportsRethrows", "Z"),
+                                     "reportsRethrows");
 
     vm.Listen({JVMTI_EVENT_THREAD_END, JVMTI_EVENT_THREAD_START}, true);
     jint count = 0;

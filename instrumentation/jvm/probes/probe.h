@@ -82,9 +82,10 @@ std::unique_ptr<Probe> MakeBytecode(Context& context);
 
 // In the order of ProbeId.
 inline constexpr std::array<std::unique_ptr<Probe> (*)(Context&), kProbeCount> kProbeMakers = {
-    MakeMonitors,  MakeLocks,          MakeSites,           MakeLockReservation, MakeJni,
-    MakeJniLocals, MakeExceptions,     MakeExactExceptions, MakeAllocation,      MakeGc,
-    MakeBeans,     MakePoolAllocation, MakeNativeMemory,    MakeDeadlocks,       MakeProcess, MakeBytecode};
+    MakeMonitors,     MakeLocks,     MakeSites,      MakeLockReservation,
+    MakeJni,          MakeJniLocals, MakeExceptions, MakeExactExceptions,
+    MakeAllocation,   MakeGc,        MakeBeans,      MakePoolAllocation,
+    MakeNativeMemory, MakeDeadlocks, MakeProcess,    MakeBytecode};
 
 }  // namespace vmpulse::jvm
 

@@ -9,9 +9,12 @@ public final class Behaviour {
   public static void fail(int kind) {
     Behaviour own = new Behaviour();
     int[] numbers = new int[2];
-    if (kind == 0) own.missing[kind] = 1;
-    if (kind == 1) System.arraycopy(numbers, 0, numbers, 0, 3);
-    if (kind == 2) System.arraycopy(own.missing, 0, numbers, 0, 1);
+    if (kind == 0)
+      own.missing[kind] = 1;
+    if (kind == 1)
+      System.arraycopy(numbers, 0, numbers, 0, 3);
+    if (kind == 2)
+      System.arraycopy(own.missing, 0, numbers, 0, 1);
     synchronized (own.lock) {
       numbers[kind] = 1;
     }

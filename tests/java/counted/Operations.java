@@ -34,7 +34,8 @@ public final class Operations implements IntUnaryOperator {
 
   private static int types(Object text, Object[] array) {
     array[0] = text;
-    if (text instanceof Integer || !(text instanceof String)) return 0;
+    if (text instanceof Integer || !(text instanceof String))
+      return 0;
     CharSequence characters = (CharSequence) text;
     return characters.length() + characters.charAt(0) + characters.charAt(1);
   }

@@ -62,7 +62,8 @@ public final class Trouble implements IntUnaryOperator {
   }
 
   private static int check(int n) {
-    if (n == 0) throw new Failure();
+    if (n == 0)
+      throw new Failure();
     return n;
   }
 
@@ -75,11 +76,13 @@ public final class Trouble implements IntUnaryOperator {
     synchronized (lock) {
       for (int i = 0; i < n % 4; i++) {
         synchronized (this) {
-          if (i == 2) break;
+          if (i == 2)
+            break;
           try {
             field += check(n % 3);
           } catch (Failure e) {
-            if (n % 2 == 0) throw e;
+            if (n % 2 == 0)
+              throw e;
           }
         }
       }
@@ -99,11 +102,13 @@ public final class Trouble implements IntUnaryOperator {
   }
 
   private static int descend(int depth, int n) {
-    if (depth == 0) return check(n % 4);
+    if (depth == 0)
+      return check(n % 4);
     try {
       return 1 + descend(depth - 1, n);
     } finally {
-      if (depth == 3) check(n % 5);
+      if (depth == 3)
+        check(n % 5);
     }
   }
 
@@ -115,9 +120,12 @@ public final class Trouble implements IntUnaryOperator {
   outer:
     for (int i = 0; i < 4; i++) {
       for (int k = 0;; k++) {
-        if (k > i) continue outer;
-        if (n % 9 == i + k) break outer;
-        if (k % 2 == 0) sum += 300;
+        if (k > i)
+          continue outer;
+        if (n % 9 == i + k)
+          break outer;
+        if (k % 2 == 0)
+          sum += 300;
       }
     }
     return sum + (int) (n * 0.5f) + (int) (long) (n * 1.5);

@@ -30,7 +30,8 @@ final class Assembled implements Opcodes {
   Assembled(String simpleName, int version) {
     this.name = "counted/" + simpleName;
     this.version = version;
-    writer = new ClassWriter(version < V1_6 ? ClassWriter.COMPUTE_MAXS : ClassWriter.COMPUTE_FRAMES);
+    writer =
+        new ClassWriter(version < V1_6 ? ClassWriter.COMPUTE_MAXS : ClassWriter.COMPUTE_FRAMES);
     writer.visit(version, ACC_PUBLIC | ACC_SUPER, name, null, OBJECT,
         new String[] {"java/util/function/IntUnaryOperator"});
     method(ACC_PUBLIC, "<init>", "()V", m -> {
@@ -86,7 +87,8 @@ final class Assembled implements Opcodes {
     for (int i = random.nextInt(5); i > 0; i--) {
       int first = random.nextInt(BLOCKS);
       int handler = random.nextInt(BLOCKS);
-      if (handlers[handler] == null) handlers[handler] = new Label();
+      if (handlers[handler] == null)
+        handlers[handler] = new Label();
       code.visitTryCatchBlock(blocks[first], blocks[first + 1 + random.nextInt(BLOCKS - first)],
           handlers[handler], CAUGHT[random.nextInt(CAUGHT.length)]);
     }
@@ -137,7 +139,8 @@ final class Assembled implements Opcodes {
         code.visitInsn(POP);
         break;
       case 2:
-        if (index < 3) break;
+        if (index < 3)
+          break;
         code.visitVarInsn(ILOAD, STATE);
         code.visitMethodInsn(INVOKESTATIC, name, "m" + random.nextInt(3), "(I)I", false);
         code.visitVarInsn(ISTORE, STATE);
@@ -152,7 +155,8 @@ final class Assembled implements Opcodes {
         code.visitMethodInsn(INVOKESPECIAL, OBJECT, "<init>", "()V", false);
         break;
       case 4:
-        if (version < V1_6) code.visitJumpInsn(JSR, subroutine);
+        if (version < V1_6)
+          code.visitJumpInsn(JSR, subroutine);
         break;
       default:
         code.visitIincInsn(STATE, 3);

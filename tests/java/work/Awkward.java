@@ -63,7 +63,8 @@ public final class Awkward implements Opcodes {
                       .method(ACC_PROTECTED, "finalize", "()V", m -> m.visitInsn(RETURN))
                       .calling("small", "compiled", "far", "huge", "bare");
     Threads.say("limits", Counted.instanceOf(file, false).applyAsInt(1));
-    Threads.say("closed", Counted.instanceOf(new Assembled("Closed", V1_8).calling(), true).applyAsInt(7));
+    Threads.say(
+        "closed", Counted.instanceOf(new Assembled("Closed", V1_8).calling(), true).applyAsInt(7));
 
     byte[] future = new Assembled("Future", V1_8).calling();
     future[7] = 120;

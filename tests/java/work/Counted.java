@@ -69,6 +69,9 @@ public final class Counted {
     });
   }
 
+  /** In native/stepper.cc. */
+  public static native void step();
+
   public static void run(String program, int rounds) {
     Threads.say("result", PROGRAMS.get(program).applyAsInt(rounds));
   }
@@ -110,7 +113,8 @@ public final class Counted {
     };
     for (int started = 0; started < threads;) {
       Thread thread = new Thread(body);
-      if (thread.getId() % 4096 != 4095) continue;
+      if (thread.getId() % 4096 != 4095)
+        continue;
       thread.setDaemon(true);
       thread.start();
       started++;

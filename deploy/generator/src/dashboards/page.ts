@@ -1,4 +1,4 @@
-// What both dashboards have: the variables, the links between them, and rows of numbered panels.
+// What all dashboards have: the variables, the links between them, and rows of numbered panels.
 import type { Builder } from "@grafana/grafana-foundation-sdk/cog";
 import * as grafana from "@grafana/grafana-foundation-sdk/dashboard";
 import { datasource } from "./panels.js";

@@ -1,0 +1,88 @@
+import { page } from "./page.js";
+import { figure, graph } from "./panels.js";
+import { quantile, rate, series, sum, top } from "./queries.js";
+
+const instructions = rate("vmpulse_opcode_executions_total");
+
+/** `matchers` come after the one for the point. */
+function events(point: string, ...matchers: string[]): string {
+  return rate("vmpulse_method_events_total", `point="${point}"`, ...matchers);
+}
+
+function hottest(point: string) {
+  return {
+    "{{method}}": top(events(point, 'method!="__overflow__"'), "method"),
+    "methods without a series": sum(events(point, 'method="__overflow__"')),
+  };
+}
+
+/** The ten that are most frequent, each as a share of all. */
+function shares(query: string, labels: string): string {
+  return `${top(query, labels)} / scalar(${sum(query)} > 0)`;
+}
+
+export const executionDashboard = page({
+  uid: "vmpulse-execution",
+  title: "vmpulse: execution",
+  description:
+    "Opcodes, pairs, hot methods and named events, of any VM that counts them. " +
+    "A JVM needs the agent's option bytecode.",
+  showsAll: false,
+  rows: {
+    Instructions: [
+      figure("Instructions", "ops", "Executed, of those that are counted.", sum(instructions)),
+      figure("Calls", "ops", "Methods entered.", sum(events("entry"))),
+      figure("Loop turns", "ops", "Backward branches taken.", sum(events("backedge"))),
+      figure(
+        "Methods left out",
+        "short",
+        "Those that the JVM agent could not rewrite. vmpulse_agent_skipped_methods_total names them.",
+        sum(series("vmpulse_agent_skipped_methods_total")),
+      ),
+      graph("Opcodes", "percentunit", "The ten most frequent, as shares of all instructions.", {
+        "{{opcode}}": shares(instructions, "opcode"),
+      }),
+      graph(
+        "Pairs",
+        "percentunit",
+        "The ten most frequent, as shares of all pairs: the candidates for superinstructions.",
+        { "{{first}} {{second}}": shares(rate("vmpulse_opcode_pairs_total"), "first, second") },
+      ),
+      graph("Local variables", "percentunit", "The ten most used, as shares of all accesses.", {
+        "{{op}} {{slot}} at depth {{depth}}": shares(
+          rate("vmpulse_local_variable_accesses_total"),
+          "op, depth, slot",
+        ),
+      }),
+    ],
+    Methods: [
+      graph("Hot methods", "ops", "The ten that are entered most.", hottest("entry")).span(12),
+      graph(
+        "Hot loops",
+        "ops",
+        "The ten methods that take the most backward branches.",
+        hottest("backedge"),
+      ).span(12),
+    ],
+    Operations: [
+      graph("Monitors, checks and calls", "ops", "Whether or not they were slow.", {
+        "monitors entered": sum(rate("vmpulse_monitor_enters_total")),
+        "{{op}}": sum(rate("vmpulse_type_checks_total"), "op"),
+        "interface calls": sum(rate("vmpulse_interface_calls_total")),
+      }),
+      graph("Allocations", "ops", "Objects, and arrays by their element.", {
+        objects: sum(rate("vmpulse_object_allocations_total")),
+        "{{element}} arrays": sum(rate("vmpulse_array_allocations_total"), "element"),
+      }),
+      graph("Length of array copies", "short", "In elements, estimated from powers of two.", {
+        median: quantile(0.5, "vmpulse_array_copy_length"),
+        "99th percentile": quantile(0.99, "vmpulse_array_copy_length"),
+      }),
+    ],
+    "Named events": [
+      graph("Events", "ops", "The ten that rise fastest. Each has a unit of its own.", {
+        "{{group}}: {{event}}": top(rate("vmpulse_events_total"), "group, event"),
+      }).span(24),
+    ],
+  },
+});

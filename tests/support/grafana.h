@@ -1,0 +1,38 @@
+// What Grafana would ask Prometheus.
+#ifndef VMPULSE_TESTS_SUPPORT_GRAFANA_H_
+#define VMPULSE_TESTS_SUPPORT_GRAFANA_H_
+
+#include <re2/re2.h>
+#include <yaml-cpp/yaml.h>
+
+#include <set>
+#include <string>
+
+#include "support/paths.h"
+
+namespace vmpulse::test {
+
+inline void CollectQueries(const YAML::Node& node, std::set<std::string>& queries) {
+  if (node.IsSequence()) {
+    for (const YAML::Node& item : node) CollectQueries(item, queries);
+  }
+  if (!node.IsMap()) return;
+  for (const auto& entry : node) CollectQueries(entry.second, queries);
+  if (!node["expr"]) return;
+  std::string query = node["expr"].Scalar();
+  RE2::GlobalReplace(&query, R"(\$__(rate_interval|interval|range))", "10m");
+  RE2::GlobalReplace(&query, R"(\$(job|instance|vm)\b)", ".+");
+  queries.insert(query);
+}
+
+// Every `expr` in a dashboard or a file of rules under deploy/grafana, with the variables filled
+// in.
+inline std::set<std::string> GrafanaQueries(const std::string& file) {
+  std::set<std::string> queries;
+  CollectQueries(YAML::LoadFile(SourcePath("deploy/grafana/" + file)), queries);
+  return queries;
+}
+
+}  // namespace vmpulse::test
+
+#endif  // VMPULSE_TESTS_SUPPORT_GRAFANA_H_

@@ -1,0 +1,148 @@
+// The parts of bytecode counting that need no JVM.
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include <thread>
+
+#include "jvm/bytecode/ledger.h"
+#include "jvm/bytecode/method_series.h"
+#include "jvm/bytecode/slabs.h"
+#include "jvm/options.h"
+#include "support/forked_vm.h"
+#include "support/paths.h"
+
+namespace vmpulse::jvm::bytecode {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+TEST(BytecodeOption, TakesPackagesAsPeopleTypeThem) {
+  Options options;
+  EXPECT_EQ(options.wish(ProbeId::kBytecode), Wish::kOff);
+  EXPECT_THAT(options.Apply("bytecode= com.acme.* : org/h2/:a.b.**::Main"), IsEmpty());
+  EXPECT_EQ(options.wish(ProbeId::kBytecode), Wish::kOn);
+  EXPECT_THAT(options.bytecode.names(), ElementsAre("com.acme", "org.h2", "a.b", "Main"));
+  for (const char* name : {"com/acme/A", "com/acme/inner/B", "Main", "Main$1"}) {
+    EXPECT_NE(options.bytecode.Find(name), nullptr) << name;
+  }
+  for (const char* name : {"com/acmeish/A", "com/A", "MainTest", "x/Main", ""}) {
+    EXPECT_EQ(options.bytecode.Find(name), nullptr) << name;
+  }
+}
+
+TEST(BytecodeOption, WithoutPackagesSaysWhatItTakes) {
+  for (const std::string value :
+       {"", "=on", "=*", "=:", "=com.*.impl", "=com.acme*", "=a;b", "=."}) {
+    Options options;
+    EXPECT_THAT(options.Apply("bytecode" + value), ElementsAre(HasSubstr("com.acme:org.h2")))
+        << value;
+    EXPECT_EQ(options.wish(ProbeId::kBytecode), Wish::kOff);
+  }
+}
+
+TEST(BytecodeOption, TheCapOnMethodsFollowsMaxSeriesUnlessItIsGiven) {
+  Options options;
+  EXPECT_EQ(options.max_methods(), 500);
+  options.Apply("max_series=20");
+  EXPECT_EQ(options.max_methods(), 20);
+  options.Apply("max_methods=3000,max_series=30");
+  EXPECT_EQ(options.max_methods(), 3000);
+}
+
+// The agent sees a class before the JVM has checked it.
+RC_GTEST_PROP(BytecodePlans, OfADamagedClassAreRefusedOrCanBeMultipliedOut, ()) {
+  static const std::string original = test::Contents(test::BuildPath("java/counted/Trouble.class"));
+  std::string bytes = original;
+  const auto place = rc::gen::resize(100, rc::gen::inRange(bytes.size() / 3, bytes.size()));
+  for (int left = *rc::gen::inRange(0, 12); left > 0; --left) {
+    bytes[*place] = *rc::gen::resize(100, rc::gen::arbitrary<char>());
+  }
+  Ledger ledger;
+  try {
+    ledger.Enter(ClassFile(bytes), bytes);
+  } catch (const Skip& skip) {
+    RC_ASSERT(bytes != original && skip.cause() == Cause::kUnreadable);
+  }
+  const auto tally = std::make_unique<Tally>();
+  const auto [methods, used] = ledger.TakeNews();
+  for (const auto& [label, shape, first] : methods) {
+    RC_ASSERT(first.common + shape.common.size() <= used.common);
+    RC_ASSERT(first.rare + shape.rare.size() <= used.rare);
+    tally->Add(shape, std::vector<uint64_t>(shape.common.size(), 1),
+               std::vector<uint64_t>(shape.rare.size(), 1));
+  }
+}
+
+TEST(BytecodePlans, AreRefusedOnceTheCellsRunOut) {
+  std::string bytes = test::Contents(test::BuildPath("java/counted/Trouble.class"));
+  const ClassFile type(bytes);
+  Ledger ledger;
+  const ClassPlan first = ledger.Enter(type, "0");
+  try {
+    for (uint32_t i = 1; i < kSlabCells; ++i) {
+      ledger.Enter(type, std::to_string(i));
+      ledger.TakeNews();
+    }
+  } catch (const Skip& skip) {
+    EXPECT_EQ(skip.cause(), Cause::kCapacity);
+  }
+  const Cells used = ledger.TakeNews().second;
+  EXPECT_LE(used.common, kFirstRareCell);
+  EXPECT_LE(kFirstRareCell + used.rare, kSlabCells);
+  EXPECT_EQ(ledger.Enter(type, "0").edits, first.edits);
+}
+
+TEST(BytecodeSlabs, GiveEachCountOnceWhileThreadsComeAndGo) {
+  Slabs slabs;
+  std::atomic<int> running = 3;
+  std::vector<std::jthread> threads(3);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (int i = 0; i < 500; ++i) {
+        uint64_t* slab = slabs.Lease();
+        __atomic_fetch_add(slab + 1, 1, __ATOMIC_RELAXED);
+        __atomic_fetch_add(slab + kFirstRareCell, 2, __ATOMIC_RELAXED);
+        slabs.HandBack(slab);
+      }
+      --running;
+    });
+  }
+  uint64_t common = 0;
+  uint64_t rare = 0;
+  for (bool is_last = false; !is_last;) {
+    is_last = running == 0;
+    const Counts news = slabs.TakeNews([] { return Cells{2, 1}; });
+    ASSERT_LE(news.common[1], 1500);
+    common += news.common[1];
+    rare += news.rare[0];
+  }
+  EXPECT_EQ(common, 1500);
+  EXPECT_EQ(rare, 3000);
+}
+
+TEST(BytecodeSeries, GoToTheHottestAndAtExitOnlyToMethodsWithNoPast) {
+  const test::Samples samples = test::RunVm([] {
+    vmpulse_init("series");
+    MethodSeries series;
+    const auto poll = [&series](const std::map<std::string, uint64_t>& entries, bool is_last) {
+      for (const auto& [name, count] : entries) series.Add(series.Find(name), {count});
+      series.Publish(4, is_last);
+    };
+    poll({{"a", 1}, {"b", 30}, {"c", 20}, {"d", 2}}, false);
+    for (int i = 0; i < 100; ++i) poll({{"timer", 1}}, false);
+    poll({{"a", 5000}, {"d", 1}}, false);
+    poll({{"d", 9}, {"e", 3}, {"f", 2}}, true);
+  });
+  std::map<std::string, std::string> entries;
+  for (test::Sample sample : samples.Select("vmpulse_method_events_total")) {
+    entries[sample.labels["method"]] = sample.value;
+  }
+  EXPECT_EQ(entries,
+            (decltype(entries){
+                {"a", "5000"}, {"b", "30"}, {"c", "20"}, {"e", "3"}, {"__overflow__", "115"}}));
+}
+
+}  // namespace
+}  // namespace vmpulse::jvm::bytecode
