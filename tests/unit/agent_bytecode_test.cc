@@ -1,6 +1,7 @@
 // The parts of bytecode counting that need no JVM.
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
+#include <vmpulse/vmpulse.h>
 
 #include <thread>
 

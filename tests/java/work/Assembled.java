@@ -1,6 +1,8 @@
 package work;
 
+import java.util.HashSet;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Consumer;
 import vmpulse.asm.ClassWriter;
 import vmpulse.asm.Label;
@@ -25,6 +27,7 @@ final class Assembled implements Opcodes {
   private final String name;
   private final int version;
   private final ClassWriter writer;
+  private final Set<Label> targets = new HashSet<>();
   private MethodVisitor code;
 
   Assembled(String simpleName, int version) {
@@ -112,7 +115,14 @@ final class Assembled implements Opcodes {
       code.visitLabel(blocks[i]);
       code.visitInsn(NOP);
       for (int k = random.nextInt(3); k > 0; k--) randomWork(random, index, subroutine);
+      // ASM can leave a handler over code that it finds dead, and the class is then invalid.
+      Label next = new Label();
+      if (!targets.contains(blocks[i + 1]) || i + 1 < BLOCKS && handlers[i + 1] != null) {
+        draw(3);
+        code.visitJumpInsn(IFEQ, next);
+      }
       randomEnd(random, blocks, i);
+      code.visitLabel(next);
     }
     code.visitLabel(blocks[BLOCKS]);
     returnState();
@@ -172,6 +182,7 @@ final class Assembled implements Opcodes {
     if (kind < 5) {
       draw(1);
       code.visitJumpInsn(IFNE, ahead[0]);
+      targets.add(ahead[0]);
     } else if (kind < 7) {
       burnFuel(IFGT, blocks[random.nextInt(block + 1)]);
     } else if (kind < 9) {
