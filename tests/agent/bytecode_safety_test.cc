@@ -77,8 +77,7 @@ std::string RunCounted(int jdk, const std::string& packages, double methods, con
   EXPECT_EQ(samples.Sum(kSkipped), samples.Sum(kSkipped, {{"reason", "jit_limit"}}));
   EXPECT_LT(samples.Sum(kSkipped), 10);
   EXPECT_GT(samples.Sum(kOpcodes), 1e7);
-  // Every instruction but a method's first follows another.
-  EXPECT_NEAR(samples.Sum(kOpcodes) - samples.Sum("vmpulse_opcode_pairs_total"),
+  EXPECT_NEAR(samples.Sum(kMethodEvents, {{"point", "exit"}}),
               samples.Sum(kMethodEvents, {{"point", "entry"}}), 20);
   return result.output;
 }

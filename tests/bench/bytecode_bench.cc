@@ -4,6 +4,8 @@
 #include <CLI/CLI.hpp>
 #include <deque>
 #include <filesystem>
+#include <set>
+#include <thread>
 
 #include "bench/statistics.h"
 #include "bench/workload.h"
@@ -17,6 +19,7 @@ struct Plan {
   int jdk = 17;
   int groups = 5;
   int slices = 40;
+  std::set<std::string> parts = {"publication", "h2"};
 };
 
 struct Variant {
@@ -70,19 +73,38 @@ double PollerSeconds(pid_t pid) {
   throw std::runtime_error("the agent has no thread");
 }
 
-// Threads run all the methods again and again, so that each poll has news of every one.
-void MeasurePublication(const Plan& plan, int threads) {
+void PrintPublication(const std::string& title, ObservedJvm& jvm, int threads,
+                      const std::function<void()>& work) {
   constexpr int kPolls = 20;
-  ObservedJvm jvm({plan.jdk}, {.options = "probes=none,interval=500ms,bytecode=counted"});
-  jvm.Do("Counted.load 1 667");
-  jvm.Do(fmt::format("Counted.start platform {} 1000000 random 1", threads));
-  const double methods = jvm.ReadAfterPoll().Sum("vmpulse_agent_rewritten_methods_total");
-  static_cast<void>(jvm.ReadAfterPoll());
+  const auto await_poll = [&] {
+    const auto last = [&] { return jvm.Read().Text("vmpulse_agent_last_poll_timestamp_seconds"); };
+    for (const std::string before = last(); last() == before;) work();
+  };
+  for (int i = 0; i < 3; ++i) await_poll();
   const double before = PollerSeconds(jvm.pid());
-  for (int i = 0; i < kPolls / 2; ++i) static_cast<void>(jvm.ReadAfterPoll());
+  for (int i = 0; i < kPolls; ++i) await_poll();
   const double milliseconds = (PollerSeconds(jvm.pid()) - before) / kPolls * 1e3;
-  fmt::print("Publishing {} methods of {} threads: {:.1f} ms, {:.2f} for each; target 10\n",
-             methods, threads, milliseconds, milliseconds / threads);
+  fmt::print(
+      "Publishing {} methods of {}, run by {} threads: {:.1f} ms, {:.1f} for each; target 10\n",
+      jvm.Read().Sum("vmpulse_agent_rewritten_methods_total"), title, threads, milliseconds,
+      milliseconds / threads);
+}
+
+void MeasurePublication(const Plan& plan) {
+  const Launch launch = {.options = "probes=none,interval=500ms,bytecode=counted:org.h2"};
+  ObservedJvm h2({plan.jdk}, launch);
+  h2.Do("Database.start");
+  PrintPublication("H2", h2, 4, [&h2] { h2.Do("Database.run 2000"); });
+  h2.Wait();
+
+  // The worst case: long methods that branch at random, and all of them run between two polls.
+  for (const int threads : {1, 8}) {
+    ObservedJvm jvm({plan.jdk}, launch);
+    jvm.Do("Counted.load 1 570");
+    jvm.Do(fmt::format("Counted.start platform {} 1000000 random 1", threads));
+    PrintPublication("random code", jvm, threads,
+                     [] { std::this_thread::sleep_for(std::chrono::milliseconds(100)); });
+  }
 }
 
 int Run(int argc, char** argv) {
@@ -91,13 +113,14 @@ int Run(int argc, char** argv) {
   app.option_defaults()->always_capture_default();
   app.add_option("--jdk", plan.jdk);
   app.add_option("--groups", plan.groups, "Groups of JVMs")->check(CLI::Range(2, 1000));
+  app.add_option("--parts", plan.parts)->check(CLI::IsMember(Plan().parts));
   app.add_option("--slices", plan.slices, "Slices measured")->check(CLI::Range(1, 100'000));
   CLI11_PARSE(app, argc, argv);
 
   setlinebuf(stdout);
   fmt::print("Counting bytecodes on JDK {}\n", plan.jdk);
-  for (const int threads : {1, 8}) MeasurePublication(plan, threads);
-  MeasureH2(plan);
+  if (plan.parts.contains("publication")) MeasurePublication(plan);
+  if (plan.parts.contains("h2")) MeasureH2(plan);
   return 0;
 }
 

@@ -114,7 +114,7 @@ TEST(BytecodeSlabs, GiveEachCountOnceWhileThreadsComeAndGo) {
   uint64_t rare = 0;
   for (bool is_last = false; !is_last;) {
     is_last = running == 0;
-    const Counts news = slabs.TakeNews([] { return Cells{2, 1}; });
+    const Counts& news = slabs.TakeNews([] { return Cells{2, 1}; });
     ASSERT_LE(news.common[1], 1500);
     common += news.common[1];
     rare += news.rare[0];

@@ -19,6 +19,15 @@ uint32_t Before(uint32_t index) { return 2 * index; }
 uint32_t After(uint32_t index) { return 2 * index + 1; }
 uint16_t Short(uint32_t index) { return static_cast<uint16_t>(index); }
 
+uint16_t EffectOf(const Instruction& instruction) {
+  const uint8_t action = instruction.action;
+  const uint32_t operand = std::min<uint32_t>(instruction.operand, kSlotCap);
+  if (action == "iinc"_op) return Short(kIncrement + operand);
+  if (action == "newarray"_op) return Short(kNewArray + operand);
+  if (IsLoad(action)) return Short(kLoad + operand);
+  return IsStore(action) ? Short(kStore + operand) : action;
+}
+
 class Planner {
  public:
   Planner(const ClassFile& type, const Method& method, const Code& code)
@@ -86,9 +95,7 @@ class Planner {
   void MakeSteps() {
     for (uint32_t i = 0; i < code_.size(); ++i) {
       const bool is_cut = can_throw_[i] && i < first_covered_;
-      steps().push_back({code_[i].opcode, code_[i].action,
-                         static_cast<uint8_t>(std::min<uint16_t>(code_[i].operand, kSlotCap)),
-                         is_cut ? Step::kCut : Step::kPlain,
+      steps().push_back({code_[i].opcode, is_cut ? Step::kCut : Step::kPlain, EffectOf(code_[i]),
                          is_head_[i] ? kNowhere : ways_from_[i]});
       if (is_cut) plan_.shape.exits_on_entry = true;
     }
@@ -189,11 +196,11 @@ class Planner {
     std::vector<Counter>& counters = plan_.shape.common;
     for (uint32_t i = 1; i < code_.size(); ++i) {
       const Step& step = steps()[i];
-      if (step.role == Step::kCut || (step.role == Step::kPlain && IsReturn(step.action))) {
+      if (step.role == Step::kCut || (step.role == Step::kPlain && IsReturn(step.opcode))) {
         AddCall({Before(i), Edit::kCount, static_cast<int32_t>(counters.size())});
         counters.push_back({Counter::kReach, Short(i)});
       }
-      if (step.action == "invokestatic"_op && type_.MemberAt(code_[i].operand) == kArrayCopy) {
+      if (step.opcode == "invokestatic"_op && type_.MemberAt(code_[i].operand) == kArrayCopy) {
         plan_.edits.push_back({Before(i), Edit::kCountCopy});
       }
     }

@@ -21,6 +21,15 @@ namespace vmpulse::jvm::bytecode {
 inline constexpr uint16_t kNowhere = UINT16_MAX;
 inline constexpr uint8_t kSlotCap = 31;
 
+// What an instruction has done once it is through: its opcode, or one of these plus an operand.
+enum Effect : uint16_t {
+  kLoad = 256,
+  kStore = kLoad + kSlotCap + 1,
+  kIncrement = kStore + kSlotCap + 1,
+  kNewArray = kIncrement + kSlotCap + 1,
+  kEffects = kNewArray + kSlotCap + 1,
+};
+
 // An instruction, as it is remembered.
 struct Step {
   enum Role : uint8_t {
@@ -29,9 +38,8 @@ struct Step {
     kPassed,  // on a straight way from a head to the next or a return, counted with the way to it
   };
   uint8_t opcode;
-  uint8_t action;   // the opcode, or the one that `wide` modifies
-  uint8_t operand;  // a slot, up to kSlotCap, or the type of `newarray`
   Role role;
+  uint16_t effect;
   uint16_t link;  // the only way to it, which has a lower index; if it is passed, the next step
 };
 

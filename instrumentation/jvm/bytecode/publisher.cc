@@ -22,11 +22,11 @@ void Add(uint64_t amount, Family family, Labels... labels) {
   if (amount != 0) vmpulse_add(family(labels...), amount);
 }
 
-void PublishInstructions(const Totals& totals) {
+void PublishInstructions(const Totals& totals, const Totals::ByOpcode& begun) {
   vmpulse_family_set_limit(vmpulse_declare(&catalog::vmpulse_opcode_pairs_total),
                            size_t{kEntry} * kEntry);
   for (uint8_t first = 0; first < kEntry; ++first) {
-    Add(totals.begun[first], vmpulse_opcode_executions_total, kMnemonics[first]);
+    Add(begun[first], vmpulse_opcode_executions_total, kMnemonics[first]);
     for (uint8_t second = 0; second < kEntry; ++second) {
       Add(totals.pairs[first][second], vmpulse_opcode_pairs_total, kMnemonics[first],
           kMnemonics[second]);
@@ -35,41 +35,43 @@ void PublishInstructions(const Totals& totals) {
   for (uint8_t slot = 0; slot <= kSlotCap; ++slot) {
     const std::string label = std::to_string(slot) + (slot == kSlotCap ? "+" : "");
     const auto family = vmpulse_local_variable_accesses_total;
-    Add(totals.loads[slot], family, VMPULSE_LOCAL_LOAD, "0", label.c_str());
-    Add(totals.stores[slot], family, VMPULSE_LOCAL_STORE, "0", label.c_str());
+    const uint64_t increments = totals.effects[kIncrement + slot];
+    Add(totals.effects[kLoad + slot] + increments, family, VMPULSE_LOCAL_LOAD, "0", label.c_str());
+    Add(totals.effects[kStore + slot] + increments, family, VMPULSE_LOCAL_STORE, "0",
+        label.c_str());
   }
 }
 
-void PublishOperations(const Totals& totals) {
-  Add(totals.completed["monitorenter"_op] + totals.synchronized.entries,
-      vmpulse_monitor_enters_total, VMPULSE_ENTER_UNSPECIFIED);
-  Add(totals.completed["monitorexit"_op] + totals.synchronized.exits, vmpulse_monitor_exits_total,
+void PublishOperations(const Totals& totals, const Totals::ByOpcode& begun) {
+  Add(totals.effects["monitorenter"_op] + totals.synchronized.entries, vmpulse_monitor_enters_total,
+      VMPULSE_ENTER_UNSPECIFIED);
+  Add(totals.effects["monitorexit"_op] + totals.synchronized.exits, vmpulse_monitor_exits_total,
       VMPULSE_EXIT_UNSPECIFIED);
 
-  const auto check = [&totals](uint8_t opcode, vmpulse_check_op op) {
-    Add(totals.begun[opcode], vmpulse_type_checks_total, op, VMPULSE_CHECK_PATH_UNSPECIFIED);
+  const auto check = [&begun](uint8_t opcode, vmpulse_check_op op) {
+    Add(begun[opcode], vmpulse_type_checks_total, op, VMPULSE_CHECK_PATH_UNSPECIFIED);
   };
   check("instanceof"_op, VMPULSE_CHECK_INSTANCEOF);
   check("checkcast"_op, VMPULSE_CHECK_CHECKCAST);
   check("aastore"_op, VMPULSE_CHECK_ARRAY_STORE);
-  Add(totals.begun["invokeinterface"_op], vmpulse_interface_calls_total);
+  Add(begun["invokeinterface"_op], vmpulse_interface_calls_total);
 
-  Add(totals.begun["f2i"_op], vmpulse_numeric_conversions_total, VMPULSE_CONVERSION_F2I);
-  Add(totals.begun["f2l"_op], vmpulse_numeric_conversions_total, VMPULSE_CONVERSION_F2L);
-  Add(totals.begun["d2i"_op], vmpulse_numeric_conversions_total, VMPULSE_CONVERSION_D2I);
-  Add(totals.begun["d2l"_op], vmpulse_numeric_conversions_total, VMPULSE_CONVERSION_D2L);
+  Add(begun["f2i"_op], vmpulse_numeric_conversions_total, VMPULSE_CONVERSION_F2I);
+  Add(begun["f2l"_op], vmpulse_numeric_conversions_total, VMPULSE_CONVERSION_F2L);
+  Add(begun["d2i"_op], vmpulse_numeric_conversions_total, VMPULSE_CONVERSION_D2I);
+  Add(begun["d2l"_op], vmpulse_numeric_conversions_total, VMPULSE_CONVERSION_D2L);
 }
 
 void PublishAllocations(const Totals& totals) {
-  Add(totals.completed["new"_op], vmpulse_object_allocations_total, VMPULSE_PATH_UNSPECIFIED);
+  Add(totals.effects["new"_op], vmpulse_object_allocations_total, VMPULSE_PATH_UNSPECIFIED);
   const auto arrays = [](uint64_t amount, vmpulse_element element) {
     Add(amount, vmpulse_array_allocations_total, element, VMPULSE_PATH_UNSPECIFIED);
   };
   for (size_t i = 0; i < kNewArrayElements.size(); ++i) {
-    arrays(totals.primitive_arrays[4 + i], kNewArrayElements[i]);
+    arrays(totals.effects[kNewArray + 4 + i], kNewArrayElements[i]);
   }
-  arrays(totals.completed["anewarray"_op], VMPULSE_ELEMENT_OBJECT);
-  arrays(totals.completed["multianewarray"_op], VMPULSE_ELEMENT_MULTI);
+  arrays(totals.effects["anewarray"_op], VMPULSE_ELEMENT_OBJECT);
+  arrays(totals.effects["multianewarray"_op], VMPULSE_ELEMENT_MULTI);
 }
 
 // Counters.java has the elements in the catalog's order. The bounds of the lengths are 0 and the
@@ -103,14 +105,15 @@ Cells Publisher::LearnOfNewMethods() {
 
 void Publisher::Publish(size_t max_methods, bool is_last) {
   const auto tally = std::make_unique<Tally>();
-  const Counts news = slabs_.TakeNews([this] { return LearnOfNewMethods(); });
+  const Counts& news = slabs_.TakeNews([this] { return LearnOfNewMethods(); });
   for (const auto& [shape, first, series] : methods_) {
     series_.Add(*series,
                 tally->Add(shape, std::span(news.common).subspan(first.common, shape.common.size()),
                            std::span(news.rare).subspan(first.rare, shape.rare.size())));
   }
-  PublishInstructions(tally->totals());
-  PublishOperations(tally->totals());
+  const Totals::ByOpcode begun = tally->totals().Begun();
+  PublishInstructions(tally->totals(), begun);
+  PublishOperations(tally->totals(), begun);
   PublishAllocations(tally->totals());
   PublishCopies(news.common);
   series_.Publish(max_methods, is_last);

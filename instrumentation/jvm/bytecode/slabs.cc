@@ -77,7 +77,7 @@ void Slabs::HandBack(uint64_t* slab) {
 }
 
 // Only this unmaps, so it can read slabs without the lock, whoever has them by then.
-Counts Slabs::TakeNews(const std::function<Cells()>& cells_in_use) {
+const Counts& Slabs::TakeNews(const std::function<Cells()>& cells_in_use) {
   std::unique_lock lock(mutex_);
   const std::vector<uint64_t*> leased(leased_.begin(), leased_.end());
   const std::vector<uint64_t*> done = std::exchange(free_, {});
@@ -90,11 +90,11 @@ Counts Slabs::TakeNews(const std::function<Cells()>& cells_in_use) {
     AddTo(balance_, slab);
     munmap(slab, kSlabBytes);
   }
-  Counts news = balance_;
-  for (const uint64_t* slab : leased) AddTo(news, slab);
-  Subtract(balance_.common, news.common);
-  Subtract(balance_.rare, news.rare);
-  return news;
+  news_ = balance_;
+  for (const uint64_t* slab : leased) AddTo(news_, slab);
+  Subtract(balance_.common, news_.common);
+  Subtract(balance_.rare, news_.rare);
+  return news_;
 }
 
 }  // namespace vmpulse::jvm::bytecode

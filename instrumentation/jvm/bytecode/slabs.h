@@ -29,7 +29,7 @@ class Slabs {
 
   // For one thread at a time. Returns what has been counted since the last call, and frees the
   // slabs that were handed back. `cells_in_use` is called once, and must cover all counts so far.
-  Counts TakeNews(const std::function<Cells()>& cells_in_use);
+  const Counts& TakeNews(const std::function<Cells()>& cells_in_use);
 
  private:
   std::mutex mutex_;
@@ -37,6 +37,7 @@ class Slabs {
   std::vector<uint64_t*> free_;
 
   Counts balance_;  // what freed slabs held, less all that has been taken
+  Counts news_;
 };
 
 }  // namespace vmpulse::jvm::bytecode

@@ -21,15 +21,13 @@ struct MethodEvents {
 
 struct Totals {
   using ByOpcode = std::array<uint64_t, kEntry + 1>;
-  using ByOperand = std::array<uint64_t, kSlotCap + 1>;
 
-  ByOpcode begun{};
-  ByOpcode completed{};  // went on to another instruction, and not by an exception
   std::array<ByOpcode, kEntry + 1> pairs{};
-  ByOperand loads{};
-  ByOperand stores{};
-  ByOperand primitive_arrays{};
+  std::array<uint64_t, kEffects> effects{};  // of the instructions that did not throw
   MethodEvents synchronized;
+
+  // Each instruction that is begun follows another, or kEntry.
+  [[nodiscard]] ByOpcode Begun() const;
 };
 
 // It is large: keep it off the stack.
@@ -43,8 +41,8 @@ class Tally {
 
  private:
   void Add(const Counter& counter, uint64_t times);
-  void Begin(uint16_t index, uint64_t times);
-  void Follow(uint16_t from, uint16_t to, uint64_t times);
+  void Go(uint16_t from, uint16_t to, uint64_t times);
+  void Follow(const Step& from, const Step& to, uint64_t times);
 
   Totals totals_;
 
