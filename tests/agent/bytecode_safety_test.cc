@@ -28,7 +28,7 @@ TEST_P(BytecodeSafety, AStackOverflowRunsEveryFinallyAndReleasesEveryMonitor) {
 }
 
 TEST_P(BytecodeSafety, WhatCannotBeCountedRunsAsItIsAndIsNamed) {
-  ObservedJvm& jvm = Start({.options = "bytecode=counted:java.util.zip.Adler32"});
+  ObservedJvm& jvm = Start({.options = "bytecode=counted:java.util.zip.Adler32:java.lang.Math"});
   EXPECT_EQ(jvm.Do("Awkward.limits"), "limits 7.0\nclosed 7.0\nfuture 1.0\n");
   jvm.Do("Awkward.checksum");
   const Samples samples = jvm.ReadAfterPoll();
@@ -42,6 +42,7 @@ TEST_P(BytecodeSafety, WhatCannotBeCountedRunsAsItIsAndIsNamed) {
                                         {"counted.Limits.finalize()V", "unusual_code"},
                                         {"counted.Closed.*", "class_loader"},
                                         {"counted.Future.*", "class_version"},
+                                        {"java.lang.Math.*", "boot_class"},
                                         {"java.util.zip.Adler32.*", "boot_class"}}));
   EXPECT_EQ(samples.Number(kSkipped, {{"method", "counted.Future.*"}}), 2);
   EXPECT_EQ(samples.Number(kRewritten, {{"package", "counted"}}), 4);

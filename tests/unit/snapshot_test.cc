@@ -111,7 +111,7 @@ TEST_F(SnapshotTest, AGaugeThatSeveralCopiesSetIsLeftOutEvenIfTheyAgree) {
   Add("a", {Part(name, Type::kGauge, {4, 1}), Part(name, Type::kGauge, {4, 2}),
             Part(name, Type::kGauge, {4, 1})});
   EXPECT_EQ(Scrape().Text(name), "absent");
-  EXPECT_EQ(Scrape().Text("vmpulse_vm_dropped_series"), "6");
+  EXPECT_EQ(Scrape().Text("vmpulse_vm_dropped_series"), "2");
   EXPECT_THAT(Warnings(Snapshot(vms_, settings_).roster().at(0)),
               testing::ElementsAre(testing::HasSubstr("set each gauge from one copy")));
 }

@@ -122,9 +122,7 @@ void Transformer::Retransform(Java& java, const std::function<bool(std::string_v
     Guarded([&] {
       const auto signature = vm_.Signature(type);
       const std::string_view name = NameIn(signature.get());
-      jboolean is_modifiable = JNI_FALSE;
-      vm_.jvmti()->IsModifiableClass(type, &is_modifiable);
-      if (is_modifiable == JNI_TRUE && !IsOfLambda(name) && is_wanted(name)) {
+      if (!IsOfLambda(name) && is_wanted(name) && CanRetransform(java, type, name)) {
         classes.push_back(java.Keep(type));
       }
     });
@@ -132,6 +130,27 @@ void Transformer::Retransform(Java& java, const std::function<bool(std::string_v
   }
   if (!classes.empty()) Guarded([&] { Retransform(classes); });
   for (jclass type : classes) java.env()->DeleteGlobalRef(type);
+}
+
+// One of the boot loader would stay as it is, so the JVM need not be stopped for it.
+bool Transformer::CanRetransform(Java& java, jclass type, std::string_view name) {
+  jvmtiEnv* jvmti = vm_.jvmti();
+  jboolean is_modifiable = JNI_FALSE;
+  jobject loader = nullptr;
+  jvmti->IsModifiableClass(type, &is_modifiable);
+  if (is_modifiable == JNI_FALSE) return false;
+  Check(jvmti->GetClassLoader(type, &loader), "GetClassLoader");
+  if (loader != nullptr) {
+    java.env()->DeleteLocalRef(loader);
+    return true;
+  }
+  if (Admit(name).empty()) return false;
+  jint count = 1;  // if it is not yet linked
+  jmethodID* methods = nullptr;
+  jvmti->GetClassMethods(type, &count, &methods);
+  const auto owned = vm_.Own(methods);
+  CountSkipped(WholeClass(name), Cause::kBootClass, static_cast<size_t>(count));
+  return false;
 }
 
 // Each call stops the JVM, and changes all its classes or none.

@@ -37,6 +37,7 @@ class Transformer {
   std::span<unsigned char> Rewrite(JNIEnv* env, jobject loader, const ClassFile& type,
                                    std::string_view bytes, const std::string& package);
   void Retransform(Java& java, const std::function<bool(std::string_view)>& is_wanted);
+  bool CanRetransform(Java& java, jclass type, std::string_view name);
   void Retransform(std::span<const jclass> classes);
   void CountSkipped(const std::string& label, Cause cause, size_t methods);
 
