@@ -19,6 +19,7 @@ add_library(vmpulse_jvm_base STATIC
   bytecode/hazards.cc
   bytecode/ledger.cc
   bytecode/method_series.cc
+  bytecode/monitors.cc
   bytecode/plan.cc
   bytecode/publisher.cc
   bytecode/selection.cc

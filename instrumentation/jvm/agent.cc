@@ -99,8 +99,7 @@ void Agent::Attach(JNIEnv* env, std::string_view options, Report& report) {
   const bool was_exact = probes_.IsRunning(ProbeId::kExactExceptions);
   Apply(env, report);
 
-  report.Note("on: " + probes_.Names(true));
-  report.Note("off: " + probes_.Names(false));
+  probes_.Describe(report);
   if (const std::string path = vmpulse_segment_path(); access(path.c_str(), F_OK) == 0) {
     report.Note("segment: " + path);
   } else {

@@ -70,6 +70,9 @@ std::vector<std::string> Options::Apply(std::string_view list) {
     if (expected == kUnknown) {
       // Its value is not repeated, in case it was meant for another agent and is a secret.
       faults.push_back("ignored the unknown option " + Quoted(name));
+      if (wish(ProbeId::kBytecode) == Wish::kOn && name == option) {
+        faults.back() += " (packages are separated by colons)";
+      }
     } else if (!expected.empty()) {
       faults.push_back("ignored " + Quoted(option) + ", which takes " + std::string(expected));
     }

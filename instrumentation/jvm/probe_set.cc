@@ -81,6 +81,14 @@ void ProbeSet::Poll(Entry& entry, JNIEnv* env, bool is_last) {
   }
 }
 
+void ProbeSet::Describe(Report& report) const {
+  report.Note("on: " + Names(true));
+  report.Note("off: " + Names(false));
+  for (const Entry& entry : entries_) {
+    if (entry.is_running) entry.probe->Describe(report);
+  }
+}
+
 std::string ProbeSet::Names(bool running) const {
   std::string names;
   for (const Entry& entry : entries_) {

@@ -26,8 +26,8 @@ class ProbeSet {
   // Polls those that are due, and returns when the next is.
   Clock::time_point Poll(JNIEnv* env, bool is_last);
 
-  // "monitors, locks", or "none".
-  [[nodiscard]] std::string Names(bool running) const;
+  // For `vmpulse attach`.
+  void Describe(Report& report) const;
   [[nodiscard]] bool IsRunning(ProbeId probe) const {
     return entries_.at(static_cast<size_t>(probe)).is_running;
   }
@@ -41,6 +41,8 @@ class ProbeSet {
     Clock::time_point due;
   };
 
+  // "monitors, locks", or "none".
+  [[nodiscard]] std::string Names(bool running) const;
   void Apply(Entry& entry, JNIEnv* env, Report& report);
   void Poll(Entry& entry, JNIEnv* env, bool is_last);
 

@@ -64,7 +64,7 @@ Counts SingleStep(int jdk, const std::string& load, const Command& orders, std::
 TEST_P(BytecodeCounts, EqualThoseOfSingleSteps) {
   const std::string load = fmt::format("{} 12", jdk() + (is_attached() ? 100 : 0));
   const Command orders = {"Counted.run trouble 1400", "Counted.run random 12",
-                          "Counted.run operations 2"};
+                          "Counted.run operations 2", "Counted.run scala 7"};
   std::string expected_output;
   const Counts expected = SingleStep(jdk(), load, orders, expected_output);
   for (const char* rare : {"jsr", "ret", "wide", "goto_w", "athrow", "multianewarray"}) {

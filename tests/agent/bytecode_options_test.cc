@@ -32,8 +32,18 @@ TEST_P(BytecodeSwitching, EachAttachSaysWhatIsCountedFromThenOn) {
   EXPECT_EQ(jvm.Read().Text(kRewritten, {{"package", "counte"}}), "0");
   EXPECT_EQ(run_with("bytecode=counted.*"), std::pair(2, 1));
   EXPECT_EQ(run_with("bytecode=counted.Operations"), std::pair(2, 2));
+  EXPECT_EQ(jvm.Read().Text(kRewritten, {{"package", "counted.Operations"}}), "9");
   EXPECT_EQ(run_with("bytecode=off"), std::pair(2, 2));
   EXPECT_EQ(run_with("bytecode=on"), std::pair(2, 3));
+}
+
+TEST_P(BytecodeSwitching, SwitchingOffAndOnTakesNoNewCounters) {
+  ObservedJvm& jvm = Start(CountedLaunch());
+  const double methods = jvm.Read().Sum(kRewritten);
+  for (int i = 0; i < 6; ++i) {
+    EXPECT_EQ(jvm.Attach(i % 2 == 0 ? "bytecode=off" : "bytecode=on").status, 0);
+  }
+  EXPECT_EQ(jvm.Read().Sum(kRewritten), methods);
 }
 
 TEST_P(BytecodeSwitching, CodeCanBeChangedWhileItRuns) {
@@ -81,6 +91,13 @@ TEST_P(BytecodeOptions, ExactExceptionsLeaveOutWhatCountingThrowsOn) {
                                       Class("counted.Trouble$Failure"));
   };
   EXPECT_EQ(throws("bytecode=counted"), throws(""));
+}
+
+TEST_P(BytecodeOptions, ANameThatMatchesNothingIsPointedOut) {
+  ObservedJvm jvm(GetParam());
+  EXPECT_THAT(jvm.Attach("bytecode=Subject:cuonted").output, HasSubstr(": 0 methods of cuonted"));
+  EXPECT_EQ(jvm.Wait(), 0);
+  EXPECT_EQ(jvm.Errors(), "vmpulse: bytecode found no method to count in cuonted\n");
 }
 
 TEST_P(BytecodeOptions, RationedAddressSpaceIsLeftToTheJvm) {

@@ -40,13 +40,15 @@ TEST_P(BytecodeSafety, WhatCannotBeCountedRunsAsItIsAndIsNamed) {
                                         {"counted.Limits.huge(I)I", "size_limit"},
                                         {"counted.Limits.bare(I)I", "unusual_code"},
                                         {"counted.Limits.finalize()V", "unusual_code"},
+                                        {"counted.Old.locked(I)I", "unusual_code"},
                                         {"counted.Closed.*", "class_loader"},
                                         {"counted.Future.*", "class_version"},
                                         {"java.lang.Math.*", "boot_class"},
                                         {"java.util.zip.Adler32.*", "boot_class"}}));
   EXPECT_EQ(samples.Number(kSkipped, {{"method", "counted.Future.*"}}), 2);
-  EXPECT_EQ(samples.Number(kRewritten, {{"package", "counted"}}), 4);
+  EXPECT_EQ(samples.Number(kRewritten, {{"package", "counted"}}), 4 + 2);
   EXPECT_EQ(samples.Number(kOpcodes, {{"opcode", "idiv"}}), 900 + 5000);
+  EXPECT_THAT(jvm.Attach("bytecode=counted").output, HasSubstr("6 methods of counted"));
 }
 
 FOR_SETUPS(BytecodeSafety);
@@ -57,10 +59,15 @@ TEST_P(BytecodeInRealPrograms, BothCompilersTakeEveryMethod) {
                                                "-XX:CompileCommand=compileonly,counted/*.*"}));
     jvm.Do("Counted.run trouble 1400");
     jvm.Do("Counted.run operations 2");
+    jvm.Do("Counted.run scala 7");
     EXPECT_EQ(Entries(jvm.ReadAfterPoll(), "counted.Trouble.locked(Ljava/lang/Object;I)I"), 100);
     EXPECT_EQ(jvm.Wait(), 0);
     EXPECT_THAT(jvm.Output(), HasSubstr("counted.Trouble::locked ("));
-    EXPECT_THAT(jvm.Output(), Not(testing::ContainsRegex("counted[^\n]*(SKIPPED|not compilable)")));
+    EXPECT_THAT(jvm.Output(), HasSubstr("counted.Scala::locked ("));
+    // The first compiler never takes the callers that work.Assembled makes.
+    EXPECT_THAT(jvm.Output(),
+                Not(testing::ContainsRegex(
+                    "counted.(Trouble|Operations|Scala::locked)[^\n]*(SKIPPED|not compilable)")));
   }
 }
 

@@ -33,6 +33,10 @@ TEST(BytecodeOption, TakesPackagesAsPeopleTypeThem) {
   }
 }
 
+TEST(BytecodeOption, ACommaInTheListIsPointedOut) {
+  EXPECT_THAT(Options().Apply("bytecode=com.acme,org.h2"), ElementsAre(HasSubstr("colons")));
+}
+
 TEST(BytecodeOption, WithoutPackagesSaysWhatItTakes) {
   for (const std::string value :
        {"", "=on", "=*", "=:", "=com.*.impl", "=com.acme*", "=a;b", "=."}) {

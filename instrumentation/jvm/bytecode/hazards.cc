@@ -1,18 +1,9 @@
 #include "jvm/bytecode/hazards.h"
 
 #include <algorithm>
-#include <map>
-#include <optional>
 
 namespace vmpulse::jvm::bytecode {
 namespace {
-
-bool CanEverThrow(uint8_t opcode) {
-  return IsWithin(opcode, "ldc"_op, "ldc2_w"_op) || IsWithin(opcode, "iaload"_op, "saload"_op) ||
-         IsWithin(opcode, "iastore"_op, "sastore"_op) || IsWithin(opcode, "idiv"_op, "ldiv"_op) ||
-         IsWithin(opcode, "irem"_op, "lrem"_op) ||
-         IsWithin(opcode, "getstatic"_op, "multianewarray"_op);
-}
 
 bool OnlyPushes(uint8_t opcode) { return IsWithin(opcode, "aconst_null"_op, "aload_3"_op); }
 
@@ -66,27 +57,18 @@ class HarmlessUses {
   bool keeps_this_;
 };
 
-// How many monitors each instruction holds, for those that can be reached.
-std::vector<std::optional<int>> MonitorDepths(const Code& code) {
-  std::multimap<uint32_t, uint32_t> handlers_by_start;
-  for (const Handler& handler : code.handlers) {
-    handlers_by_start.emplace(handler.start, handler.target);
-  }
-  std::vector<std::optional<int>> depths(code.size());
-  for (std::vector<std::pair<uint32_t, int>> open = {{0, 0}}; !open.empty();) {
-    const uint32_t i = open.back().first;
-    int depth = open.back().second;
+// Whether the method can get to a return at `first` or after it, exceptions aside.
+bool ReachesReturnFrom(const Code& code, uint32_t first) {
+  std::vector<bool> is_seen(code.size());
+  for (std::vector<uint32_t> open = {0}; !open.empty();) {
+    const uint32_t i = open.back();
     open.pop_back();
-    if (depths[i]) continue;
-    depths[i] = depth;
-    for (auto [handler, end] = handlers_by_start.equal_range(i); handler != end; ++handler) {
-      open.emplace_back(handler->second, depth);
-    }
-    if (code[i].action == "monitorenter"_op) ++depth;
-    if (code[i].action == "monitorexit"_op) --depth;
-    code.ForSuccessors(i, [&](uint32_t next) { open.emplace_back(next, depth); });
+    if (is_seen[i]) continue;
+    if (i >= first && IsReturn(code[i].action)) return true;
+    is_seen[i] = true;
+    code.ForSuccessors(i, [&open](uint32_t next) { open.push_back(next); });
   }
-  return depths;
+  return false;
 }
 
 }  // namespace
@@ -119,17 +101,12 @@ uint32_t FirstCoverable(const ClassFile& type, const Method& method, const Code&
   for (uint32_t i = 1; i < code.size(); ++i) {
     for (const uint32_t target : code[i].targets) is_apart = is_apart && !crosses(i, target);
   }
-  const std::vector<std::optional<int>> reached = MonitorDepths(code);
-  for (uint32_t i = first; is_apart && i < code.size(); ++i) {
-    if (reached[i] && IsReturn(code[i].action)) return first;
-  }
-  return code.size();
+  return is_apart && ReachesReturnFrom(code, first) ? first : code.size();
 }
 
-std::vector<bool> FindCovered(const Code& code, bool by_catch_all_only) {
+std::vector<bool> FindCovered(const Code& code) {
   std::vector<int> changes(code.size() + 1);
   for (const Handler& handler : code.handlers) {
-    if (by_catch_all_only && !handler.catches_all) continue;
     ++changes[handler.start];
     --changes[handler.end];
   }
@@ -140,17 +117,6 @@ std::vector<bool> FindCovered(const Code& code, bool by_catch_all_only) {
     is_covered[i] = open > 0;
   }
   return is_covered;
-}
-
-std::vector<bool> FindBareMonitors(const Code& code) {
-  const std::vector<std::optional<int>> depths = MonitorDepths(code);
-  std::vector<bool> is_bare = FindCovered(code, true);
-  for (uint32_t i = 0; i < code.size(); ++i) is_bare[i] = !is_bare[i] && depths[i].value_or(0) > 0;
-  // What we add at the start of a handler leads back into it.
-  for (const Handler& handler : code.handlers) {
-    if (handler.catches_all) is_bare[handler.target] = false;
-  }
-  return is_bare;
 }
 
 }  // namespace vmpulse::jvm::bytecode

@@ -1,4 +1,4 @@
-// Where code can throw, and where the JVM would object to a handler or a call that we add.
+// Where code can throw, and where the JVM would object to a handler that we add.
 #ifndef VMPULSE_JVM_BYTECODE_HAZARDS_H_
 #define VMPULSE_JVM_BYTECODE_HAZARDS_H_
 
@@ -18,11 +18,7 @@ std::vector<bool> FindThrowers(const ClassFile& type, const Method& method, cons
 uint32_t FirstCoverable(const ClassFile& type, const Method& method, const Code& code);
 
 // By instruction, whether one of the method's handlers covers it.
-std::vector<bool> FindCovered(const Code& code, bool by_catch_all_only);
-
-// By instruction, whether it holds a monitor that no handler would release. HotSpot does not
-// compile a method that has a call there.
-std::vector<bool> FindBareMonitors(const Code& code);
+std::vector<bool> FindCovered(const Code& code);
 
 }  // namespace vmpulse::jvm::bytecode
 

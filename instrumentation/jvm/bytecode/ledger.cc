@@ -49,7 +49,7 @@ ClassPlan Ledger::Enter(const ClassFile& type, std::string_view bytes) {
     }
   }
   result.counted = plans.size();
-  const size_t hash = std::hash<std::string_view>()(bytes);
+  const size_t hash = result.hash = std::hash<std::string_view>()(bytes);
 
   const std::lock_guard lock(mutex_);
   result.is_new = !first_by_hash_.contains(hash);

@@ -29,6 +29,7 @@ struct ClassPlan {
   std::vector<int32_t> edits;  // for Rewriter.java
   size_t counted = 0;
   std::vector<SkippedMethod> skipped;
+  size_t hash = 0;  // of the class file
   bool is_new = true;
 };
 

@@ -59,6 +59,13 @@ constexpr bool IsSubroutineCall(uint8_t opcode) {
   return opcode == "jsr"_op || opcode == "jsr_w"_op;
 }
 
+constexpr bool CanEverThrow(uint8_t opcode) {
+  return IsWithin(opcode, "ldc"_op, "ldc2_w"_op) || IsWithin(opcode, "iaload"_op, "saload"_op) ||
+         IsWithin(opcode, "iastore"_op, "sastore"_op) || IsWithin(opcode, "idiv"_op, "ldiv"_op) ||
+         IsWithin(opcode, "irem"_op, "lrem"_op) ||
+         IsWithin(opcode, "getstatic"_op, "multianewarray"_op);
+}
+
 // Of a local variable. `iinc` does both.
 constexpr bool IsLoad(uint8_t opcode) {
   return IsWithin(opcode, "iload"_op, "aload_3"_op) || opcode == "iinc"_op || opcode == "ret"_op;

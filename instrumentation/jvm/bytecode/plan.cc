@@ -6,6 +6,7 @@
 
 #include "jvm/bytecode/growth.h"
 #include "jvm/bytecode/hazards.h"
+#include "jvm/bytecode/monitors.h"
 
 namespace vmpulse::jvm::bytecode {
 namespace {
@@ -36,7 +37,9 @@ class Planner {
     FindHeads();
     can_throw_ = FindThrowers(type, method, code_, is_head_);
     first_covered_ = FirstCoverable(type, method, code_);
-    is_bare_ = FindBareMonitors(code_);
+    for (uint32_t i = 1; i < code_.size(); ++i) {
+      if (WaitsForExit(i)) can_throw_[i + 1] = false;
+    }
   }
 
   Plan Make() && {
@@ -92,6 +95,13 @@ class Planner {
     }
   }
 
+  // Scala ends its handler's range just before it releases a monitor. A head there is counted after
+  // the release, which cannot fail.
+  [[nodiscard]] bool WaitsForExit(uint32_t i) const {
+    return is_head_[i] && !must_count_[i] && IsLoad(code_[i].action) && code_[i].falls_through &&
+           !is_head_[i + 1] && monitors_.AllowCallAfterExit(i + 1) && !monitors_.AllowCallBefore(i);
+  }
+
   void MakeSteps() {
     for (uint32_t i = 0; i < code_.size(); ++i) {
       const bool is_cut = can_throw_[i] && i < first_covered_;
@@ -131,7 +141,7 @@ class Planner {
 
   // In the order of the code, so that those of a handler are a range.
   void NumberThrowSites() {
-    const std::vector<bool> is_covered = FindCovered(code_, false);
+    const std::vector<bool> is_covered = FindCovered(code_);
     for (uint32_t i = 0; i < code_.size(); ++i) {
       sites_before_.push_back(static_cast<int32_t>(throwers_.size()));
       if (!can_throw_[i] || (i < first_covered_ && !is_covered[i])) continue;
@@ -182,12 +192,16 @@ class Planner {
   }
 
   void AddCall(const Edit& edit) {
-    if (is_bare_[edit.position / 2]) throw Skip(Cause::kUnusualCode);
+    if (!monitors_.AllowCallBefore(edit.position / 2)) throw Skip(Cause::kUnusualCode);
     plan_.edits.push_back(edit);
   }
 
   void CountAt(uint32_t head, const Point& point) {
     if (point.end_site == 0) return;
+    if (WaitsForExit(head)) {
+      plan_.edits.push_back(AddCounters(point, After(head + 1), Edit::kCountSite, Short(head)));
+      return;
+    }
     const Edit::Action action = point.is_handler ? Edit::kCatch : Edit::kCountSite;
     AddCall(AddCounters(point, Before(head), action, Short(head)));
   }
@@ -226,13 +240,14 @@ class Planner {
   const ClassFile& type_;
   const Method& method_;
   const Code& code_;
+  const Monitors monitors_{code_};
   uint32_t first_covered_ = 0;
 
   // By instruction.
   std::vector<bool> is_head_;
   std::vector<bool> must_count_;  // if it is a head
   std::vector<bool> can_throw_;
-  std::vector<bool> is_bare_;
+
   std::vector<uint16_t> ways_from_;  // one of them
   std::vector<int32_t> sites_before_;
 

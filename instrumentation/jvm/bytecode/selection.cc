@@ -26,13 +26,17 @@ std::optional<Selection> Selection::Parse(std::string_view list) {
 }
 
 const std::string* Selection::Find(std::string_view class_name) const {
-  const auto found = std::ranges::find_if(names_, [class_name](const std::string& name) {
+  const std::string* longest = nullptr;
+  for (const std::string& name : names_) {
     const std::string_view rest = class_name.substr(std::min(name.size(), class_name.size()));
-    return std::ranges::equal(name, class_name.substr(0, name.size()),
-                              [](char a, char b) { return a == (b == '/' ? '.' : b); }) &&
-           (rest.empty() || rest.front() == '/' || rest.front() == '$');
-  });
-  return found == names_.end() ? nullptr : &*found;
+    if (std::ranges::equal(name, class_name.substr(0, name.size()),
+                           [](char a, char b) { return a == (b == '/' ? '.' : b); }) &&
+        (rest.empty() || rest.front() == '/' || rest.front() == '$') &&
+        (longest == nullptr || name.size() > longest->size())) {
+      longest = &name;
+    }
+  }
+  return longest;
 }
 
 }  // namespace vmpulse::jvm::bytecode

@@ -17,7 +17,7 @@ class Selection {
   // With dots, and without a closing ".*".
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
-  // The first name that takes in this class, which is spelt with slashes. Null if none does.
+  // The longest name that takes in this class, which is spelt with slashes. Null if none does.
   [[nodiscard]] const std::string* Find(std::string_view class_name) const;
 
   bool operator==(const Selection&) const = default;

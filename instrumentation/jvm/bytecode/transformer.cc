@@ -9,9 +9,13 @@
 namespace vmpulse::jvm::bytecode {
 namespace {
 
-void Count(const vmpulse_family_spec& family, std::initializer_list<const char*> labels,
-           size_t amount) {
-  vmpulse_add(vmpulse_counter_get(vmpulse_declare(&family), labels.begin()), amount);
+vmpulse_counter Series(const vmpulse_family_spec& family,
+                       std::initializer_list<const char*> labels) {
+  return vmpulse_counter_get(vmpulse_declare(&family), labels.begin());
+}
+
+vmpulse_counter Rewritten(const std::string& package) {
+  return Series(vocabulary::vmpulse_agent_rewritten_methods_total, {package.c_str()});
 }
 
 std::string WholeClass(std::string_view name) { return MethodLabel(name, "*", ""); }
@@ -33,7 +37,7 @@ std::span<unsigned char> Transformer::OnClassFile(JNIEnv* env, jobject loader, c
   try {
     if (name == nullptr) class_name = type.emplace(bytes).name();
     const std::string package = Admit(class_name);
-    if (package.empty()) return {};
+    if (package.empty()) return Restore(class_name, bytes);
     if (!type) type.emplace(bytes);
     return Rewrite(env, loader, *type, bytes, package);
   } catch (const std::exception& error) {
@@ -65,37 +69,55 @@ std::span<unsigned char> Transformer::Rewrite(JNIEnv* env, jobject loader, const
   const ClassPlan plan = ledger_.Enter(type, bytes);
   const std::span<unsigned char> result =
       plan.edits.empty() ? std::span<unsigned char>() : rewriter_.Rewrite(java, bytes, plan.edits);
+  std::unique_lock lock(mutex_);
+  const bool is_new_to_package = classes_by_package_[package].insert(plan.hash).second;
+  lock.unlock();
+  if (is_new_to_package) vmpulse_add(Rewritten(package), plan.counted);
   if (plan.is_new) {
-    Count(vocabulary::vmpulse_agent_rewritten_methods_total, {package.c_str()}, plan.counted);
     for (const auto& [label, cause] : plan.skipped) CountSkipped(label, cause, 1);
   }
   return result;
 }
 
+// HotSpot keeps a class's original file only while an agent changes it. Without that, the next
+// Select would get one made from the merged constant pool, and each would make that larger.
+std::span<unsigned char> Transformer::Restore(std::string_view class_name, std::string_view bytes) {
+  std::unique_lock lock(mutex_);
+  if (replaced_.Find(class_name) == nullptr) return {};
+  lock.unlock();
+  unsigned char* copy = nullptr;
+  if (vm_.jvmti()->Allocate(static_cast<jlong>(bytes.size()), &copy) != JVMTI_ERROR_NONE) return {};
+  std::ranges::copy(bytes, copy);
+  return {copy, bytes.size()};
+}
+
+uint64_t Transformer::RewrittenIn(const std::string& package) {
+  return vmpulse_counter_value(Rewritten(package));
+}
+
 void Transformer::CountSkipped(const std::string& label, Cause cause, size_t methods) {
   if (methods == 0) return;
-  Count(vocabulary::vmpulse_agent_skipped_methods_total,
-        {skipped_names_.Label(skipped_names_.Find(label).slot), Skip(cause).what()}, methods);
+  vmpulse_add(Series(vocabulary::vmpulse_agent_skipped_methods_total,
+                     {skipped_names_.Label(skipped_names_.Find(label).slot), Skip(cause).what()}),
+              methods);
 }
 
 void Transformer::Select(Java& java, const Selection& selection) {
   std::unique_lock lock(mutex_);
   if (selection == selection_) return;
-  const Selection before = std::exchange(selection_, selection);
+  replaced_ = std::exchange(selection_, selection);
   seen_.emplace();
   lock.unlock();
 
-  // A name that stays at zero is misspelt.
-  for (const std::string& name : selection.names()) {
-    Count(vocabulary::vmpulse_agent_rewritten_methods_total, {name.c_str()}, 0);
-  }
-  vm_.Listen({JVMTI_EVENT_CLASS_FILE_LOAD_HOOK}, !selection.names().empty());
+  for (const std::string& name : selection.names()) Rewritten(name);  // so that a 0 shows
+  vm_.Listen({JVMTI_EVENT_CLASS_FILE_LOAD_HOOK}, true);
   Retransform(java, [&](std::string_view name) {
-    const bool was_selected = before.Find(name) != nullptr;
-    const bool is_selected = selection.Find(name) != nullptr;
-    if (was_selected && is_selected) Admit(name);
-    return was_selected != is_selected;
+    const std::string* before = replaced_.Find(name);
+    return Admit(name) != (before == nullptr ? "" : *before);
   });
+  vm_.Listen({JVMTI_EVENT_CLASS_FILE_LOAD_HOOK}, !selection.names().empty());
+  lock.lock();
+  replaced_ = {};
 }
 
 void Transformer::CatchUp(Java& java) {

@@ -3,7 +3,9 @@
 #define VMPULSE_JVM_BYTECODE_TRANSFORMER_H_
 
 #include <functional>
+#include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -31,11 +33,15 @@ class Transformer {
   // Sees to the classes that were half loaded during Select. Later calls do nothing.
   void CatchUp(Java& java);
 
+  // How many methods, for a name of the selection.
+  static uint64_t RewrittenIn(const std::string& package);
+
  private:
   // The name of the selection that takes the class in, or nothing.
   std::string Admit(std::string_view class_name);
   std::span<unsigned char> Rewrite(JNIEnv* env, jobject loader, const ClassFile& type,
                                    std::string_view bytes, const std::string& package);
+  std::span<unsigned char> Restore(std::string_view class_name, std::string_view bytes);
   void Retransform(Java& java, const std::function<bool(std::string_view)>& is_wanted);
   bool CanRetransform(Java& java, jclass type, std::string_view name);
   void Retransform(std::span<const jclass> classes);
@@ -48,6 +54,8 @@ class Transformer {
 
   std::mutex mutex_;
   Selection selection_;
+  Selection replaced_;  // during Select
+  std::map<std::string, std::set<size_t>> classes_by_package_;
   std::optional<std::set<std::string, std::less<>>> seen_;  // from Select until CatchUp
 };
 

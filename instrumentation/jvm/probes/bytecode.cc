@@ -66,6 +66,19 @@ class Bytecode : public Probe {
 
   void PollAtExit(Java& /*java*/) override {
     publisher_.Publish(context_.options.max_methods(), true);
+    Report report;
+    for (const std::string& name : context_.options.bytecode.names()) {
+      if (bytecode::Transformer::RewrittenIn(name) > 0) continue;
+      report.Problem(Reason::kBadOption, "bytecode found no method to count in " + name);
+    }
+    report.Print();
+  }
+
+  void Describe(Report& report) const override {
+    for (const std::string& name : context_.options.bytecode.names()) {
+      report.Note("bytecode: " + std::to_string(bytecode::Transformer::RewrittenIn(name)) +
+                  " methods of " + name + " so far");
+    }
   }
 
  private:

@@ -14,6 +14,7 @@
 #include "jvm/native/native_methods.h"
 #include "jvm/options.h"
 #include "jvm/probes/blocking.h"
+#include "jvm/report.h"
 #include "jvm/vm.h"
 
 namespace vmpulse::jvm {
@@ -61,6 +62,9 @@ class Probe {
   [[nodiscard]] virtual bool IsUrgent() const { return false; }
   virtual void Poll(Java& /*java*/) {}
   virtual void PollAtExit(Java& java) { Poll(java); }
+
+  // What `vmpulse attach` should say of it, beyond that it runs.
+  virtual void Describe(Report& /*report*/) const {}
 };
 
 std::unique_ptr<Probe> MakeMonitors(Context& context);

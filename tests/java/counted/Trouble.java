@@ -42,6 +42,7 @@ public final class Trouble implements IntUnaryOperator {
       case 5:
         return locked(n % 5 == 0 ? null : new Object(), n);
       case 6:
+        leaveEarly(n % 4 == 0 ? null : this, n);
         return 1 + lockedMethod(n);
       case 7:
         return resources(n);
@@ -88,6 +89,19 @@ public final class Trouble implements IntUnaryOperator {
       }
       Thread.yield();
       return 7 / (n % 7);
+    }
+  }
+
+  /** The return splits the range of the outer handler, inside the monitor. */
+  private void leaveEarly(Object lock, int n) {
+    try {
+      synchronized (lock) {
+        if (n % 3 == 0)
+          return;
+        field++;
+      }
+    } catch (RuntimeException e) {
+      field--;
     }
   }
 

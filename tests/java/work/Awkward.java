@@ -53,6 +53,51 @@ public final class Awkward implements Opcodes {
     divisions(0).accept(m);
   }
 
+  /** As scalac has it: the branches join after the handler's range, and before the release. */
+  static void scalaMonitor(MethodVisitor m) {
+    Label start = new Label();
+    Label join = new Label();
+    Label handler = new Label();
+    m.visitTryCatchBlock(start, join, handler, null);
+    m.visitLdcInsn("lock");
+    m.visitInsn(DUP);
+    m.visitVarInsn(ASTORE, 1);
+    m.visitInsn(MONITORENTER);
+    m.visitLabel(start);
+    m.visitVarInsn(ILOAD, 0);
+    m.visitJumpInsn(IFEQ, join);
+    m.visitIntInsn(BIPUSH, 100);
+    m.visitVarInsn(ILOAD, 0);
+    m.visitInsn(ICONST_3);
+    m.visitInsn(IREM);
+    m.visitInsn(IDIV);
+    m.visitVarInsn(ISTORE, 0);
+    m.visitLabel(join);
+    m.visitVarInsn(ALOAD, 1);
+    m.visitInsn(MONITOREXIT);
+    divisions(1).accept(m);
+    m.visitLabel(handler);
+    m.visitVarInsn(ALOAD, 1);
+    m.visitInsn(MONITOREXIT);
+    m.visitInsn(ATHROW);
+  }
+
+  /** As javac had it before 1.4, but for the handler. */
+  private static void subroutineMonitor(MethodVisitor m) {
+    Label release = new Label();
+    m.visitLdcInsn("lock");
+    m.visitInsn(DUP);
+    m.visitVarInsn(ASTORE, 1);
+    m.visitInsn(MONITORENTER);
+    m.visitJumpInsn(JSR, release);
+    divisions(0).accept(m);
+    m.visitLabel(release);
+    m.visitVarInsn(ASTORE, 2);
+    m.visitVarInsn(ALOAD, 1);
+    m.visitInsn(MONITOREXIT);
+    m.visitVarInsn(RET, 2);
+  }
+
   public static void limits() throws Exception {
     byte[] file = new Assembled("Limits", V1_8)
                       .method(ACC_STATIC, "small", "(I)I", divisions(900))
@@ -65,6 +110,11 @@ public final class Awkward implements Opcodes {
     Threads.say("limits", Counted.instanceOf(file, false).applyAsInt(1));
     Threads.say(
         "closed", Counted.instanceOf(new Assembled("Closed", V1_8).calling(), true).applyAsInt(7));
+
+    byte[] old = new Assembled("Old", V1_2)
+                     .method(ACC_STATIC, "locked", "(I)I", Awkward::subroutineMonitor)
+                     .calling("locked");
+    Counted.instanceOf(old, false).applyAsInt(1);
 
     byte[] future = new Assembled("Future", V1_8).calling();
     future[7] = 120;

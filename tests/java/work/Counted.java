@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import vmpulse.asm.Opcodes;
 
 /** Runs the programs of the package counted, and prints their results. */
@@ -58,6 +59,12 @@ public final class Counted {
       Assembled type = new Assembled("Random" + i, i % 3 == 0 ? Opcodes.V1_5 : Opcodes.V1_8);
       random.add(instanceOf(type.atRandom(new Random(seed * 1000L + i)), false));
     }
+    IntUnaryOperator scala =
+        instanceOf(new Assembled("Scala", Opcodes.V1_8)
+                       .method(Opcodes.ACC_STATIC, "locked", "(I)I", Awkward::scalaMonitor)
+                       .calling("locked"),
+            false);
+    PROGRAMS.put("scala", rounds -> IntStream.range(0, rounds).map(scala).sum());
     PROGRAMS.put("trouble", new Trouble());
     PROGRAMS.put("operations", new Operations());
     PROGRAMS.put("random", rounds -> {
