@@ -93,6 +93,19 @@ TEST_P(BytecodeOptions, ExactExceptionsLeaveOutWhatCountingThrowsOn) {
   EXPECT_EQ(throws("bytecode=counted"), throws(""));
 }
 
+TEST_P(BytecodeOptions, ARunReportsHotMethodsHotLoopsAndPairs) {
+  const Result result =
+      Execute(Vmpulse({"run", "--agent-options", "bytecode=counted", "--", JavaOf(jdk())}) +
+                  SubjectArguments(),
+              "Counted.load 1 0\nCounted.run operations 500\n");
+  EXPECT_EQ(result.status, 0);
+  for (const char* table :
+       {"Hot methods.* 500 [^\n]*counted.Operations.copy",
+        "Hot loops.* 4,000 [^\n]*counted.Operations.copy", "superinstructions.* iinc +goto"}) {
+    EXPECT_THAT(result.errors, testing::ContainsRegex(table));
+  }
+}
+
 TEST_P(BytecodeOptions, ANameThatMatchesNothingIsPointedOut) {
   ObservedJvm jvm(GetParam());
   EXPECT_THAT(jvm.Attach("bytecode=Subject:cuonted").output, HasSubstr(": 0 methods of cuonted"));

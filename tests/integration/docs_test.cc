@@ -33,6 +33,7 @@ value `unspecified`. **From** says what else does:
 |---|---|
 | JVM | An untouched HotSpot JVM, on the versions and collectors in [jvm.md](jvm.md) |
 | agent | [The JVM agent](agent.md) |
+| bytecode | The agent, when it [counts bytecodes](bytecode.md) |
 | table, event, collector | The helpers for [tables](vm-authors.md#opcodes-and-local-variables), [named events](vm-authors.md#named-events) and [collectors](vm-authors.md#collectors) |
 | library, exporter | Those two themselves |
 | VM | Nothing else: only a VM that counts it |
@@ -79,8 +80,12 @@ std::vector<Supplier> Suppliers() {
     }
   }
   for (const std::string& name : of_exporter) of_jvms.erase(name);
+  const Names of_bytecode = WordsIn("instrumentation/jvm/bytecode");
+  Names of_agent = WordsIn("instrumentation/jvm");
+  for (const std::string& name : of_bytecode) of_agent.erase(name);
   return {{"JVM", of_jvms},
-          {"agent", WordsIn("instrumentation/jvm")},
+          {"agent", of_agent},
+          {"bytecode", of_bytecode},
           {"table", WordsIn("instrumentation/toolkit", "tables.cc")},
           {"event", WordsIn("instrumentation/toolkit", "events.cc")},
           {"collector", WordsIn("instrumentation/toolkit", "collector.cc")},
