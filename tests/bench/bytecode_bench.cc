@@ -56,12 +56,13 @@ void MeasureH2(const Plan& plan) {
     for (size_t i = 0; i < jvms.size(); ++i) {
       seconds[i] += jvms[i].CpuSeconds();
       variants[i].ratios.push_back(seconds[i] / seconds[0]);
+      if (i > 0) fmt::print("  {}: {:.2f}x\n", variants[i].title, variants[i].ratios.back());
     }
   }
   for (const Variant& variant : std::span(variants).subspan(1)) {
     const Estimate ratio = GeometricMean(variant.ratios);
-    fmt::print("{}: {:.2f}x CPU ({:.2f} to {:.2f}){}\n  groups: {:.2f}\n", variant.title,
-               ratio.mean, ratio.low, ratio.high, variant.target, fmt::join(variant.ratios, " "));
+    fmt::print("{}: {:.2f}x CPU ({:.2f} to {:.2f}){}\n", variant.title, ratio.mean, ratio.low,
+               ratio.high, variant.target);
   }
 }
 
