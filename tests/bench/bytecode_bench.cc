@@ -49,6 +49,7 @@ void MeasureH2(const Plan& plan) {
     }
     // From the first slice to the last, so that what is polled meanwhile counts.
     std::vector<double> seconds;
+    seconds.reserve(jvms.size());
     for (const Workload& jvm : jvms) seconds.push_back(-jvm.CpuSeconds());
     for (size_t slice = 0; std::cmp_less(slice, plan.slices); ++slice) {
       for (size_t i = 0; i < jvms.size(); ++i) jvms[(slice + i) % jvms.size()].RunSlice();
