@@ -29,7 +29,7 @@ add_library(vmpulse_jvm_base STATIC
   labels/names.cc
   native/handle_table.cc
   options.cc)
-target_link_libraries(vmpulse_jvm_base PUBLIC vmpulse_format)
+target_link_libraries(vmpulse_jvm_base PUBLIC vmpulse_format vmpulse_static)
 
 add_library(vmpulse_jvm MODULE
   agent.cc
@@ -73,7 +73,7 @@ add_library(vmpulse_jvm MODULE
   readings.cc
   report.cc
   vm.cc)
-target_link_libraries(vmpulse_jvm PRIVATE jdk_headers vmpulse_jvm_base vmpulse_static ${CMAKE_DL_LIBS})
+target_link_libraries(vmpulse_jvm PRIVATE jdk_headers vmpulse_jvm_base ${CMAKE_DL_LIBS})
 target_compile_definitions(vmpulse_jvm PRIVATE VMPULSE_VERSION="${PROJECT_VERSION}")
 # As in the JVM, so that profilers and crash reports can see through the agent's frames.
 target_compile_options(vmpulse_jvm_base PUBLIC -fno-omit-frame-pointer)
