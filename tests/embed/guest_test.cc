@@ -41,6 +41,13 @@ void DeclareMuch() {
   for (int i = 0; i < 8000; ++i) family.With(std::string(900, 'x') + std::to_string(i)).Add();
 }
 
+void ServeMuch() {
+  DeclareMuch();
+  vmpulse_serve(kAnyPort);
+  AnnouncePort();
+  Pause();
+}
+
 TEST(Guest, ChangesNoSignalsActionAndItsThreadsTakeNone) {
   RunVm([] {
     const auto signals = [] {
@@ -66,12 +73,7 @@ TEST(Guest, ChangesNoSignalsActionAndItsThreadsTakeNone) {
 }
 
 TEST(Guest, SurvivesClientsThatHangUpInTheMiddleOfAReply) {
-  ForkedVm vm("", [] {
-    DeclareMuch();
-    vmpulse_serve(kAnyPort);
-    AnnouncePort();
-    Pause();
-  });
+  ForkedVm vm("", ServeMuch);
   const int port = PortOf(vm);
   for (int i = 0; i < 8; ++i) AskOn(Connect(port));
   EXPECT_EQ(Occurrences(TextAt(port), "\ncalls_total{"), 8000);
@@ -190,12 +192,7 @@ TEST(Guest, AForkLeavesAloneAFileThatHasTheNumberOfAnOldListener) {
 
 TEST(Guest, TheVmMayExitInTheMiddleOfScrapes) {
   for (int round = 0; round < 5; ++round) {
-    ForkedVm vm("", [] {
-      DeclareMuch();
-      vmpulse_serve(kAnyPort);
-      AnnouncePort();
-      Pause();
-    });
+    ForkedVm vm("", ServeMuch);
     const int port = PortOf(vm);
     std::array<UniqueFd, 8> connections;
     for (UniqueFd& connection : connections) AskOn(connection = Connect(port));
