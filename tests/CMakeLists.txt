@@ -95,9 +95,10 @@ add_suite(unit
 target_link_libraries(unit_tests PRIVATE rapidcheck vmpulse_jvm_base)
 add_dependencies(unit_tests java_subject)
 
+add_subdirectory(fuzz)
+
 if(NOT VMPULSE_SANITIZE)
   add_suite(integration
-    integration/bad_files_test.cc
     integration/basic_auth_test.cc
     integration/commands_test.cc
     integration/container_test.cc
@@ -134,8 +135,10 @@ if(NOT VMPULSE_SANITIZE)
     agent/stress_test.cc)
   add_dependencies(agent_tests deleter java_subject maker rival stepper vmpulse vmpulse_jvm)
 
+  add_subdirectory(bench)
   add_subdirectory(embed)
   add_subdirectory(example)
+  add_subdirectory(faults)
   add_subdirectory(packaging)
   add_subdirectory(report)
 
@@ -157,18 +160,4 @@ if(NOT VMPULSE_SANITIZE)
     deploy/pod_test.cc)
   target_link_libraries(deploy_tests PRIVATE civetweb nlohmann_json::nlohmann_json yaml-cpp)
   add_dependencies(deploy_tests deleter java_subject maker)
-
-  add_executable(agent_bench bench/agent_bench.cc bench/profile.cc)
-  target_link_libraries(agent_bench PRIVATE test_support CLI11::CLI11)
-  add_dependencies(agent_bench java_subject maker vmpulse vmpulse_jvm)
-  add_executable(bytecode_bench bench/bytecode_bench.cc)
-  target_link_libraries(bytecode_bench PRIVATE test_support CLI11::CLI11)
-  add_dependencies(bytecode_bench java_subject vmpulse vmpulse_jvm)
-  add_executable(peer_bench bench/peer_bench.cc)
-  target_link_libraries(peer_bench PRIVATE test_support benchmark::benchmark)
-  add_executable(opcode_bench bench/opcode_bench.cc)
-  target_link_libraries(opcode_bench PRIVATE test_support)
-  add_executable(footprint_bench bench/footprint_bench.cc)
-  target_link_libraries(footprint_bench PRIVATE test_support)
-  add_dependencies(footprint_bench java_subject vmpulse)
 endif()

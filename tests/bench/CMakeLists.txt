@@ -1,0 +1,12 @@
+function(add_bench name)
+  add_executable(${name}_bench ${name}_bench.cc ${ARGN})
+  target_link_libraries(${name}_bench PRIVATE test_support CLI11::CLI11)
+  add_dependencies(${name}_bench java_subject maker vmpulse vmpulse_jvm)
+endfunction()
+
+add_bench(agent profile.cc)
+add_bench(bytecode)
+add_bench(footprint)
+add_bench(opcode)
+add_bench(peer)
+target_link_libraries(peer_bench PRIVATE benchmark::benchmark)
