@@ -28,9 +28,15 @@ if(NOT EXISTS "${CIVETWEB_SOURCE_DIR}/src/civetweb.c")
     "scripts/fetch-civetweb gets it and needs no root. Elsewhere, unpack civetweb 1.16 or later "
     "and pass -DCIVETWEB_SOURCE_DIR=FOLDER.")
 endif()
+# It has no call that gives a connection's socket.
+set(civetweb_source ${PROJECT_BINARY_DIR}/civetweb_with_socket.c)
+file(CONFIGURE OUTPUT ${civetweb_source} CONTENT [[
+#include "@CIVETWEB_SOURCE_DIR@/src/civetweb.c"
+int vmpulse_socket_of(const struct mg_connection* connection) { return connection->client.sock; }
+]])
 # add_civetweb(TARGET DEFINITION...)
 function(add_civetweb target)
-  add_library(${target} STATIC ${CIVETWEB_SOURCE_DIR}/src/civetweb.c)
+  add_library(${target} STATIC ${civetweb_source})
   target_include_directories(${target} SYSTEM PUBLIC ${CIVETWEB_SOURCE_DIR}/include)
   target_compile_definitions(${target} PRIVATE ${ARGN} NO_CACHING NO_CGI NO_FILES USE_IPV6
     MG_BUF_LEN=1024  # scratch space on the stack of each of 64 threads; no limit on requests

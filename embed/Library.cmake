@@ -6,6 +6,7 @@ set(borrowed
   exposition/writer.cc
   http/metrics_route.cc
   http/negotiation.cc
+  http/outbox.cc
   http/server.cc
   model/merge.cc
   model/metric_builder.cc

@@ -83,8 +83,8 @@ target_link_libraries(vmpulse_security
   PRIVATE PkgConfig::crypt PkgConfig::re2)
 
 add_library(vmpulse_http STATIC
-  http/guard.cc http/landing_page.cc http/metrics_route.cc http/negotiation.cc http/routes.cc
-  http/server.cc)
+  http/guard.cc http/landing_page.cc http/metrics_route.cc http/negotiation.cc http/outbox.cc
+  http/routes.cc http/server.cc)
 target_link_libraries(vmpulse_http
   PUBLIC vmpulse_security vmpulse_scrape
   PRIVATE civetweb PkgConfig::deflate)

@@ -82,6 +82,7 @@ add_suite(unit
   unit/library_switches_test.cc
   unit/library_threads_test.cc
   unit/library_values_test.cc
+  unit/outbox_test.cc
   unit/perfdata_test.cc
   unit/scraper_test.cc
   unit/segment_reader_test.cc
@@ -135,6 +136,7 @@ if(NOT VMPULSE_SANITIZE)
     agent/stress_test.cc)
   add_dependencies(agent_tests deleter java_subject maker rival stepper vmpulse vmpulse_jvm)
 
+  pkg_check_modules(prometheus_pull REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
   add_subdirectory(bench)
   add_subdirectory(embed)
   add_subdirectory(example)

@@ -87,6 +87,9 @@ int Serve(const Flags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
 #ifdef M_ARENA_MAX
   mallopt(M_ARENA_MAX, 1);  // or every thread that ever scraped would keep a heap of its own
+  // Left to itself glibc raises both, and then keeps the memory of large replies.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 20);
 #endif
 
   ConfigureLog(LogLevel::kError, flags.log_format.value_or(LogFormat::kText));

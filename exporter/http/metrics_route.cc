@@ -2,12 +2,21 @@
 
 #include <libdeflate.h>
 
+#include <chrono>
 #include <new>
+#include <string>
 #include <utility>
 
 #include "http/negotiation.h"
 
 namespace vmpulse::http {
+namespace {
+
+constexpr Outbox::Limits kLimits{.capacity = size_t{8} << 20,
+                                 .grace = std::chrono::seconds(2),
+                                 .patience = std::chrono::seconds(10)};
+
+}  // namespace
 
 // One is kept between scrapes, because fresh pages cost more than filling them does.
 struct MetricsRoute::Workspace {
@@ -29,29 +38,48 @@ struct MetricsRoute::Workspace {
   [[nodiscard]] bool IsOversized() const { return text.capacity() > 4 * text.size() + (1 << 20); }
 };
 
-MetricsRoute::MetricsRoute(Scrape scrape) : scrape_(std::move(scrape)) {}
+MetricsRoute::MetricsRoute(Scrape scrape)
+    : scrape_(std::move(scrape)), plain_(kLimits), gzipped_(kLimits) {}
 
 MetricsRoute::~MetricsRoute() = default;
 
 void MetricsRoute::Serve(const Exchange& exchange) {
-  std::unique_ptr<Workspace> workspace;
-  {
-    const std::scoped_lock lock(mutex_);
-    workspace = spare_ ? std::move(spare_) : std::make_unique<Workspace>();
-  }
-
   const ExpositionRequest request{ChooseFormat(exchange.Header("Accept")),
                                   RequestedNames(exchange.query())};
-  workspace->text.Truncate(0);
-  scrape_(request, workspace->text);
-
-  // Compressing and sending happen outside the scrape, so a slow client delays no other.
-  std::vector<Exchange::Field> fields = {{"Vary", "Accept, Accept-Encoding"}};
   const bool gzip = AcceptsGzip(exchange.Header("Accept-Encoding"));
-  if (gzip) fields.push_back({"Content-Encoding", "gzip"});
-  exchange.Respond(200, ContentType(request.format),
-                   gzip ? workspace->Gzip() : workspace->text.view(), std::move(fields));
+  std::unique_ptr<Workspace> workspace;
+  std::string compressed;
+  const auto make = [&] {
+    workspace = Borrow();
+    scrape_(request, workspace->text);
+    if (!gzip) return workspace->text.size();
+    compressed = workspace->Gzip();
+    GiveBack(std::move(workspace), request);
+    return compressed.size();
+  };
+  // It leaves no memory in use, since the outbox then counts none.
+  const auto send = [&] {
+    std::vector<Exchange::Field> fields = {{"Vary", "Accept, Accept-Encoding"}};
+    if (gzip) fields.push_back({"Content-Encoding", "gzip"});
+    const std::string body = std::move(compressed);
+    exchange.Respond(200, ContentType(request.format), gzip ? body : workspace->text.view(),
+                     std::move(fields));
+    if (!gzip) GiveBack(std::move(workspace), request);
+  };
+  if (!(gzip ? gzipped_ : plain_).Deliver(make, send, [&exchange] { exchange.CutOff(); })) {
+    exchange.Respond(503, kPlainText, "Too many clients are waiting for the metrics.\n");
+  }
+}
 
+std::unique_ptr<MetricsRoute::Workspace> MetricsRoute::Borrow() {
+  const std::scoped_lock lock(mutex_);
+  if (!spare_) return std::make_unique<Workspace>();
+  spare_->text.Truncate(0);
+  return std::move(spare_);
+}
+
+void MetricsRoute::GiveBack(std::unique_ptr<Workspace> workspace,
+                            const ExpositionRequest& request) {
   const std::scoped_lock lock(mutex_);
   if (!workspace->IsOversized() || !request.names.empty()) spare_ = std::move(workspace);
 }

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "exposition/writer.h"
+#include "http/outbox.h"
 #include "http/server.h"
 
 namespace vmpulse::http {
@@ -25,7 +26,15 @@ class MetricsRoute {
  private:
   struct Workspace;
 
+  std::unique_ptr<Workspace> Borrow();
+  void GiveBack(std::unique_ptr<Workspace> workspace, const ExpositionRequest& request);
+
   Scrape scrape_;
+
+  // Apart, so that Prometheus, which takes gzip, does not queue behind replies ten times as large.
+  Outbox plain_;
+  Outbox gzipped_;
+
   std::mutex mutex_;
   std::unique_ptr<Workspace> spare_;
 };

@@ -2,6 +2,8 @@
 
 #include <civetweb.h>
 #include <fmt/format.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <strings.h>
 #include <sys/socket.h>
 
@@ -13,6 +15,8 @@
 
 #include "base/log.h"
 #include "base/unique_fd.h"
+
+extern "C" int vmpulse_socket_of(const mg_connection* connection);  // see cmake/Dependencies.cmake
 
 namespace vmpulse::http {
 namespace {
@@ -54,6 +58,11 @@ bool Send(mg_connection* connection, std::string_view body) {
   return true;
 }
 
+// civetweb writes each line of the head by itself. While corked, they wait to fill a packet.
+void SetCorked(const mg_connection* connection, int is_corked) {
+  setsockopt(vmpulse_socket_of(connection), IPPROTO_TCP, TCP_CORK, &is_corked, sizeof is_corked);
+}
+
 std::string_view OrEmpty(const char* text) { return text == nullptr ? "" : text; }
 
 }  // namespace
@@ -84,6 +93,12 @@ std::string Exchange::Header(const char* name) const {
 
 void Exchange::CloseAfterwards() const { mg_disable_connection_keep_alive(connection_); }
 
+void Exchange::CutOff() const {
+  const linger reset{.l_onoff = 1, .l_linger = 0};
+  setsockopt(vmpulse_socket_of(connection_), SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+  shutdown(vmpulse_socket_of(connection_), SHUT_RDWR);
+}
+
 void Exchange::Respond(int status, std::string_view content_type, std::string_view body,
                        std::vector<Field> fields) const {
   const std::string length = std::to_string(body.size());
@@ -96,8 +111,10 @@ void Exchange::Respond(int status, std::string_view content_type, std::string_vi
   for (const auto& [name, value] : fields) {
     mg_response_header_add(connection_, name, value.data(), static_cast<int>(value.size()));
   }
+  SetCorked(connection_, 1);
   const bool sent =
       mg_response_header_send(connection_) == 0 && (method() == "HEAD" || Send(connection_, body));
+  SetCorked(connection_, 0);
   if (!sent) CloseAfterwards();
 }
 

@@ -44,6 +44,9 @@ class Exchange {
 
   void CloseAfterwards() const;
 
+  // From any thread: makes Respond return, and has the kernel drop what it has not yet sent.
+  void CutOff() const;
+
   // Leaves out the body for HEAD.
   void Respond(int status, std::string_view content_type, std::string_view body,
                std::vector<Field> fields = {}) const;

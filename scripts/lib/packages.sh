@@ -45,7 +45,7 @@ need_release_tools() {
 }
 
 need_test_tools() {
-  need_release_tools "${test_libraries[@]}" apache2-utils iproute2 locales musl-tools \
+  need_release_tools "${test_libraries[@]}" apache2-utils curl iproute2 locales musl-tools \
     openssl python3-prometheus-client
   fill_cache prometheus unpack prometheus
   fill_cache jars-2 fetch_jars

@@ -1,5 +1,3 @@
-pkg_check_modules(prometheus_pull REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
-
 # A program apart, since prometheus-cpp brings the system's civetweb and the tests link their own.
 add_executable(exposer_vm exposer_vm.cc)
 target_include_directories(exposer_vm PRIVATE ..)

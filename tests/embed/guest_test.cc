@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "embed/fixture.h"
+#include "support/connection.h"
 
 namespace vmpulse::test {
 namespace {
@@ -22,13 +23,6 @@ uint64_t SignalSet(const fs::path& task, const std::string& name) {
   uint64_t set = 0;
   EXPECT_TRUE(RE2::PartialMatch(Contents(task / "status"), name + ":\t(\\w+)", RE2::Hex(&set)));
   return set & ~(uint64_t{3} << 31);  // 32 and 33 are libc's own
-}
-
-UniqueFd Connect(int port) {
-  UniqueFd fd(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  sockaddr_in address{AF_INET, htons(static_cast<uint16_t>(port)), {htonl(INADDR_LOOPBACK)}, {}};
-  EXPECT_EQ(connect(fd.get(), reinterpret_cast<sockaddr*>(&address), sizeof address), 0);
-  return fd;
 }
 
 void AskOn(const UniqueFd& connection) {

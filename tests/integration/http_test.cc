@@ -9,6 +9,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "support/connection.h"
 #include "support/expectations.h"
 #include "support/exporter.h"
 #include "support/hand_made_segment.h"
@@ -34,15 +35,6 @@ class Http : public testing::Test {
   Http() { folder_.Write("a.vmpulse", Contents(Fixture("segment-v1.vmpulse"))); }
 
   [[nodiscard]] Command Flags() const { return Searching(folder_.path(), folder_.path()); }
-
-  static UniqueFd Connect(const Exporter& exporter) {
-    const std::string& address = exporter.address();
-    const auto port = static_cast<uint16_t>(std::stoi(address.substr(address.find(':') + 1)));
-    const sockaddr_in peer{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
-    UniqueFd fd(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    EXPECT_EQ(connect(fd.get(), reinterpret_cast<const sockaddr*>(&peer), sizeof peer), 0);
-    return fd;
-  }
 
   Scratch folder_;
 };
@@ -89,7 +81,7 @@ TEST_F(Http, HeadGivesTheLengthAndNoBodyOnAConnectionThatStaysOpen) {
   Exporter exporter(Flags());
   const std::string path = "/metrics?name[]=vmpulse_vm_up";
   const std::string body = exporter.Get(path).body;
-  const UniqueFd connection = Connect(exporter);
+  const UniqueFd connection = Connect(PortOf(exporter.address()));
   dprintf(
       connection.get(),
       "HEAD http://%s%s HTTP/1.1\r\nHost: a\r\n\r\nGET /-/ready HTTP/1.1\r\nHost: a\r\nConnection: "
@@ -168,7 +160,7 @@ TEST_F(Http, APortInUseStopsStartUpWithTheAddress) {
 TEST_F(Http, SigtermEndsItCleanlyDespiteIdleClientsWhoDoNotStopAScrape) {
   Exporter exporter(Flags());
   std::vector<UniqueFd> idle(50);
-  for (UniqueFd& connection : idle) connection = Connect(exporter);
+  for (UniqueFd& connection : idle) connection = Connect(PortOf(exporter.address()));
   EXPECT_EQ(exporter.Get("/metrics").status, 200);
   exporter.Signal(SIGTERM);
   EXPECT_EQ(exporter.Wait(), 0);

@@ -1,0 +1,108 @@
+#include "http/outbox.h"
+
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <deque>
+#include <semaphore>
+#include <stdexcept>
+#include <thread>
+#include <vector>
+
+#include "support/child.h"
+
+namespace vmpulse::test {
+namespace {
+
+using http::Outbox;
+using namespace std::chrono_literals;
+
+// A request whose client takes nothing, until it is told to or cut off.
+class SlowClient {
+ public:
+  SlowClient(Outbox& outbox, size_t size)
+      : thread_([this, &outbox, size] {
+          outbox.Deliver([size] { return size; },
+                         [this] {
+                           is_sending_ = true;
+                           done_.acquire();
+                         },
+                         [this] {
+                           was_cut_off_ = true;
+                           done_.release();
+                         });
+        }) {}
+  ~SlowClient() { Finish(); }
+  SlowClient(const SlowClient&) = delete;
+  SlowClient& operator=(const SlowClient&) = delete;
+
+  void Finish() { done_.release(); }
+  [[nodiscard]] bool AwaitSending() const {
+    return Eventually([this] { return is_sending_.load(); });
+  }
+  [[nodiscard]] bool is_sending() const { return is_sending_; }
+  [[nodiscard]] bool was_cut_off() const { return was_cut_off_; }
+
+ private:
+  std::atomic<bool> is_sending_ = false;
+  std::atomic<bool> was_cut_off_ = false;
+  std::counting_semaphore<> done_{0};
+  std::jthread thread_;
+};
+
+bool DeliverAtOnce(Outbox& outbox) {
+  return outbox.Deliver([] { return size_t{1}; }, [] {}, [] {});
+}
+
+TEST(Outbox, WhileThereIsRoomNobodyIsCutOff) {
+  Outbox outbox({.capacity = 100, .grace = 0s, .patience = 1min});
+  const SlowClient slow(outbox, 99);
+  ASSERT_TRUE(slow.AwaitSending());
+  EXPECT_TRUE(DeliverAtOnce(outbox));
+  EXPECT_FALSE(slow.was_cut_off());
+}
+
+TEST(Outbox, OnlyAsManyOfTheOldestAreCutOffAsMakeRoom) {
+  Outbox outbox({.capacity = 100, .grace = 1ms, .patience = 1min});
+  std::deque<SlowClient> slow;
+  for (const size_t size : {10, 30, 50, 40}) {
+    ASSERT_TRUE(slow.emplace_back(outbox, size).AwaitSending());
+  }
+  EXPECT_TRUE(DeliverAtOnce(outbox));
+  std::vector<bool> cut_off;
+  for (const SlowClient& client : slow) cut_off.push_back(client.was_cut_off());
+  EXPECT_THAT(cut_off, testing::ElementsAre(true, true, false, false));
+}
+
+TEST(Outbox, TheNewestRequestGoesFirst) {
+  Outbox outbox({.capacity = 1, .grace = 1h, .patience = 1min});
+  SlowClient first(outbox, 1);
+  ASSERT_TRUE(first.AwaitSending());
+  const SlowClient second(outbox, 1);
+  ASSERT_TRUE(Eventually([&] { return outbox.waiting() == 1; }));
+  const SlowClient third(outbox, 1);
+  ASSERT_TRUE(Eventually([&] { return outbox.waiting() == 2; }));
+  first.Finish();
+  ASSERT_TRUE(third.AwaitSending());
+  EXPECT_FALSE(second.is_sending());
+}
+
+TEST(Outbox, ARequestGivesUpRatherThanCutOffAReplyInItsGrace) {
+  Outbox outbox({.capacity = 1, .grace = 1h, .patience = 10ms});
+  const SlowClient slow(outbox, 1);
+  ASSERT_TRUE(slow.AwaitSending());
+  EXPECT_FALSE(DeliverAtOnce(outbox));
+  EXPECT_FALSE(slow.was_cut_off());
+  EXPECT_EQ(outbox.waiting(), 0);
+}
+
+TEST(Outbox, AnExceptionFreesTheTurnAndTheRoom) {
+  Outbox outbox({.capacity = 1, .grace = 1h, .patience = 10ms});
+  const auto fail = []() -> size_t { throw std::runtime_error("failed"); };
+  EXPECT_THROW(outbox.Deliver(fail, [] {}, [] {}), std::runtime_error);
+  EXPECT_THROW(outbox.Deliver([] { return size_t{1}; }, fail, [] {}), std::runtime_error);
+  EXPECT_TRUE(DeliverAtOnce(outbox));
+}
+
+}  // namespace
+}  // namespace vmpulse::test
