@@ -2,11 +2,9 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <chrono>
-#include <thread>
 
 #include "bench/profile.h"
-#include "bench/statistics.h"
+#include "bench/verdict.h"
 #include "bench/workload.h"
 #include "support/exporter.h"
 #include "support/observed_jvm.h"
@@ -26,7 +24,7 @@ struct Plan {
   int switches = 400;
   std::string options;
   std::vector<std::string> workloads = {"h2", "tomcat"};
-  std::vector<std::string> parts = {"total", "switching", "shares", "events", "start"};
+  std::vector<std::string> parts = {"total", "switching", "shares", "events"};
 };
 
 Command Java(const Plan& plan) { return {JavaOf(plan.jdk), "-Xms512m", "-Xmx512m"}; }
@@ -37,11 +35,7 @@ void Switch(const Jvm& jvm, const std::string& options) {
 }
 
 void PrintVerdict(const std::string& what, const Estimate& ratio) {
-  const char* verdict = ratio.high <= kTarget ? "met"
-                        : ratio.low > kTarget ? "MISSED"
-                                              : "INSIDE THE INTERVAL";
-  fmt::print("{}: {:.3f}x CPU ({:.3f} to {:.3f}); target {}x: {}\n", what, ratio.mean, ratio.low,
-             ratio.high, kTarget, verdict);
+  fmt::print("{}: CPU {}\n", what, AtMost(ratio, kTarget));
 }
 
 // Each JVM compiles its code a little differently, so the pair of JVMs is the unit of the interval.
@@ -145,42 +139,6 @@ void MeasureEvents(const Plan& plan) {
   MeasurePoll(plan);
 }
 
-// The heap is touched beforehand, so that what the garbage happens to reach does not count.
-void MeasureStart(const Plan& plan) {
-  const Scratch scratch("/dev/shm");
-  const std::string address = FreeAddress();
-  const std::string config = scratch.Write("jmx.yml", "excludeObjectNames: ['*:*']\n");
-  const std::map<std::string, std::string> flags = {
-      {"bare", "-Dnothing"},
-      {"vmpulse", AgentFlag("interval=20ms,dir=" + scratch.path())},
-      {"jmx_exporter",
-       "-javaagent:" + Jar("jmx_prometheus_javaagent") + "=" + address + ":" + config}};
-  std::map<std::string, std::vector<double>> milliseconds;
-  std::map<std::string, std::vector<double>> mebibytes;
-  for (int i = 0; i < plan.pairs; ++i) {
-    for (const auto& [name, flag] : flags) {
-      const auto start = std::chrono::steady_clock::now();
-      Jvm jvm({JavaOf(plan.jdk), "-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch", flag});
-      milliseconds[name].push_back(
-          std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-              .count());
-      for (int k = 0; k < 50; ++k) {
-        jvm.Do("allocate 50 1000");
-        if (name == "jmx_exporter") HttpClient().Request("http://" + address + "/metrics");
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-      }
-      mebibytes[name].push_back(jvm.Mebibytes("VmRSS"));
-    }
-  }
-  fmt::print("Added to the {:.0f} ms before main, and to {:.0f} MiB resident:\n",
-             Median(milliseconds["bare"]), Median(mebibytes["bare"]));
-  for (const char* name : {"vmpulse", "jmx_exporter"}) {
-    fmt::print("  {:13} {:.0f} ms, {:.1f} MiB\n", name,
-               Median(milliseconds[name]) - Median(milliseconds["bare"]),
-               Median(mebibytes[name]) - Median(mebibytes["bare"]));
-  }
-}
-
 int Run(int argc, char** argv) {
   Plan plan;
   CLI::App app("What the agent costs a JVM.");
@@ -191,7 +149,7 @@ int Run(int argc, char** argv) {
   app.add_option("--slices", plan.slices, "Slices measured")->check(CLI::Range(1, 100'000));
   app.add_option("--switches", plan.switches, "Pairs of slices, for switching")
       ->check(CLI::Range(2, 100'000));
-  app.add_option("--options", plan.options, "The agent's, except for switching and start");
+  app.add_option("--options", plan.options, "The agent's, except for switching");
   app.add_option("--workloads", plan.workloads)->check(CLI::IsMember(Plan().workloads));
   app.add_option("--parts", plan.parts)->check(CLI::IsMember(Plan().parts));
   CLI11_PARSE(app, argc, argv);
@@ -200,7 +158,6 @@ int Run(int argc, char** argv) {
   fmt::print("The agent on JDK {}\n", plan.jdk);
   for (const std::string& part : plan.parts) {
     if (part == "events") MeasureEvents(plan);
-    if (part == "start") MeasureStart(plan);
     for (const std::string& name : plan.workloads) {
       if (part == "total") MeasureTotal(plan, name);
       if (part == "switching") MeasureSwitching(plan, name);

@@ -17,6 +17,7 @@
 #include <vector>
 #include <vmpulse/vmpulse.hpp>
 
+#include "bench/series.h"
 #include "catalog/specs.h"
 #include "scrape/scraper.h"
 #include "support/scratch.h"
@@ -24,8 +25,7 @@
 namespace vmpulse::test {
 namespace {
 
-constexpr int kFamilies = 100;
-constexpr int kSeriesPerFamily = 1000;
+constexpr Shape kShape{.families = 100, .series_per_family = 1000};
 
 struct Comparison {
   std::string title;
@@ -145,22 +145,6 @@ void RegisterLookUps(prometheus::Registry& registry) {
   });
 }
 
-// The same families, labels and values on both sides. Ours also get vm and pid.
-void Fill(prometheus::Registry& registry) {
-  for (int f = 0; f < kFamilies; ++f) {
-    const std::string name = fmt::format("bench_family_{}_events_total", f);
-    const auto ours = DeclareCounter(name.c_str(), "Events.", "class", "path");
-    auto& theirs = prometheus::BuildCounter().Name(name).Help("Events.").Register(registry);
-    for (int s = 0; s < kSeriesPerFamily; ++s) {
-      const std::string class_name = fmt::format("com.example.service.Class{}", s / 2);
-      const char* path = s % 2 == 0 ? "fast" : "slow";
-      const auto amount = static_cast<uint32_t>(f * 7919 + s * 104729);
-      ours.With(class_name, path).Add(amount);
-      theirs.Add({{"class", class_name}, {"path", path}}).Increment(amount);
-    }
-  }
-}
-
 int Run(int argc, char** argv) {
   const Scratch folder("/dev/shm");
   setenv("VMPULSE_DIR", folder.path().c_str(), 1);
@@ -170,7 +154,8 @@ int Run(int argc, char** argv) {
   RegisterObservations(registry, "repeating", 64);
   RegisterObservations(registry, "random", 1 << 18);
   RegisterLookUps(registry);
-  Fill(registry);
+  FillSegment(kShape);
+  FillRegistry(kShape, registry);
 
   config::Settings settings;
   settings.paths = {std::vector{folder.path()}, std::vector<std::string>{}, false};
@@ -179,7 +164,7 @@ int Run(int argc, char** argv) {
   Buffer text;
   scraper.Scrape({}, text);
   const auto lines = std::ranges::count(text.view(), '\n');
-  if (lines < int64_t{kFamilies} * kSeriesPerFamily) return 1;
+  if (lines < int64_t{kShape.families} * kShape.series_per_family) return 1;
 
   benchmark::RegisterBenchmark("scrape", [&](benchmark::State& state) {
     while (state.KeepRunning()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <vector>
 
@@ -33,6 +34,18 @@ inline Estimate GeometricMean(std::vector<double> ratios) {
   for (double& ratio : ratios) ratio = std::log(ratio);
   const Estimate logs = Mean(ratios);
   return {std::exp(logs.mean), std::exp(logs.low), std::exp(logs.high)};
+}
+
+// Of each value of `a` to the one at the same place in `b`.
+inline Estimate Ratio(std::vector<double> a, const std::vector<double>& b) {
+  std::ranges::transform(a, b, a.begin(), std::divides());
+  return GeometricMean(a);
+}
+
+// The least value that at least this share of them do not exceed.
+inline double Quantile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values.at(static_cast<size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1);
 }
 
 inline double Median(std::vector<double> values) {
