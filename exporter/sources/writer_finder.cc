@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <set>
 
 #include "sources/containers.h"
 
@@ -55,6 +56,16 @@ std::optional<WriterProcess> WriterFinder::Find(const Identity& identity, const 
   if (identity.pid == 0) return std::nullopt;
   if (auto writer = Confirm(Process(static_cast<int>(identity.pid)), identity, file)) return writer;
 
+  const Clues& clues = CluesFor(identity.pid);
+  for (const uint64_t clue : {uint64_t{file.st_ino}, identity.start_ticks}) {
+    for (auto [suspect, end] = clues.equal_range(clue); suspect != end; ++suspect) {
+      if (auto writer = Confirm(suspect->second, identity, file)) return writer;
+    }
+  }
+  return std::nullopt;
+}
+
+const WriterFinder::Clues& WriterFinder::CluesFor(uint32_t inner_pid) {
   if (!by_inner_pid_) {
     by_inner_pid_.emplace();
     for (const Process& process : Process::All()) {
@@ -62,11 +73,18 @@ std::optional<WriterProcess> WriterFinder::Find(const Identity& identity, const 
       if (status) by_inner_pid_->emplace(status->inner_pid, process);
     }
   }
-  const auto [first, end] = by_inner_pid_->equal_range(identity.pid);
-  for (auto candidate = first; candidate != end; ++candidate) {
-    if (auto writer = Confirm(candidate->second, identity, file)) return writer;
+  const auto [known, is_new] = clues_.try_emplace(inner_pid);
+  if (!is_new) return known->second;
+  for (auto [suspect, end] = by_inner_pid_->equal_range(inner_pid); suspect != end; ++suspect) {
+    const Process& process = suspect->second;
+    std::set<uint64_t> numbers;
+    if (const auto stat = process.ReadStat()) numbers.insert(stat->start_ticks);
+    if (const auto files = process.MappedFiles()) {
+      for (const Process::Mapping& mapping : *files) numbers.insert(mapping.inode);
+    }
+    for (const uint64_t number : numbers) known->second.emplace(number, process);
   }
-  return std::nullopt;
+  return known->second;
 }
 
 }  // namespace vmpulse

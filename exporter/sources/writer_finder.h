@@ -29,7 +29,13 @@ class WriterFinder {
   std::optional<WriterProcess> Find(const Identity& identity, const struct stat& file);
 
  private:
+  // By each number that could tie a process to a file: its start time, and the inodes that it maps.
+  using Clues = std::unordered_multimap<uint64_t, Process>;
+
+  const Clues& CluesFor(uint32_t inner_pid);
+
   std::optional<std::unordered_multimap<uint32_t, Process>> by_inner_pid_;
+  std::unordered_map<uint32_t, Clues> clues_;  // every container has a process 1
 };
 
 }  // namespace vmpulse
