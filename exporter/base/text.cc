@@ -28,6 +28,9 @@ bool IsControl(uint32_t code, Whitespace whitespace) {
 }  // namespace
 
 std::string Printable(std::string_view bytes, Whitespace whitespace) {
+  if (std::ranges::all_of(bytes, [](char c) { return c >= ' ' && c <= '~'; })) {
+    return std::string(bytes);
+  }
   std::string out;
   out.reserve(bytes.size());
   const char* place = bytes.data();

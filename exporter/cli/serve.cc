@@ -87,6 +87,7 @@ int Serve(const Flags& flags) {
   std::signal(SIGPIPE, SIG_IGN);
 #ifdef M_ARENA_MAX
   mallopt(M_ARENA_MAX, 1);  // or every thread that ever scraped would keep a heap of its own
+  mallopt(M_MXFAST, 0);     // each scrape would merge the small blocks of the last one
   // Left to itself glibc raises both, and then keeps the memory of large replies.
   mallopt(M_MMAP_THRESHOLD, 1 << 20);
   mallopt(M_TRIM_THRESHOLD, 1 << 20);

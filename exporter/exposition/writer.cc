@@ -23,6 +23,7 @@ class LineWriter {
  public:
   LineWriter(std::string_view name, std::string_view suffix, std::string_view labels, Buffer& out)
       : out_(out) {
+    start_.reserve(name.size() + suffix.size() + 1 + labels.size());
     start_.append(name).append(suffix).append("{").append(labels);
   }
 
@@ -99,15 +100,10 @@ void WriteComments(const MetricFamily& family, Format format, Buffer& out) {
   const bool is_text = format == Format::kText;
   std::string_view name = family.name();
   if (!is_text) name = segment::Stem(name, family.type());
-  std::string text;
-  if (!family.help().empty()) {
-    text.append("# HELP ").append(name).append(" ");
-    text.append(EscapedHelp(family, format)).append("\n");
-  }
+  const auto write = [&out](const auto&... pieces) { (out.Append(pieces), ...); };
+  if (!family.help().empty()) write("# HELP ", name, " ", EscapedHelp(family, format), "\n");
   const bool as_gauge = is_text && family.type() == Type::kInfo;
-  text.append("# TYPE ").append(name).append(" ");
-  text.append(as_gauge ? "gauge" : TypeName(family.type())).append("\n");
-  out.Append(text);
+  write("# TYPE ", name, " ", as_gauge ? "gauge" : TypeName(family.type()), "\n");
 }
 
 bool IsRequested(const MetricFamily& family, const std::set<std::string>& names) {
@@ -124,6 +120,7 @@ std::string_view ContentType(Format format) {
 }
 
 std::string EscapedHelp(const MetricFamily& family, Format format) {
+  if (strpbrk(family.help().c_str(), "\\\"\n") == nullptr) return family.help();
   std::string text;
   for (const char c : family.help()) {
     if (c == '"' && format == Format::kText) {

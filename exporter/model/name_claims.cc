@@ -20,6 +20,7 @@ std::vector<std::string> ClaimedNames(std::string_view name, Type type) {
 
 bool NameClaims::Claim(std::string_view name, Type type) {
   const Holder holder{name, TypeName(type)};
+  if (Documented().Holds(holder)) return true;
   std::vector<std::string> names = ClaimedNames(name, type);
   if (!Documented().Allows(names, holder) || !Allows(names, holder)) return false;
   Take(std::move(names), holder);
@@ -40,6 +41,11 @@ const NameClaims& NameClaims::Documented() {
     return claims;
   }();
   return documented;
+}
+
+bool NameClaims::Holds(const Holder& holder) const {
+  const auto held = holders_.find(holder.name);
+  return held != holders_.end() && held->second == holder;
 }
 
 bool NameClaims::Allows(const std::vector<std::string>& names, const Holder& holder) const {

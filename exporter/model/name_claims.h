@@ -2,6 +2,7 @@
 #ifndef VMPULSE_MODEL_NAME_CLAIMS_H_
 #define VMPULSE_MODEL_NAME_CLAIMS_H_
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -27,11 +28,16 @@ class NameClaims {
     bool operator==(const Holder&) const = default;
   };
 
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
   static const NameClaims& Documented();
+  [[nodiscard]] bool Holds(const Holder& holder) const;
   [[nodiscard]] bool Allows(const std::vector<std::string>& names, const Holder& holder) const;
   void Take(std::vector<std::string> names, const Holder& holder);
 
-  std::unordered_map<std::string, Holder> holders_;
+  std::unordered_map<std::string, Holder, Hash, std::equal_to<>> holders_;
 };
 
 }  // namespace vmpulse

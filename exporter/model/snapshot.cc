@@ -64,7 +64,7 @@ void Snapshot::AddOwned(MetricSet metrics, std::string_view vm_labels) {
 }
 
 Snapshot::Verdict Snapshot::Judge(const MetricFamily& family) {
-  const auto [known, is_new] = verdicts_.try_emplace({family.name(), family.type()});
+  const auto [known, is_new] = verdicts_[family.type()].try_emplace(family.name());
   if (!is_new) return known->second;
   if (!settings_.families.Accepts(family.name())) return known->second = Verdict::kExclude;
   const bool claimed = claims_.Claim(family.name(), family.type());

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "config/settings.h"
@@ -45,7 +46,7 @@ class Snapshot {
   Families families_;
   std::deque<MetricSet> owned_;
   NameClaims claims_;
-  std::map<std::pair<std::string_view, Type>, Verdict> verdicts_;
+  std::map<Type, std::unordered_map<std::string_view, Verdict>> verdicts_;
 };
 
 }  // namespace vmpulse

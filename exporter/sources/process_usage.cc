@@ -52,8 +52,7 @@ std::optional<int64_t> DescriptorLimit(const Process& process) {
 ProcessUsage ReadUsage(const Process& process, const Process::Stat& stat) {
   ProcessUsage usage{.cpu_seconds = static_cast<double>(stat.cpu_ticks) /
                                     static_cast<double>(sysconf(_SC_CLK_TCK)),
-                     .open_fds = CountDescriptors(process),
-                     .max_fds = DescriptorLimit(process)};
+                     .open_fds = CountDescriptors(process)};
   ReadMemory(process, usage);
   return usage;
 }
@@ -68,7 +67,7 @@ MetricSet ReadProcessMetrics(const Process& process, const Process::Stat& stat) 
   out.Put(vocabulary::vmpulse_process_major_page_faults_total, stat.major_faults);
   out.Put(vocabulary::vmpulse_process_threads, stat.threads);
   out.Put(vocabulary::vmpulse_process_open_fds, usage.open_fds);
-  out.Put(vocabulary::vmpulse_process_max_fds, usage.max_fds);
+  out.Put(vocabulary::vmpulse_process_max_fds, DescriptorLimit(process));
   return std::move(out).Finish();
 }
 

@@ -16,7 +16,6 @@ struct ProcessUsage {
   std::optional<int64_t> resident_bytes;
   std::optional<int64_t> anonymous_bytes;
   std::optional<int64_t> open_fds;
-  std::optional<int64_t> max_fds;
 };
 
 ProcessUsage ReadUsage(const Process& process, const Process::Stat& stat);

@@ -82,7 +82,7 @@ bool SeriesKey::Matches(const char* stored) const {
     const uint32_t handle = __atomic_load_n(&slot.handle, __ATOMIC_ACQUIRE);
     if (handle == 0) return 0;
     if (slot.hash == key.hash() && slot.stored_size == key.stored_size() &&
-        key.Matches(slot.stored)) {
+        key.Matches(first_key_ + slot.offset)) {
       return handle;
     }
   }
@@ -105,7 +105,10 @@ bool SeriesIndex::MakeRoom() {
 }
 
 void SeriesIndex::Insert(const SeriesKey& key, const char* stored, uint32_t handle) {
-  Place(*table_.load(std::memory_order_relaxed), {handle, key.hash(), key.stored_size(), stored});
+  static_assert(kMaxFileBytes <= UINT32_MAX);
+  if (first_key_ == nullptr) first_key_ = stored;
+  Place(*table_.load(std::memory_order_relaxed),
+        {handle, key.hash(), key.stored_size(), static_cast<uint32_t>(stored - first_key_)});
   ++size_;
 }
 
@@ -115,7 +118,7 @@ void SeriesIndex::Place(Table& table, const Slot& slot) {
   Slot& empty = table.slots[i];
   empty.hash = slot.hash;
   empty.stored_size = slot.stored_size;
-  empty.stored = slot.stored;
+  empty.offset = slot.offset;
   __atomic_store_n(&empty.handle, slot.handle, __ATOMIC_RELEASE);
 }
 

@@ -44,7 +44,7 @@ class SeriesIndex {
   // Makes sure that the next Insert has a slot. False when out of memory.
   bool MakeRoom();
 
-  // `stored` is where the key was stored; it stays there.
+  // `stored` is where the key was stored; it stays there. Keys come in the order of their addresses.
   void Insert(const SeriesKey& key, const char* stored, uint32_t handle);
 
  private:
@@ -52,7 +52,7 @@ class SeriesIndex {
     uint32_t handle;  // 0 while empty; stored last, with release
     uint32_t hash;
     uint32_t stored_size;
-    const char* stored;
+    uint32_t offset;  // of its key, from first_key_
   };
   struct Table {
     Table* outgrown;  // never freed, since a reader may still be in it
@@ -63,6 +63,7 @@ class SeriesIndex {
   static void Place(Table& table, const Slot& slot);
 
   std::atomic<Table*> table_ = nullptr;
+  const char* first_key_ = nullptr;
   size_t size_ = 0;
 };
 
