@@ -144,6 +144,28 @@ TEST(Docs, EveryProbeIsInTheManualAndEveryOptionInTheHelp) {
   }
 }
 
+// They stand in headings and at the start of table rows, with an ellipsis for what varies.
+TEST(Docs, EveryMessageOnTheTroubleshootingPageIsInTheSource) {
+  std::string source;
+  for (const char* folder : {"exporter", "instrumentation/jvm"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(SourcePath(folder))) {
+      if (entry.path().extension() == ".cc") source += Contents(entry.path());
+    }
+  }
+  RE2::GlobalReplace(&source, R"("\n\s*")", "");  // a literal that goes on in the next line
+  const std::string page = Contents(SourcePath("docs/troubleshooting.md"));
+  re2::StringPiece rest = page;
+  int pieces = 0;
+  for (std::string line; RE2::FindAndConsume(&rest, R"(\n(?:###|\|) (`[^|\n]*`))", &line);) {
+    RE2::GlobalReplace(&line, "`, `|…", "`");
+    for (const std::string_view piece : Split(line, "`")) {
+      EXPECT_NE(source.find(Trim(piece)), std::string::npos) << piece;
+      ++pieces;
+    }
+  }
+  EXPECT_GE(pieces, 40);
+}
+
 TEST(Docs, TheLibraryGuideShowsTheExampleThatIsCompiled) {
   EXPECT_THAT(Contents(SourcePath("docs/library.md")),
               testing::HasSubstr(Contents(SourcePath("instrumentation/examples/hello.c"))));
