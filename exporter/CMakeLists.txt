@@ -18,6 +18,7 @@ add_library(vmpulse_model STATIC
 target_link_libraries(vmpulse_model PUBLIC vmpulse_config vmpulse_format)
 
 add_library(vmpulse_sources STATIC
+  sources/allowance.cc
   sources/containers.cc
   sources/file_view.cc
   sources/hotspot/collections.cc
@@ -40,7 +41,7 @@ add_library(vmpulse_sources STATIC
   sources/table_view.cc
   sources/vm_file.cc
   sources/writer_finder.cc)
-target_link_libraries(vmpulse_sources PUBLIC vmpulse_model)
+target_link_libraries(vmpulse_sources PUBLIC vmpulse_model PRIVATE PkgConfig::re2)
 
 add_library(vmpulse_attach STATIC
   attach/attach.cc attach/listener.cc attach/staging.cc attach/target.cc)

@@ -1,5 +1,7 @@
 #include "sources/inventory.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstring>
 #include <set>
@@ -8,6 +10,8 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "catalog/vocabulary.h"
+#include "model/roster.h"
+#include "model/series_limit.h"
 #include "sources/join.h"
 
 namespace vmpulse {
@@ -15,6 +19,11 @@ namespace {
 
 // Below this size a bad file is simply tried again each time.
 constexpr off_t kCostlyBytes = off_t{1} << 20;
+
+constexpr size_t kMaxVms = 4096;
+
+// Its path and identity, and the series of its process and its status.
+constexpr size_t kBytesPerFile = 8192;
 
 // Adds the time until the end of its scope to a source's duration.
 class Stopwatch {
@@ -56,10 +65,25 @@ bool IsOfAgent(const VmFile& file) {
                             &MetricFamily::name) > 0;
 }
 
+bool IsDead(const VmFile& file) { return file.life().liveness == Liveness::kDead; }
+
+// The living keep their places, and then the latest of the dead.
+void LimitVms(Findings& findings) {
+  std::vector<Vm>& vms = findings.vms;
+  if (vms.size() <= kMaxVms) return;
+  std::ranges::sort(vms, Precedes);
+  const Unreadable error(Fault::kTooManyVms,
+                         fmt::format("there are more than the limit of {} VMs", kMaxVms));
+  for (; vms.size() > kMaxVms; vms.pop_back()) {
+    findings.problems.push_back({vms.back().parts.front().source, vms.back().files.front(), error});
+  }
+}
+
 }  // namespace
 
 Findings Inventory::Refresh(const config::Settings& settings) {
-  ++round_;
+  if (++round_ == 1) allowed_ = Allowance::OfThisProcess();
+  series_limit_ = settings.vms.series_limit;
   Findings findings;
   const bool in_containers = SearchesContainers(settings.paths);
   std::vector<Container> containers;
@@ -70,7 +94,7 @@ Findings Inventory::Refresh(const config::Settings& settings) {
 
   for (const Source source : {Source::kSegment, Source::kPerfData}) {
     const Stopwatch stopwatch(findings, source);
-    UpdateOpenFiles(source);
+    UpdateOpenFiles(source, findings.problems);
     Search search(
         source, [&](const Candidate& file) { Visit(source, file, findings.problems); },
         findings.problems);
@@ -83,11 +107,11 @@ Findings Inventory::Refresh(const config::Settings& settings) {
     // Only now, so that the list of processes is younger than every new file.
     WriterFinder finder;
     for (const auto& [file, container] : std::exchange(arrivals_, {})) {
-      file->FindWriter(finder, container, in_containers);
-      files_.push_back(file);
+      if (!file->is_abandoned()) file->FindWriter(finder, container, in_containers);
     }
     ForgetMissing(settings.paths);
     findings.vms = Assemble(settings.vms.grace_period);
+    LimitVms(findings);
     findings.efforts.at(static_cast<size_t>(Source::kProcess)).success =
         Process::Self().Namespace("pid") != 0;
   }
@@ -96,14 +120,20 @@ Findings Inventory::Refresh(const config::Settings& settings) {
 
 // A file that has gone bad is dropped here. The search then finds it as a new one, and either
 // reports it or finds that another VM has taken it over.
-void Inventory::UpdateOpenFiles(Source source) {
+void Inventory::UpdateOpenFiles(Source source, std::vector<Problem>& problems) {
+  Recount();
   for (const std::shared_ptr<VmFile>& file : files_) {
+    if (file->source() != source) continue;
+    const size_t others = spent_.bytes - CostOf(*file);
     try {
-      if (file->source() == source) file->Update();
+      file->Update();
     } catch (const Unreadable&) {
       file->Abandon();
     }
+    spent_.bytes = others + CostOf(*file);
+    MakeRoom(problems);
   }
+  Recount();
 }
 
 void Inventory::Visit(Source source, const Candidate& candidate, std::vector<Problem>& problems) {
@@ -114,26 +144,93 @@ void Inventory::Visit(Source source, const Candidate& candidate, std::vector<Pro
   // While a file is open, its inode number cannot pass to another.
   const bool unchanged =
       IsUnchanged(std::exchange(entry.status, candidate.status), candidate.status);
-  const bool is_known = entry.file ? entry.file->is_open() || unchanged
-                                   : entry.error && entry.error->fault() != Fault::kSystem &&
-                                         unchanged && candidate.status.st_size > kCostlyBytes;
+  const bool is_known =
+      entry.file ? entry.file->is_open() || unchanged : unchanged && !IsWorthRetrying(entry);
   if (!is_known) Open(source, candidate, entry);
   if (entry.error) problems.push_back({source, candidate.path, *entry.error});
+  MakeRoom(problems);
+}
+
+// Of a file that has not changed.
+bool Inventory::IsWorthRetrying(const Entry& entry) const {
+  if (!entry.error || entry.error->fault() == Fault::kSystem) return true;
+  if (entry.error->fault() != Fault::kNoMemory) return entry.status.st_size <= kCostlyBytes;
+  return spent_.bytes + CostOf(entry.wanted) <= allowed_.bytes;
 }
 
 void Inventory::Open(Source source, const Candidate& candidate, Entry& entry) {
   entry.error.reset();
   entry.pid_in_name = ParseNumber<uint32_t>(candidate.name).value_or(0);
   try {
-    auto file = std::make_shared<VmFile>(source, candidate.Open(), candidate.path, round_);
+    UniqueFd fd = candidate.Open();
+    if (spent_.descriptors >= allowed_.descriptors &&
+        ProbeLiveness(source, fd.get()).liveness != Liveness::kDead) {
+      throw Unreadable(
+          Fault::kSystem,
+          fmt::format("the limit on open files leaves room for only {} files of live VMs",
+                      allowed_.descriptors));
+    }
+    auto file =
+        std::make_shared<VmFile>(source, std::move(fd), candidate.path, round_, allowed_.bytes);
     if (entry.file && entry.file->identity().instance == file->identity().instance) return;
     entry.file = file;
-    arrivals_.push_back({std::move(file), candidate.container});
+    files_.push_back(file);
+    spent_.bytes += CostOf(*file);
+    if (IsDead(*file)) {
+      // At once, because that closes it. A dead VM needs no list of processes.
+      WriterFinder unused;
+      file->FindWriter(unused, candidate.container, candidate.container.has_value());
+    } else {
+      ++spent_.descriptors;
+      arrivals_.push_back({std::move(file), candidate.container});
+    }
   } catch (const Unreadable& error) {
     entry.file.reset();
+    entry.wanted = {.kept = allowed_.bytes};
     if (error.fault() != Fault::kMissing && !IsOfStartingJvm(source, candidate, error.fault())) {
       entry.error = error;
     }
+  }
+}
+
+size_t Inventory::CostOf(const Footprint& footprint) const {
+  return kBytesPerFile + footprint.kept +
+         std::min({footprint.text, footprint.longest_line * series_limit_, kMaxBytesPerVm});
+}
+
+size_t Inventory::CostOf(const VmFile& file) const {
+  return file.has_expired() ? 0 : CostOf(file.footprint());
+}
+
+void Inventory::Recount() {
+  spent_ = {};
+  for (const std::shared_ptr<VmFile>& file : files_) {
+    spent_.bytes += CostOf(*file);
+    spent_.descriptors += file->is_open() ? 1 : 0;
+  }
+}
+
+// The largest file goes, so that it keeps no small one out. No live VM goes for a dead one's sake.
+void Inventory::MakeRoom(std::vector<Problem>& problems) {
+  for (; spent_.bytes > allowed_.bytes; Recount()) {
+    size_t of_living = 0;
+    for (const auto& file : files_) of_living += IsDead(*file) ? 0 : CostOf(*file);
+    const bool dead_must_go = of_living <= allowed_.bytes;
+    const std::shared_ptr<VmFile> largest = std::ranges::max(files_, {}, [&](const auto& file) {
+      return std::pair(IsDead(*file) == dead_must_go ? CostOf(*file) : 0, file->seniority());
+    });
+
+    const Unreadable error = Unreadable::NoMemory(allowed_.bytes);
+    bool awaits_visit = false;
+    for (auto& [id, entry] : entries_) {
+      if (entry.file != largest) continue;
+      entry.file.reset();
+      entry.error = error;
+      entry.wanted = largest->footprint();
+      awaits_visit = entry.last_seen != round_;
+    }
+    if (!awaits_visit) problems.push_back({largest->source(), largest->path(), error});
+    largest->Abandon();
   }
 }
 
@@ -163,7 +260,7 @@ std::vector<Vm> Inventory::Assemble(std::chrono::milliseconds grace_period) {
   for (const auto& file : files_) files.push_back(file.get());
 
   const auto is_past_grace = [earliest = VmFile::Clock::now() - grace_period](const VmFile* file) {
-    return file->life().liveness == Liveness::kDead && file->died_at() <= earliest;
+    return IsDead(*file) && file->died_at() <= earliest;
   };
   std::vector<Vm> vms;
   for (const FilesOfVm& group : JoinByProcess(std::move(files))) {

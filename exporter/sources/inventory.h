@@ -14,6 +14,7 @@
 
 #include "config/settings.h"
 #include "model/vm.h"
+#include "sources/allowance.h"
 #include "sources/containers.h"
 #include "sources/problem.h"
 #include "sources/search.h"
@@ -46,6 +47,7 @@ class Inventory {
     struct stat status;
     std::shared_ptr<VmFile> file;
     std::optional<Unreadable> error;
+    Footprint wanted;  // if it was refused for lack of memory
     uint64_t last_seen = 0;
     uint32_t pid_in_name = 0;
   };
@@ -54,13 +56,21 @@ class Inventory {
     std::optional<Process> container;
   };
 
-  void UpdateOpenFiles(Source source);
+  void UpdateOpenFiles(Source source, std::vector<Problem>& problems);
   void Visit(Source source, const Candidate& candidate, std::vector<Problem>& problems);
+  [[nodiscard]] bool IsWorthRetrying(const Entry& entry) const;
   void Open(Source source, const Candidate& candidate, Entry& entry);
+  [[nodiscard]] size_t CostOf(const Footprint& footprint) const;
+  [[nodiscard]] size_t CostOf(const VmFile& file) const;
+  void Recount();
+  void MakeRoom(std::vector<Problem>& problems);
   void ForgetMissing(const config::PathSettings& paths);
   std::vector<Vm> Assemble(std::chrono::milliseconds grace_period);
 
   uint64_t round_ = 0;
+  size_t series_limit_ = 0;
+  Allowance allowed_{};
+  Allowance spent_{};
 
   ContainerFinder containers_;
   std::map<std::pair<Source, FileId>, Entry> entries_;

@@ -19,7 +19,7 @@ constexpr std::string_view kRestartOrRemove = "Restart its VM, or remove the fil
 constexpr std::string_view kKeepApart = "Give the VMs' files a folder of their own.";
 
 // In the order of enum Fault.
-constexpr std::array<FaultText, 11> kFaultTexts = {{
+constexpr std::array<FaultText, 13> kFaultTexts = {{
     {"permission", "Run vmpulse as the VM's user or as root. For a segment, its group is enough."},
     {"missing", "Check the path."},
     {"not_a_file", kKeepApart},
@@ -30,6 +30,8 @@ constexpr std::array<FaultText, 11> kFaultTexts = {{
     {"damaged", kRestartOrRemove},
     {"version", "Read it with a newer vmpulse, on the kind of machine that wrote it."},
     {"too_large", "Remove what no VM wrote."},
+    {"too_large", "Give the exporter more memory, or have the VM count fewer series."},
+    {"too_large", "Spread the VMs over several folders, each with an exporter of its own."},
     {"system", "Check the exporter's limits and the file system."},
 }};
 
@@ -51,6 +53,12 @@ Unreadable Unreadable::FromErrno(int error) {
     default:
       return {Fault::kSystem, ErrorText(error)};
   }
+}
+
+Unreadable Unreadable::NoMemory(size_t allowed_bytes) {
+  return {Fault::kNoMemory, fmt::format("its series do not fit in the {} MiB of memory that all "
+                                        "VMs share",
+                                        allowed_bytes >> 20)};
 }
 
 std::string Problem::ToString() const {

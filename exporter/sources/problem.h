@@ -2,6 +2,7 @@
 #ifndef VMPULSE_SOURCES_PROBLEM_H_
 #define VMPULSE_SOURCES_PROBLEM_H_
 
+#include <cstddef>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -21,6 +22,8 @@ enum class Fault {
   kDamaged,
   kUnknownVersion,
   kTooLarge,
+  kNoMemory,
+  kTooManyVms,
   kSystem,
 };
 
@@ -32,6 +35,7 @@ class Unreadable : public std::runtime_error {
  public:
   Unreadable(Fault fault, const std::string& cause) : std::runtime_error(cause), fault_(fault) {}
   static Unreadable FromErrno(int error);
+  static Unreadable NoMemory(size_t allowed_bytes);
 
   [[nodiscard]] Fault fault() const { return fault_; }
 

@@ -26,6 +26,14 @@ struct Identity {
   bool exited = false;  // on purpose
 };
 
+// About how much memory a file takes, in bytes.
+struct Footprint {
+  size_t kept = 0;  // between scrapes
+  size_t text = 0;  // in a reply, if no series is left out
+  size_t longest_line = 0;
+};
+inline constexpr size_t kMaxFootprint = size_t{1} << 30;
+
 // Follows one VM's file. It may keep what it has parsed, so every call must get the same file.
 class Reader {
  public:
@@ -36,10 +44,12 @@ class Reader {
 
   [[nodiscard]] const Identity& identity() const { return identity_; }
   [[nodiscard]] const MetricSet& metrics() const { return metrics_; }
+  [[nodiscard]] const Footprint& footprint() const { return footprint_; }
 
  protected:
   Identity identity_;
   MetricSet metrics_;
+  Footprint footprint_;
 };
 
 }  // namespace vmpulse

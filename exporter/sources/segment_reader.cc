@@ -19,12 +19,24 @@ namespace {
 using segment::Header;
 using segment::RecordKind;
 
-// Rendered, so with label names and escapes, which can make it far larger than the file.
-constexpr size_t kMaxLabelBytes = size_t{256} << 20;
 constexpr size_t kMaxDescriptorBytes = size_t{64} << 10;
 
-// Tables can make many series of few bytes. With this, the limit on labels bounds those too.
-constexpr size_t kBytesPerTableSeries = 48;
+// Beyond their text and cells, and with what a snapshot needs for them.
+constexpr size_t kBytesPerFamily = 512;
+constexpr size_t kBytesPerSeries = 48;
+constexpr size_t kBytesPerLine = 32;
+
+void RequireAtMost(size_t count, size_t limit, std::string_view what) {
+  if (count <= limit) return;
+  throw Unreadable(Fault::kTooLarge,
+                   fmt::format("it has more than the limit of {} {}", limit, what));
+}
+
+std::string_view TakeText(RecordCursor& cursor, size_t limit, std::string_view what) {
+  const std::string_view text = cursor.TakeString(SIZE_MAX);
+  RequireAtMost(text.size(), limit, what);
+  return text;
+}
 
 Identity IdentityOf(const Header& header) {
   return {
@@ -83,6 +95,9 @@ void SegmentReader::ReadHeader(FileView& file) {
   const auto header = file.Copy<Header>(0);
   if (parsed_ == 0) {
     parsed_ = header.header_size;
+    std::string label;
+    AppendLabel(label, "vm", IdentityOf(header).name);
+    line_bytes_ = kBytesPerLine + label.size();
   } else if (header.instance != identity_.instance) {
     Damaged("it was overwritten");
   }
@@ -120,7 +135,8 @@ void SegmentReader::ReadRecords(const FileView& file) {
 void SegmentReader::ReadFamily(std::string_view record) {
   RecordCursor cursor(record);
   const auto family = cursor.Take<segment::FamilyRecord>();
-  if (family_indices_.size() == segment::kMaxFamilies) Damaged("it has too many families");
+  RequireAtMost(family_indices_.size() + 1, segment::kMaxFamilies, "families");
+  Keep(kBytesPerFamily + record.size());
   std::optional<size_t>& index = family_indices_.emplace_back();
   if (cursor.ok() && !segment::IsKnown(family.type)) return;
   if (family.label_count > segment::kMaxLabels || family.bound_count > segment::kMaxBounds) {
@@ -129,10 +145,12 @@ void SegmentReader::ReadFamily(std::string_view record) {
 
   std::vector<double> bounds(family.bound_count);
   for (double& bound : bounds) bound = cursor.Take<double>();
-  const std::string_view name = cursor.TakeString(segment::kMaxNameBytes);
-  const std::string_view help = cursor.TakeString(segment::kMaxHelpBytes);
+  const std::string_view name = TakeText(cursor, segment::kMaxNameBytes, "bytes in a name");
+  const std::string_view help = TakeText(cursor, segment::kMaxHelpBytes, "bytes of help");
   std::vector<std::string_view> labels(family.label_count);
-  for (std::string_view& label : labels) label = cursor.TakeString(segment::kMaxNameBytes);
+  for (std::string_view& label : labels) {
+    label = TakeText(cursor, segment::kMaxNameBytes, "bytes in a name");
+  }
   if (!cursor.ok()) Damaged("a family's text does not fit");
 
   if (segment::IsValidFamilyName(name, family.type) && !segment::IsReservedFamilyName(name) &&
@@ -155,14 +173,17 @@ void SegmentReader::ReadSeries(std::string_view record) {
   MetricFamily& family = metrics_.families[*index];
   std::array<std::string_view, segment::kMaxLabels> values;
   for (size_t i = 0; i < family.label_names().size(); ++i) {
-    values.at(i) = cursor.TakeString(segment::kMaxValueBytes);
+    values.at(i) = TakeText(cursor, segment::kMaxValueBytes, "bytes in a label's value");
   }
   if (!cursor.ok()) Damaged("a series' labels do not fit");
 
   // Every cell has a place in the file, which bounds the memory that a small file can ask for.
   const size_t end = series.first_cell + family.cells_per_series();
   if (end > used_ / sizeof(uint64_t)) Damaged("a series has no cells");
-  if (end > is_real_.size()) is_real_.resize(end);
+  if (end > is_real_.size()) {
+    Keep((end - is_real_.size()) * (sizeof(uint64_t) + 1));
+    is_real_.resize(end);
+  }
   is_real_[series.first_cell] = segment::FirstCellIsReal(family.type());
   AddSeries(family, values, series.first_cell);
 }
@@ -171,17 +192,25 @@ void SegmentReader::AddSeries(MetricFamily& family, std::span<const std::string_
                               size_t first_cell) {
   const size_t bytes_before = family.label_bytes();
   family.Add(values, static_cast<uint32_t>(first_cell), series_count_++);
-  label_bytes_ += family.label_bytes() - bytes_before;
-  if (label_bytes_ > kMaxLabelBytes) {
-    throw Unreadable(Fault::kTooLarge, fmt::format("its labels take more than the limit of {} MiB",
-                                                   kMaxLabelBytes >> 20));
-  }
+  const size_t label_bytes = family.label_bytes() - bytes_before;
+  const size_t line = line_bytes_ + family.name().size() + label_bytes;
+  footprint_.text += line * family.samples_per_series();
+  footprint_.longest_line = std::max(footprint_.longest_line, line);
+  // Series may share cells in the file, but not once they are merged.
+  Keep(kBytesPerSeries + label_bytes + family.cells_per_series() * sizeof(uint64_t));
+}
+
+// Label names, escapes and tables can make a file far larger in memory than it is itself.
+void SegmentReader::Keep(size_t bytes) {
+  footprint_.kept += bytes;
+  if (footprint_.kept > max_bytes_) throw Unreadable::NoMemory(max_bytes_);
 }
 
 void SegmentReader::ReadCells(const FileView& file, size_t size) {
   if (size < sizeof(segment::CellsRecord)) Damaged("a record is too short");
   const auto record = file.Copy<segment::CellsRecord>(parsed_);
   if (record.cell_count > (size - sizeof record) / sizeof(uint64_t)) Damaged("cells do not fit");
+  Keep(sizeof(CellRange));
   ranges_.push_back({parsed_ + sizeof record, record.first_cell, record.cell_count});
 }
 
@@ -192,6 +221,7 @@ void SegmentReader::ReadTable(std::string_view record) {
       table.cell_count > segment::kMaxTableCells || table.view_count > segment::kMaxViews) {
     Damaged("a table is past the limits");
   }
+  Keep(2 * record.size());
   for (uint32_t i = 0; i < table.view_count; ++i) {
     std::optional<TableView> view = TableView::Parse(cursor, table.cell_count);
     if (!view || view->family() >= family_indices_.size()) Damaged("a table's labels do not fit");
@@ -204,6 +234,7 @@ void SegmentReader::ReadTable(std::string_view record) {
     const std::vector<std::string_view> labels(declared.label_names().begin(),
                                                declared.label_names().end());
     if (view->label_count() != labels.size()) Damaged("a table's labels do not fit");
+    Keep(kBytesPerFamily + declared.help().size() + labels.size() * segment::kMaxNameBytes);
     metrics_.families.push_back({declared.name(), declared.help(), declared.type(), labels});
     const auto place = std::ranges::upper_bound(views_, view->size(), {},
                                                 [](const View& v) { return v.series.size(); });
@@ -219,6 +250,7 @@ void SegmentReader::ReadTableCopy(const FileView& file, size_t size) {
       copy.cell_count > (size - sizeof copy) / sizeof(uint64_t)) {
     Damaged("a copy does not fit its table");
   }
+  Keep(sizeof(size_t));
   tables_[copy.table].copies.push_back(parsed_ + sizeof copy);
 }
 
@@ -248,7 +280,6 @@ void SegmentReader::SumView(const FileView& file, View& view) {
   family.MoveCells(first_cell - std::exchange(view.first_cell, first_cell));
   for (const auto [number, count] : view.series.Sum(file, tables_[view.table].copies)) {
     if (metrics_.cells.size() - first_cell == family.series().size()) {
-      label_bytes_ += kBytesPerTableSeries;
       AddSeries(family, view.series.ValuesOf(number), metrics_.cells.size());
     }
     metrics_.cells.push_back(count);

@@ -19,6 +19,9 @@ namespace vmpulse {
 // Records never change, so each is parsed once. A later Read parses the new ones and adds up cells.
 class SegmentReader : public Reader {
  public:
+  // It refuses a file of which it would keep more than this.
+  explicit SegmentReader(size_t max_bytes = kMaxFootprint) : max_bytes_(max_bytes) {}
+
   void Read(int fd) override;
   void Read(FileView& file);
 
@@ -51,8 +54,10 @@ class SegmentReader : public Reader {
   void SumCells(const FileView& file);
   void SumView(const FileView& file, View& view);
   void AddSeries(MetricFamily& family, std::span<const std::string_view> values, size_t first_cell);
+  void Keep(size_t bytes);
   [[noreturn]] void Damaged(std::string_view what) const;
 
+  size_t max_bytes_;
   size_t parsed_ = 0;  // the offset of the next record
   size_t used_ = 0;
   std::vector<std::optional<size_t>> family_indices_;  // in metrics_; none if it broke the rules
@@ -61,7 +66,7 @@ class SegmentReader : public Reader {
   std::vector<View> views_;       // smallest first, so that a limit on series cuts the largest
   std::vector<uint8_t> is_real_;  // per cell
   uint32_t series_count_ = 0;
-  size_t label_bytes_ = 0;
+  size_t line_bytes_ = 0;  // what every line of this VM has
 };
 
 }  // namespace vmpulse

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
+#include <new>
 #include <utility>
 
 #include "base/files.h"
@@ -18,8 +19,8 @@ namespace {
 
 constexpr size_t kMaxNameBytes = sizeof(segment::Header::name) - 1;
 
-std::unique_ptr<Reader> MakeReader(Source source, const std::string& path) {
-  if (source == Source::kSegment) return std::make_unique<SegmentReader>();
+std::unique_ptr<Reader> MakeReader(Source source, const std::string& path, size_t max_bytes) {
+  if (source == Source::kSegment) return std::make_unique<SegmentReader>(max_bytes);
   return std::make_unique<hotspot::PerfDataReader>(
       ParseNumber<uint32_t>(BaseName(path)).value_or(0));
 }
@@ -37,12 +38,12 @@ std::chrono::duration<double> TimeSinceDeath(const Identity& identity, const str
 
 }  // namespace
 
-VmFile::VmFile(Source source, UniqueFd fd, std::string path, uint64_t seniority)
+VmFile::VmFile(Source source, UniqueFd fd, std::string path, uint64_t seniority, size_t max_bytes)
     : source_(source),
       fd_(std::move(fd)),
       path_(std::move(path)),
       seniority_(seniority),
-      reader_(MakeReader(source_, path_)) {
+      reader_(MakeReader(source_, path_, max_bytes)) {
   if (fstat(fd_.get(), &status_) != 0) throw Unreadable::FromErrno(errno);
   Read();
   name_ = {identity_.name_source, identity_.name.substr(0, kMaxNameBytes)};
@@ -79,7 +80,12 @@ void VmFile::Update() {
 // Liveness first: the values that are read after a death are final.
 void VmFile::Read() {
   life_ = Probe();
-  reader_->Read(fd_.get());
+  try {
+    reader_->Read(fd_.get());
+  } catch (const std::bad_alloc&) {
+    reader_.reset();
+    throw Unreadable::FromErrno(ENOMEM);
+  }
   identity_ = reader_->identity();
 }
 

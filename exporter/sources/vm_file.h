@@ -31,7 +31,8 @@ class VmFile {
   };
 
   // Reads the file for the first time. Throws Unreadable.
-  VmFile(Source source, UniqueFd fd, std::string path, uint64_t seniority);
+  VmFile(Source source, UniqueFd fd, std::string path, uint64_t seniority,
+         size_t max_bytes = kMaxFootprint);
 
   // Once, after construction. `container` is a process of the container that the file was found in.
   void FindWriter(WriterFinder& finder, const std::optional<Process>& container,
@@ -66,6 +67,7 @@ class VmFile {
 
   // Not after Expire or Abandon.
   [[nodiscard]] const MetricSet& metrics() const { return reader_->metrics(); }
+  [[nodiscard]] const Footprint& footprint() const { return reader_->footprint(); }
   [[nodiscard]] const MetricSet& process_metrics() const { return process_metrics_; }
 
  private:

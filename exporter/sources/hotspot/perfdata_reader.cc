@@ -21,6 +21,7 @@ void PerfDataReader::Read(int fd) {
   MapHeap(counters, collector, builder);
   file.Verify();
   metrics_ = std::move(builder).Finish();
+  footprint_.kept = 2 * file.size();  // the index, and as much again for the series
 }
 
 void PerfDataReader::ReadIdentity(const PerfCounters& counters) {
