@@ -2,11 +2,12 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
+#include <csignal>
 #include <filesystem>
+#include <random>
 #include <thread>
 
-#include "support/expectations.h"
-#include "support/exporter.h"
+#include "faults/fixture.h"
 #include "support/hand_made_segment.h"
 
 namespace vmpulse::test {
@@ -15,25 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 
-class BadFiles : public testing::Test {
- protected:
-  BadFiles() {
-    segments_.Write("good", segment_);
-    tmp_.Write("hsperfdata_app/1", perfdata_);
-  }
-
-  [[nodiscard]] Command Flags() const { return Searching(segments_.path(), tmp_.path()); }
-
-  static void ExpectGoodOnesServed(const Samples& samples) {
-    EXPECT_EQ(samples.Text("vmpulse_vm_up", {{"vm", "fixture"}}), "0");
-    EXPECT_EQ(samples.Text("vmpulse_safepoints_total", {{"pid", "1"}}), "7");
-  }
-
-  const std::string segment_ = Contents(Fixture("segment-v1.vmpulse"));
-  const std::string perfdata_ = Contents(Fixture("jdk17-g1.perfdata"));
-  Scratch segments_{"/dev/shm"};
-  Scratch tmp_{"/dev/shm"};
-};
+using BadFiles = BesideGoodVms;
 
 TEST_F(BadFiles, EachIsCountedLoggedOnceAndListedWhileOthersAreServed) {
   const Scratch outside;
@@ -60,7 +43,7 @@ TEST_F(BadFiles, EachIsCountedLoggedOnceAndListedWhileOthersAreServed) {
   exporter.Scrape();
   const Samples samples = exporter.Scrape();
   ExpectGoodOnesServed(samples);
-  EXPECT_EQ(samples.Select("vmpulse_vm_up").size(), 2);
+  EXPECT_EQ(samples.Select("vmpulse_vm_up").size(), kGoodVms);
   EXPECT_EQ(samples.Text("vmpulse_exporter_unreadable_files", {{"source", "segments"}}), "6");
   EXPECT_EQ(samples.Sum("vmpulse_exporter_file_errors_total"), 13);
   EXPECT_EQ(samples.Sum("vmpulse_exporter_file_errors_total", {{"reason", "symlink"}}), 3);
@@ -103,6 +86,103 @@ TEST_F(BadFiles, OneThatKeepsBeingCutShortAndRewrittenNeverStopsTheExporter) {
     ExpectGoodOnesServed(samples);
     ASSERT_THAT(samples.Text("c_total"), testing::AnyOf("5", "absent"));
   }
+}
+
+TEST_F(BadFiles, HugeSparseOnesAreRefusedWithoutBeingFilledIn) {
+  const uint64_t claimed = uint64_t{200} << 20;
+  const std::string holes = segments_.Write("holes", HandMadeSegment().Set(24, claimed).bytes());
+  fs::resize_file(holes, claimed);
+  fs::resize_file(segments_.Write("huge", segment_), uint64_t{1} << 40);
+  fs::resize_file(tmp_.Write("hsperfdata_app/2", perfdata_), uint64_t{1} << 40);
+
+  Exporter exporter(Flags());
+  ExpectGoodOnesServed(exporter.Scrape());
+  ExpectLoggedOnce(exporter, "holes: the file is mostly holes");
+  ExpectLoggedOnce(exporter, "huge: the file is larger than the limit of 256 MiB");
+  ExpectLoggedOnce(exporter, "app/2: the file is larger than the limit of 4 MiB");
+  struct stat status{};
+  ASSERT_EQ(stat(holes.c_str(), &status), 0);
+  EXPECT_LT(status.st_blocks * 512, claimed / 50);
+}
+
+TEST_F(BadFiles, ANewerFormatIsNamedWithItsRemedy) {
+  segments_.Write("newer", Patched<uint32_t>(segment_, 12, 2));
+  tmp_.Write("hsperfdata_app/2", Patched<uint8_t>(perfdata_, 5, 3));
+  Exporter exporter(Flags());
+  const Samples samples = exporter.Scrape();
+  ExpectGoodOnesServed(samples);
+  EXPECT_EQ(samples.Sum("vmpulse_exporter_file_errors_total", {{"reason", "version"}}), 2);
+  ExpectLoggedOnce(exporter,
+                   "newer: the segment has format version 2, and this vmpulse reads 1. Read it "
+                   "with a newer vmpulse");
+}
+
+// The header stays for as long as it can, because noise there is noticed at once.
+TEST_F(BadFiles, NoiseOverALiveVmsFileSpoilsNoScrapeAndNoOtherVm) {
+  ForkedVm victim(segments_.path(), [] { CountAndPause("victim"); });
+  const std::string path = victim.ReadUntil("\n");
+  victim.AwaitPause();
+  Exporter exporter(Flags());
+  ASSERT_EQ(exporter.Scrape().Text("calls_total", {{"vm", "victim"}}), "42");
+
+  std::mt19937 random(1);
+  std::fstream file(path);
+  for (auto offset = static_cast<int>(fs::file_size(path)); (offset -= 64) >= 0;) {
+    file.seekp(offset);
+    for (int i = 0; i < 64; ++i) file.put(static_cast<char>(random()));
+    file.flush();
+    ExpectGoodOnesServed(exporter.Scrape());
+  }
+  const Samples samples = exporter.Scrape();
+  EXPECT_EQ(samples.Text("calls_total", {{"vm", "victim"}}), "absent");
+  EXPECT_EQ(samples.Text("vmpulse_exporter_unreadable_files", {{"source", "segments"}}), "1");
+  ExpectLoggedOnce(exporter, path + ": it is not a vmpulse segment");
+  victim.ExpectSuccess();
+}
+
+// Each step declares a family and a series, and counts 1 in it.
+void RegisterUntilKilledAfter(int64_t microseconds) {
+  sigevent event{};
+  event.sigev_notify = SIGEV_SIGNAL;
+  event.sigev_signo = SIGKILL;
+  timer_t timer{};
+  timer_create(CLOCK_MONOTONIC, &event, &timer);
+  const itimerspec delay{{}, {0, microseconds * 1000}};
+  timer_settime(timer, 0, &delay, nullptr);
+
+  vmpulse_init("killed");
+  for (int step = 0; step < 4000; ++step) {
+    const std::string number = std::to_string(step);
+    DeclareCounter(("step" + number + "_total").c_str(), "", "step").With(number).Add();
+  }
+  pause();
+}
+
+TEST_F(BadFiles, AWriterKilledWhileRegisteringLeavesAllThatItHadFinished) {
+  Exporter exporter(Flags());
+  int cut_short = 0;
+  for (int64_t delay = 20; cut_short < 20 && delay < 100'000; delay += delay / 20) {
+    ForkedVm vm(segments_.path(), [delay] { RegisterUntilKilledAfter(delay); });
+    ASSERT_EQ(vm.Wait(), -SIGKILL);
+    const Samples samples = exporter.Scrape();
+    ExpectGoodOnesServed(samples);
+    ASSERT_EQ(samples.Sum("vmpulse_exporter_file_errors_total"), 0) << exporter.Errors();
+
+    const std::string pid = std::to_string(vm.pid());
+    std::map<int, std::string> steps;
+    for (const auto& [name, labels, value] : samples.all()) {
+      if (labels.contains("step") && labels.at("pid") == pid) {
+        steps[std::stoi(labels.at("step"))] = value;
+      }
+    }
+    if (steps.empty()) continue;
+    ++cut_short;
+    EXPECT_EQ(samples.Text("vmpulse_vm_clean_exit", {{"pid", pid}}), "0");
+    const int last = steps.rbegin()->first;
+    EXPECT_THAT(steps[last], testing::AnyOf("0", "1"));
+    for (int step = 0; step < last; ++step) ASSERT_EQ(steps[step], "1") << step;
+  }
+  EXPECT_GT(cut_short, 0);
 }
 
 }  // namespace

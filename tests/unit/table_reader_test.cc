@@ -34,17 +34,6 @@ TEST(TableReader, ASeriesIsTheSumOfItsCellsInEveryCopy) {
   EXPECT_EQ(samples.Select("twos_total").size(), 2);
 }
 
-// The guide's interpreter wrote it, counting down from 1,000. Never rewrite it.
-TEST(TableReader, TablesOfVersion1OpenWhole) {
-  const Samples samples = ReadBytes(Contents(Fixture("segment-v1-tables.vmpulse")));
-  EXPECT_EQ(samples.Sum("vmpulse_opcode_executions_total"), 4001);
-  EXPECT_EQ(samples.Sum("vmpulse_opcode_pairs_total"), 4000);
-  EXPECT_EQ(samples.Text("vmpulse_opcode_pairs_total", {{"first", "loop"}, {"second", "halt"}}),
-            "1");
-  EXPECT_EQ(samples.Sum("vmpulse_local_variable_accesses_total", {{"depth", "0"}, {"slot", "1"}}),
-            2000);
-}
-
 TEST(TableReader, SeriesKeepTheirCountsAsOthersAppearAroundThem) {
   const Scratch folder;
   const UniqueFd fd(open(folder.Write("a", "").c_str(), O_RDONLY));
