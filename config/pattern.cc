@@ -8,6 +8,9 @@
 namespace vmpulse::config {
 namespace {
 
+// Enough for any 4 KiB of plain names, and little enough for a file full of patterns.
+constexpr int kMaxInstructions = 5000;
+
 std::string Expand(std::string_view replacement, const std::vector<re2::StringPiece>& groups) {
   std::string out;
   for (size_t dollar = 0; (dollar = replacement.find('$')) != std::string_view::npos;) {
@@ -44,6 +47,10 @@ Pattern::Pattern(const std::string& text) {
   options.set_max_mem(1 << 20);
   regex_ = std::make_shared<const RE2>(text, options);
   if (!regex_->ok()) throw std::invalid_argument(regex_->error());
+  if (regex_->ProgramSize() > kMaxInstructions) {
+    throw std::invalid_argument(
+        "the pattern is too complex. Write + or * in place of a count in {}");
+  }
 }
 
 const std::string& Pattern::text() const { return regex_->pattern(); }

@@ -1,19 +1,27 @@
 #include "config/yaml_document.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
 #include <yaml-cpp/eventhandler.h>
 
 #include <algorithm>
+#include <array>
+#include <cerrno>
+#include <new>
 #include <sstream>
 #include <stdexcept>
 
+#include "base/files.h"
 #include "base/text.h"
 
 namespace vmpulse::config {
 namespace {
 
+// Twice what the longest lists of every key hold. yaml-cpp takes up to 1 KiB for each.
+constexpr int kMaxValues = 8192;
+
 // YAML::Load ignores whatever follows the first document, and YAML::LoadAll never returns from a
-// stray comma. This notices both.
+// stray comma. This notices both, and too many values, before any tree is built.
 class DocumentCounter : public YAML::EventHandler {
  public:
   void OnDocumentStart(const YAML::Mark& mark) override {
@@ -32,8 +40,8 @@ class DocumentCounter : public YAML::EventHandler {
     OnContent(mark);
   }
   void OnDocumentEnd() override {}
-  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
-  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t) override { Count(mark); }
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t) override { Count(mark); }
   void OnSequenceEnd() override {}
   void OnMapEnd() override {}
 
@@ -41,12 +49,31 @@ class DocumentCounter : public YAML::EventHandler {
   [[noreturn]] static void Refuse(const YAML::Mark& mark) {
     throw YAML::ParserException(mark, "stray text or a second document after the settings");
   }
-  void OnContent(const YAML::Mark& mark) const {
+  void OnContent(const YAML::Mark& mark) {
     if (documents_ > 1) Refuse(mark);
+    Count(mark);
+  }
+  void Count(const YAML::Mark& mark) {
+    if (++values_ > kMaxValues)
+      throw std::length_error(
+          fmt::format("{}: more than {} keys and values", mark.line + 1, kMaxValues));
   }
 
   int documents_ = 0;
+  int values_ = 0;
 };
+
+struct Slip {
+  const char* pattern;  // of the line at which the parser stopped
+  const char* advice;
+};
+
+constexpr auto kSlips = std::to_array<Slip>({
+    {R"(^ *\t)", "indent with spaces, not tabs"},
+    {R"(^\s*```)", "remove the ``` lines around the settings"},
+    {R"(\[[0-9a-fA-F:]*\]:)", R"(quote an IPv6 address: "[::1]:10137")"},
+    {R"(([-:,] +|\[)\*)", "quote a value that starts with *. In a pattern, any text is .*"},
+});
 
 // yaml-cpp's message, or a plainer one for the usual slips.
 std::string Cause(const YAML::Exception& error, const std::string& text, Secrecy secrecy) {
@@ -54,11 +81,22 @@ std::string Cause(const YAML::Exception& error, const std::string& text, Secrecy
     return "a quote on this line or an earlier one is never closed";
   std::istringstream lines(text);
   std::string line;
-  for (int number = 0; number <= error.mark.line; ++number) std::getline(lines, line);
-  if (line.find('\t') < line.find_first_not_of(" \t")) return "indent with spaces, not tabs";
+  for (int number = 1; number <= error.mark.line + 1; ++number) {
+    std::getline(lines, line);
+    // The parser takes it for part of a word, and stops only on a later line.
+    if (RE2::PartialMatch(line, R"(^[^#'"]*[-:]\x{a0})")) {
+      return fmt::format("line {} holds a no-break space. Use a plain one", number);
+    }
+  }
+  if (error.msg.starts_with(YAML::ErrorMsg::INVALID_ESCAPE) &&
+      line.find('\\') != std::string::npos) {
+    return "put a value that holds a backslash in single quotes, not double";
+  }
+  for (const auto& [pattern, advice] : kSlips) {
+    if (RE2::PartialMatch(line, pattern)) return advice;
+  }
   // What follows a colon in yaml-cpp's message is a piece of the file.
   if (secrecy == Secrecy::kSecret) return error.msg.substr(0, error.msg.find(':'));
-  if (line.find("]:") != std::string::npos) return R"(quote an IPv6 address: "[::1]:10137")";
   return fmt::format("{} near \"{:.40}\"", error.msg, Trim(line));
 }
 
@@ -82,6 +120,10 @@ YAML::Node ParseYamlDocument(const std::string& path, std::string text, Secrecy 
     throw std::runtime_error(fmt::format("{}:{}: not valid YAML: {}", path,
                                          std::max(error.mark.line, 0) + 1,
                                          Cause(error, text, secrecy)));
+  } catch (const std::length_error& error) {
+    throw std::runtime_error(fmt::format("{}:{}", path, error.what()));
+  } catch (const std::bad_alloc&) {
+    throw std::runtime_error(fmt::format("{}: {}", path, ErrorText(ENOMEM)));
   }
 }
 

@@ -110,7 +110,7 @@ std::vector<std::pair<std::string, YamlValue>> YamlValue::Entries() const {
 std::vector<YamlValue> YamlValue::Items() const {
   if (IsEmpty()) return {};
   if (node_.IsScalar() && node_.Tag() == "?" &&
-      (Text().starts_with('-') || Text().find(", ") != std::string::npos)) {
+      RE2::PartialMatch(Text(), R"(^[\p{Pd}•]|,[^\d}])")) {
     FailValue(
         R"(write a list as [a, b] or as lines that start with "- ". Quote it if it is one value)");
   }
@@ -139,6 +139,10 @@ std::string YamlValue::Text(size_t max_bytes) const {
       FailValue("use straight quotes, not curly");
     if (text.find("\u00a0") != std::string::npos)
       FailValue("it holds a no-break space. Use a plain one");
+    if (RE2::PartialMatch(text, R"([\x{200b}\x{2060}\x{feff}])"))
+      FailValue("it holds an invisible character. Type it again");
+  } else if (node_.Tag().size() > 1 && node_.Tag().starts_with('!')) {
+    Fail("a tag that starts with ! has no meaning here. Quote it if it is part of the value");
   }
   return text;
 }

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <new>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -54,6 +55,8 @@ class YamlValue {
       return parse(Text());
     } catch (const std::invalid_argument& error) {
       FailValue(error.what());
+    } catch (const std::bad_alloc&) {
+      Fail("there is not enough memory for it");
     }
   }
 

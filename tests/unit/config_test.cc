@@ -138,6 +138,13 @@ TEST_F(Config, AWrongValueNamesTheLineTheKeyAndTheCause) {
       {"families:\n  include: [jvm_*]", "any text is .*"},
       {"vms:\n  exclude: foo, bar", "write a list as"},
       {"vms:\n  exclude:\n    -foo\n    -bar", "write a list as"},
+      {"vms:\n  exclude: foo,bar", "write a list as"},
+      {"vms:\n  exclude:\n    – foo\n    – bar", "write a list as"},
+      {"vms:\n  exclude: [*.jar]", "quote a value that starts with *"},
+      {"vms:\n  exclude: \"sun\\.tools\"", "in single quotes"},
+      {"vms:\n  exclude: \\pL{12}", "too complex"},
+      {"vms:\n  exclude: tool\u200b", "an invisible character"},
+      {"labels:\n  zone: !env ZONE", "a tag that starts with !"},
       {"web:\n  listen_address: [::1]:10137", "quote an IPv6 address"},
       {"vms:\n  rename: [{match: a}]", "needs both"},
       {"vms:\n  rename: [{match: a, name: $1}]", "number of one of the groups"},
@@ -158,6 +165,14 @@ TEST_F(Config, AWrongValueNamesTheLineTheKeyAndTheCause) {
   }
 }
 
+TEST_F(Config, ValuesThatOnlyResembleASlipAreAccepted) {
+  EXPECT_FALSE(Load("vms:\n  exclude: a{1,2}b{3,}").vms.filter.Accepts("aabbb"));
+  EXPECT_FALSE(Load("vms:\n  exclude: 'a,b'").vms.filter.Accepts("a,b"));
+  EXPECT_EQ(Load("labels:\n  zone: !!str 7").labels.at("zone"), "7");
+  const std::string longest(4096, 'a');
+  EXPECT_FALSE(Load("vms:\n  exclude: " + longest).vms.filter.Accepts(longest));
+}
+
 TEST_F(Config, WhatIsNotOneYamlMappingIsRefused) {
   EXPECT_THAT(ErrorOf("vms:\n  include: [a\n"), HasSubstr("not valid YAML"));
   EXPECT_THAT(ErrorOf(","), HasSubstr("stray text"));
@@ -168,6 +183,9 @@ TEST_F(Config, WhatIsNotOneYamlMappingIsRefused) {
   EXPECT_THAT(ErrorOf("vms:\n\tgrace_period: 5m\n"),
               HasSubstr("c.yml:2: not valid YAML: indent with spaces"));
   EXPECT_THAT(ErrorOf("log:\n  level:\u00a0warn\n"), HasSubstr("no-break space"));
+  EXPECT_THAT(ErrorOf("log:\n  level:\u00a0warn\n  format: json\n"),
+              HasSubstr("line 2 holds a no-break space"));
+  EXPECT_THAT(ErrorOf("```yaml\nvms:\n```\n"), HasSubstr("remove the ``` lines"));
   EXPECT_THAT(ErrorOf("labels:\n  zone: \"a\nvms:\n"), HasSubstr("never closed"));
 }
 
