@@ -6,3 +6,5 @@ add_suite(faults
   memory_test.cc
   time_test.cc)
 add_dependencies(faults_tests vmpulse)
+# It checks every series of 20,000 scrapes.
+set_source_files_properties(time_test.cc PROPERTIES COMPILE_OPTIONS -O1)

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 
+#include <csignal>
 #include <filesystem>
 
 #include "faults/fixture.h"
@@ -186,7 +187,24 @@ TEST(ConfigurationLimits, Items) {
   };
   EXPECT_EQ(check(256).status, 0);
   ExpectRefusal(check(257), "c.yml:2: vms.exclude: more than 256 items");
-  ExpectRefusal(check(130'000), "c.yml:2: vms.exclude: more than 256 items");
+  ExpectRefusal(check(130'000), "c.yml:2: more than 8192 keys and values");
+}
+
+TEST_F(Limits, AReloadThatRunsOutOfMemoryKeepsTheOldSettings) {
+  const Scratch etc;
+  Exporter exporter(Flags() + Command{"--config.file", etc.Write("c.yml", "")});
+  const rlimit limit{static_cast<rlim_t>(exporter.Mebibytes("VmData") + 3) << 20, RLIM_INFINITY};
+  ASSERT_EQ(prlimit(exporter.pid(), RLIMIT_DATA, &limit, nullptr), 0);
+  std::string patterns = "vms:\n  include:\n";
+  for (int i = 0; i < 256; ++i) patterns += "    - '.{500}'\n";
+  for (const auto& [text, cause] :
+       {std::pair(patterns, "vms.include: there is not enough memory"),
+        {"{" + std::string(250'000, ','), "c.yml: Cannot allocate memory"}}) {
+    etc.Write("c.yml", text);
+    exporter.Signal(SIGHUP);
+    exporter.AwaitError(cause);
+    ExpectGoodOnesServed(exporter.Scrape());
+  }
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <poll.h>
+#include <re2/re2.h>
 #include <sched.h>
 #include <sys/wait.h>
 #include <vmpulse/tables.h>
@@ -99,7 +100,12 @@ class Witness {
     }
   }
 
-  [[nodiscard]] size_t LivesOf(const std::string& vm) { return lives_[vm].size(); }
+  // Of the VMs whose name and PID, with a space between, match the pattern.
+  [[nodiscard]] size_t LivesOf(const std::string& pattern) const {
+    size_t count = 0;
+    for (const auto& [vm, lives] : lives_) count += RE2::FullMatch(vm, pattern) ? lives.size() : 0;
+    return count;
+  }
 
  private:
   using Values = std::map<std::string, double>;
@@ -184,16 +190,14 @@ TEST(Time, NoCounterFallsAndNothingPilesUpInTwentyThousandScrapes) {
   EXPECT_EQ(last.Sum("vmpulse_exporter_file_errors_total"), 0);
   EXPECT_LT(exporter.Mebibytes("RssAnon"), warm_mebibytes + 0.5);
   EXPECT_LT(last.Number("vmpulse_exporter_process_open_fds"), 20);
-  EXPECT_EQ(witness.LivesOf("steady " + std::to_string(steady.pid())), 1);
+  EXPECT_EQ(witness.LivesOf("steady .*"), 1);
   EXPECT_GT(witness.LivesOf("restarted 1"), 100);
   EXPECT_GT(witness.LivesOf("forking 1"), 100);
+  EXPECT_GT(witness.LivesOf("forking ([2-9]|..+)"), 10);
 
   // 16 MiB of the dead are kept, and in a large folder not every start sweeps.
   constexpr int kStarts = kScrapes / kScrapesPerRestart;
   EXPECT_LT(most_in_folder, kStarts * kSegmentMebibytes / 3);
-  std::printf("anon %f -> %f, folder %f, lives %zu %zu\n", warm_mebibytes,
-              exporter.Mebibytes("RssAnon"), most_in_folder, witness.LivesOf("restarted 1"),
-              witness.LivesOf("forking 4"));
   steady.ExpectSuccess();
 }
 
