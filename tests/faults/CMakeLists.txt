@@ -1,4 +1,5 @@
 add_suite(faults
+  clients_test.cc
   compatibility_test.cc
   files_test.cc
   impostors_test.cc
