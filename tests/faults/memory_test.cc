@@ -94,6 +94,21 @@ TEST_F(Memory, ManyLargeFilesTogetherStayUnderACgroupsLimit) {
   }
 }
 
+TEST_F(Memory, FiftyThousandSeriesFitUnderTheSidecarsLimits) {
+  const std::string ulimits = "ulimit -s 1024; ulimit -d 112640";
+  ASSERT_THAT(Contents(SourcePath("deploy/kubernetes/parts/sidecar/container.yaml")),
+              testing::HasSubstr(ulimits));
+  Segment segment("large");
+  segment.Family(Segment::kCounter, "vmpulse_example_calls_total", {"kind", "method"});
+  for (uint32_t i = 0; i < 50'000; ++i) {
+    segment.Series(0, i, {"static", "com.example.Class.method" + std::to_string(i)});
+  }
+  segments_.Write("large", segment.Cells(0, std::vector<uint64_t>(50'000, 1)).bytes());
+  Exporter exporter(Flags(), Prepared(ulimits));
+  ScrapeAll(exporter);
+  EXPECT_EQ(exporter.Scrape().Sum("vmpulse_example_calls_total"), 50'000);
+}
+
 TEST_F(Memory, TheDeadYieldToTheLivingAndARefusedVmReturnsOnceThereIsRoom) {
   const Scratch etc;
   const std::string config = etc.Write("c.yml", "");
