@@ -10,6 +10,10 @@ namespace vmpulse::hotspot {
 
 void PerfDataReader::Read(int fd) {
   FileView file(fd, kMaxFileBytes);
+  Read(file);
+}
+
+void PerfDataReader::Read(FileView& file) {
   index_.Update(file);
   const PerfCounters counters(index_, file);
   ReadIdentity(counters);

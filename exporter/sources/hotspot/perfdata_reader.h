@@ -15,6 +15,7 @@ class PerfDataReader : public Reader {
   explicit PerfDataReader(uint32_t pid) { identity_.pid = pid; }
 
   void Read(int fd) override;
+  void Read(FileView& file);
 
  private:
   void ReadIdentity(const PerfCounters& counters);
