@@ -66,6 +66,7 @@ std::optional<Family> CopyOf(const Slice& slice) {
     if (segment::IsLevel(type)) {
       value.real = value.lowest = segment::DecodeLevel(cells[0]);
       if (cells[0] == segment::kAbsent || std::isnan(value.real)) continue;
+      if (type == Type::kInfo) value.real = value.lowest = 1;
     } else {
       const bool has_real = segment::FirstCellIsReal(type);
       const Value found{.real = has_real ? std::bit_cast<double>(cells[0]) : 0,
