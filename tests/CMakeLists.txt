@@ -8,6 +8,11 @@ include(GoogleTest)
 
 set(jars ${VMPULSE_CACHE}/jars-2)
 
+# On its own, so that the fuzzers need not build the whole exporter.
+add_library(test_samples STATIC support/samples.cc)
+target_include_directories(test_samples PUBLIC .)
+target_link_libraries(test_samples PUBLIC PkgConfig::re2)
+
 # What tests and benchmarks share.
 add_library(test_support STATIC
   support/child.cc
@@ -17,11 +22,9 @@ add_library(test_support STATIC
   support/paths.cc
   support/pki.cc
   support/render.cc
-  support/samples.cc
   support/scratch.cc
   support/web_load.cc)
-target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC vmpulse_cli vmpulse::static PkgConfig::re2 CURL::libcurl)
+target_link_libraries(test_support PUBLIC test_samples vmpulse_cli vmpulse::static CURL::libcurl)
 set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
   "VMPULSE_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";VMPULSE_BUILD_DIR=\"${PROJECT_BINARY_DIR}\";\
 VMPULSE_CACHE_DIR=\"${VMPULSE_CACHE}\";VMPULSE_JAVA=\"${Java_JAVA_EXECUTABLE}\";\
@@ -82,6 +85,7 @@ add_suite(unit
   unit/library_switches_test.cc
   unit/library_threads_test.cc
   unit/library_values_test.cc
+  unit/outputs_test.cc
   unit/perfdata_test.cc
   unit/scraper_test.cc
   unit/segment_reader_test.cc

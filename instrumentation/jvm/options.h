@@ -66,6 +66,8 @@ class Options {
 
   [[nodiscard]] size_t max_methods() const { return max_methods_.value_or(default_max_methods_); }
 
+  bool operator==(const Options&) const = default;
+
   Duration interval = std::chrono::seconds(5);
   Duration deadlock_interval = std::chrono::minutes(1);
   size_t max_series = 64;

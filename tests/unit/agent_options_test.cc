@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "fuzz/targets.h"
 #include "jvm/options.h"
 
 namespace vmpulse::jvm {
@@ -57,16 +58,12 @@ TEST(AgentOptions, AFaultyOneChangesNothingAndSaysWhatItTakes) {
 RC_GTEST_PROP(AgentOptions, AnyTextLeavesTheSettingsInRange, ()) {
   const auto piece = rc::gen::oneOf(
       rc::gen::arbitrary<std::string>(),
-      rc::gen::element<std::string>(
-          ",", "=", ",interval=", ",max_series=", ",allocation_sample=", "0", "99999", "h", "k"));
+      rc::gen::element<std::string>(",", "=", ",interval=", ",max_series=", ",allocation_sample=",
+                                    ",bytecode=", ".", "0", "99999", "h", "k"));
   const auto pieces = *rc::gen::container<std::vector<std::string>>(piece);
   std::string text;
   for (const std::string& part : pieces) text += part;
-  Options options;
-  options.Apply(text);
-  RC_ASSERT((options.interval >= 10ms && options.interval <= 24h));
-  RC_ASSERT((options.max_series >= 1 && options.max_series <= kMostSeries));
-  RC_ASSERT((options.allocation_sample >= 1024 && options.allocation_sample <= INT32_MAX));
+  test::FuzzOptions(text);
 }
 
 }  // namespace

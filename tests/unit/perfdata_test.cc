@@ -142,6 +142,13 @@ TEST(PerfData, EachKindOfDamageHasItsReason) {
   EXPECT_EQ(ReasonFor(Patched<int32_t>(good, kFirstEntry + 16, -1)), "damaged");
 }
 
+RC_GTEST_PROP(PerfData, ACountIsReadBackExactlyOrIsAbsentIfNoJvmCouldHaveIt, (int64_t count)) {
+  const Samples samples = ReadBytes(WithCounter(Bytes("jdk17-g1"), "sun.rt.safepoints", count));
+  const bool is_possible = count >= 0 && count <= int64_t{1} << 61;
+  RC_ASSERT(samples.Text("vmpulse_safepoints_total") ==
+            (is_possible ? std::to_string(count) : "absent"));
+}
+
 RC_GTEST_PROP(PerfData, AnyDamageGivesARefusalOrValidText, ()) {
   std::string bytes = Bytes(*rc::gen::element("jdk11-parallel", "jdk17-g1", "jdk25-zgc"));
   const auto offset = rc::gen::resize(rc::kNominalSize, rc::gen::inRange<size_t>(0, 13'000));

@@ -94,6 +94,32 @@ TEST(TableReader, OnlyACounterFamilyCanHaveATable) {
   EXPECT_EQ(samples.Text("vmpulse_vm_dropped_series", {{"reason", "invalid"}}), "1");
 }
 
+RC_GTEST_PROP(TableReader, TheCellsOfAnyViewAreReadBackUnderTheirLabels, ()) {
+  const auto axis = rc::gen::nonEmpty(rc::gen::resize(
+      4, rc::gen::container<Segment::Texts>(rc::gen::element<std::string>("x", "y", "\"", ""))));
+  const Segment::Texts b = *axis;
+  const Segment::Texts a = *axis;
+  const uint32_t first = *rc::gen::inRange(0U, 5U);
+  const auto size = static_cast<uint32_t>(first + b.size() * a.size() + *rc::gen::inRange(0U, 40U));
+  Segment segment = Families().Table(size, {{1, first, {b, a}}});
+
+  std::map<std::pair<std::string, std::string>, uint64_t> expected;
+  for (int copies = *rc::gen::inRange(1, 4); copies > 0; --copies) {
+    const auto cells = *rc::gen::container<std::vector<uint64_t>>(
+        size, rc::gen::element<uint64_t>(0, 0, 1, 7, uint64_t{1} << 55));
+    segment.Copy(0, cells);
+    for (size_t i = 0; first + i < size; ++i) {
+      if (cells[first + i] == 0) continue;
+      expected[{b[i / a.size() % b.size()], a[i % a.size()]}] += cells[first + i];
+    }
+  }
+  decltype(expected) found;
+  for (Sample sample : ReadBytes(segment.bytes()).Select("twos_total")) {
+    found[{sample.labels["b"], sample.labels["a"]}] = std::stoull(sample.value);
+  }
+  RC_ASSERT(found == expected);
+}
+
 RC_GTEST_PROP(TableReader, AnyDamageGivesARefusalOrValidText, ()) {
   std::string bytes = TwoViews().Copy(0, {1, 2, 3, 4, 5, 6}).bytes();
   const auto offset =

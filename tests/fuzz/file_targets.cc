@@ -1,0 +1,100 @@
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "fuzz/outputs.h"
+#include "fuzz/pieces.h"
+#include "fuzz/require.h"
+#include "fuzz/targets.h"
+#include "sources/hotspot/perfdata_reader.h"
+#include "sources/problem.h"
+#include "sources/segment_reader.h"
+#include "support/hand_made_segment.h"
+
+namespace vmpulse::test {
+namespace {
+
+// The VM borrows from the reader. None if the file is refused.
+std::optional<Vm> Read(auto& reader, Source source, std::string_view bytes) {
+  // Of the exact size and soon freed, so that AddressSanitizer sees a stray or stale pointer.
+  const std::vector<char> copy(bytes.begin(), bytes.end());
+  FileView file(copy);
+  try {
+    reader.Read(file);
+  } catch (const Unreadable&) {
+    return std::nullopt;
+  }
+  const Identity& identity = reader.identity();
+  return Vm{.name = identity.name,
+            .pid = std::to_string(identity.pid),
+            .parts = {{source, &reader.metrics(), identity.instance}},
+            .liveness = identity.exited ? Liveness::kDead : Liveness::kAlive,
+            .start_time = identity.start_time};
+}
+
+// Reads them as one file at two scrapes. If the second is refused as that, it is another VM's.
+template <typename Reader>
+void Follow(const std::vector<std::string>& files, const Reader& unused, Source source,
+            const auto& check) {
+  Reader reader = unused;
+  std::optional<report::Baseline> earlier;
+  for (const std::string& bytes : files) {
+    std::optional<Vm> vm = Read(reader, source, bytes);
+    if (!vm && earlier) vm = Read(reader = unused, source, bytes);
+    if (!vm) return;
+    check(*vm);
+    if (earlier) return CheckPair(*earlier, *vm);
+    earlier.emplace(std::span(&*vm, 1));
+  }
+}
+
+size_t CountSeries(const MetricSet& metrics) {
+  size_t count = 0;
+  for (const MetricFamily& family : metrics.families) count += family.series().size();
+  return count;
+}
+
+// A reader that saw the records being published ends up where one does that comes afterwards.
+void CheckGrowth(const std::string& bytes) {
+  SegmentReader late;
+  const std::optional<Vm> whole = Read(late, Source::kSegment, bytes);
+  if (!whole) return;
+  SegmentReader early;
+  uint64_t used = 0;
+  for (const std::string& piece : kSegmentFile.Split(bytes)) {
+    used += piece.size();
+    if (!Read(early, Source::kSegment, Patched(bytes, kSegmentFile.used_offset, used))) early = {};
+  }
+  const std::optional<Vm> grown = Read(early, Source::kSegment, bytes);
+  Require(grown.has_value(), "a file is refused only because it was seen to grow");
+  // It has more only if the sum of a table's copies wrapped around to 0.
+  if (CountSeries(early.metrics()) > CountSeries(late.metrics())) return;
+  const std::string text = ScrapeText(*grown);
+  Require(text == ScrapeText(*whole), "a file reads differently if it was seen to grow", text);
+}
+
+// Beyond being valid, what a JVM's numbers must be like.
+void CheckJvm(const Vm& vm) {
+  const Samples samples = CheckVm(vm);
+  for (const auto& [name, labels, value] : samples.all()) {
+    const bool is_no_limit = name.ends_with("_max_bytes") && value == "-1";
+    Require(is_no_limit || !value.starts_with('-'), "a negative number", name);
+    Require(!value.ends_with("Inf"), "an infinite number", name);
+    Require(!name.ends_with("_ratio") || std::stod(value) <= 1, "a ratio above 1", name);
+  }
+}
+
+}  // namespace
+
+void FuzzSegment(std::string_view input) {
+  const std::vector<std::string> files = kSegmentFile.Files(input);
+  if (files.size() == 1) CheckGrowth(files.front());
+  Follow(files, SegmentReader(), Source::kSegment, CheckVm);
+}
+
+void FuzzPerfData(std::string_view input) {
+  Follow(kPerfDataFile.Files(input), hotspot::PerfDataReader(7), Source::kPerfData, CheckJvm);
+}
+
+}  // namespace vmpulse::test

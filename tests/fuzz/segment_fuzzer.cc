@@ -1,0 +1,59 @@
+// libFuzzer's way into FuzzSegment.
+#include <array>
+#include <bit>
+#include <cfloat>
+#include <cmath>
+
+#include "fuzz/mutator.h"
+#include "fuzz/targets.h"
+#include "support/hand_made_segment.h"
+
+namespace vmpulse::test {
+namespace {
+
+constexpr size_t kRecordHeaderSize = 8;
+
+void ChangeCell(std::string& record, Random& random) {
+  constexpr std::array<uint64_t, 4> kCounts = {0, 1, uint64_t{1} << 63, UINT64_MAX};
+  constexpr std::array<double, 7> kReals = {-1, 0.1, 1, 1e18, DBL_MAX, HUGE_VAL, -HUGE_VAL};
+  const size_t offset = record.size() - 8 * (1 + random() % (record.size() / 8));
+  record = random() % 2 == 0 ? Patched(record, offset, kCounts.at(random() % kCounts.size()))
+                             : Patched(record, offset, kReals.at(random() % kReals.size()));
+}
+
+// Of the places that look like a string's length, picks one and changes the string.
+void ChangeString(std::string& record, Random& random) {
+  std::vector<size_t> places;
+  for (size_t at = 2 * kRecordHeaderSize; at + 2 < record.size(); ++at) {
+    const size_t length = NumberAt<uint16_t>(record, at);
+    if (length > 0 && at + 2 + length <= record.size()) places.push_back(at);
+  }
+  if (places.empty()) return ChangeCell(record, random);
+  const size_t at = places[random() % places.size()];
+  const size_t length = NumberAt<uint16_t>(record, at);
+  const std::string text =
+      Mutated(random() % 4 == 0 ? "" : record.substr(at + 2, length), length + 64);
+  record.replace(at, 2 + length, BytesOf(static_cast<uint16_t>(text.size())) + text);
+}
+
+void ChangeRecord(std::string& record, Random& random) {
+  const size_t choice = random() % 3;
+  if (choice == 0) return ChangeCell(record, random);
+  if (choice == 1) return ChangeString(record, random);
+  record = record.substr(0, kRecordHeaderSize) +
+           Mutated(record.substr(kRecordHeaderSize), record.size() + 32);
+}
+
+}  // namespace
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
+                                          unsigned seed) {
+  return MutateFiles(kSegmentFile, ChangeRecord, data, size, max_size, seed);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  FuzzSegment({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
+
+}  // namespace vmpulse::test
