@@ -44,7 +44,8 @@ class SeriesIndex {
   // Makes sure that the next Insert has a slot. False when out of memory.
   bool MakeRoom();
 
-  // `stored` is where the key was stored; it stays there. Keys come in the order of their addresses.
+  // `stored` is where the key was stored; it stays there. Keys come in the order of their
+  // addresses.
   void Insert(const SeriesKey& key, const char* stored, uint32_t handle);
 
  private:

@@ -64,7 +64,8 @@ void CheckGrowth(const std::string& bytes) {
   uint64_t used = 0;
   for (const std::string& piece : kSegmentFile.Split(bytes)) {
     used += piece.size();
-    if (!Read(early, Source::kSegment, Patched(bytes, kSegmentFile.used_offset, used))) early = {};
+    if (!Read(early, Source::kSegment, Patched(bytes, kSegmentFile.used_offset, used)))
+      early = SegmentReader();
   }
   const std::optional<Vm> grown = Read(early, Source::kSegment, bytes);
   Require(grown.has_value(), "a file is refused only because it was seen to grow");
