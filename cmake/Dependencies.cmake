@@ -32,7 +32,7 @@ endif()
 set(civetweb_source ${PROJECT_BINARY_DIR}/civetweb_with_socket.c)
 file(CONFIGURE OUTPUT ${civetweb_source} CONTENT [[
 #include "@CIVETWEB_SOURCE_DIR@/src/civetweb.c"
-int vmpulse_socket_of(const struct mg_connection* connection) { return connection->client.sock; }
+int civetweb_socket_of(const struct mg_connection* connection) { return connection->client.sock; }
 ]])
 # add_civetweb(TARGET DEFINITION...)
 function(add_civetweb target)

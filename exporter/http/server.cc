@@ -16,7 +16,7 @@
 #include "base/log.h"
 #include "base/unique_fd.h"
 
-extern "C" int vmpulse_socket_of(const mg_connection* connection);  // see cmake/Dependencies.cmake
+extern "C" int civetweb_socket_of(const mg_connection* connection);  // see cmake/Dependencies.cmake
 
 namespace vmpulse::http {
 namespace {
@@ -60,7 +60,7 @@ bool Send(mg_connection* connection, std::string_view body) {
 
 // civetweb writes each line of the head by itself. While corked, they wait to fill a packet.
 void SetCorked(const mg_connection* connection, int is_corked) {
-  setsockopt(vmpulse_socket_of(connection), IPPROTO_TCP, TCP_CORK, &is_corked, sizeof is_corked);
+  setsockopt(civetweb_socket_of(connection), IPPROTO_TCP, TCP_CORK, &is_corked, sizeof is_corked);
 }
 
 std::string_view OrEmpty(const char* text) { return text == nullptr ? "" : text; }
@@ -95,8 +95,8 @@ void Exchange::CloseAfterwards() const { mg_disable_connection_keep_alive(connec
 
 void Exchange::CutOff() const {
   const linger reset{.l_onoff = 1, .l_linger = 0};
-  setsockopt(vmpulse_socket_of(connection_), SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
-  shutdown(vmpulse_socket_of(connection_), SHUT_RDWR);
+  setsockopt(civetweb_socket_of(connection_), SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+  shutdown(civetweb_socket_of(connection_), SHUT_RDWR);
 }
 
 void Exchange::Respond(int status, std::string_view content_type, std::string_view body,
