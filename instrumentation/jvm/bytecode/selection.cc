@@ -15,7 +15,7 @@ std::optional<Selection> Selection::Parse(std::string_view list) {
     if (const size_t stars = name.find_last_not_of('*'); stars != name.npos && name[stars] == '.') {
       name.resize(stars);
     }
-    if (name.empty() || name.front() == '.' || name.find("..") != name.npos ||
+    if (name.empty() || name.front() == '.' || name.back() == '.' || name.find("..") != name.npos ||
         name.find_first_of("*?;[=\"' \t") != name.npos) {
       return std::nullopt;
     }
