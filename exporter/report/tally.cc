@@ -44,19 +44,22 @@ void Reshape(Family& family, Type type, const std::vector<double>& bounds) {
   family.bounds = bounds;
 }
 
+// In the catalog's order, which a merged family has lost.
+std::vector<std::string> CatalogLabelsOf(const MetricFamily& source) {
+  std::vector<std::string> labels;
+  const vmpulse_family_spec* spec = catalog::Find(source.name());
+  if (spec == nullptr) return labels;
+  for (const vmpulse_label& label : segment::LabelsOf(*spec)) {
+    if (std::ranges::count(source.label_names(), label.name) > 0) labels.emplace_back(label.name);
+  }
+  return labels;
+}
+
 // Nothing if a number is one that no sum of updates can be.
 std::optional<Family> CopyOf(const Slice& slice) {
   const MetricFamily& source = *slice.family;
   const Type type = source.type();
-  Family family{type, source.help(), {}, source.bounds(), {}};
-  // In the catalog's order, which a merged family has lost.
-  if (const vmpulse_family_spec* spec = catalog::Find(source.name())) {
-    for (const vmpulse_label& label : segment::LabelsOf(*spec)) {
-      if (std::ranges::count(source.label_names(), label.name) > 0) {
-        family.labels.emplace_back(label.name);
-      }
-    }
-  }
+  Family family{type, source.help(), CatalogLabelsOf(source), source.bounds(), {}};
   AddLabels(family.labels, source.label_names());
 
   for (const Series& series : source.series()) {
