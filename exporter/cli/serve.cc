@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <malloc.h>
+#include <pthread.h>
 
 #include <csignal>
 #include <filesystem>
@@ -76,6 +77,22 @@ void ServeUntilStopped(const Flags& flags, const sigset_t& signals) {
   Log(LogLevel::kInfo, "stopping");
 }
 
+void EconomizeMemory() {
+  // `ulimit -d` and `ulimit -v` count every stack in full, which is 8 MiB by default.
+  pthread_attr_t threads;
+  pthread_attr_init(&threads);
+  pthread_attr_setstacksize(&threads, 1 << 20);
+  pthread_setattr_default_np(&threads);
+  pthread_attr_destroy(&threads);
+#ifdef M_ARENA_MAX
+  mallopt(M_ARENA_MAX, 1);  // or every thread that ever scraped would keep a heap of its own
+  mallopt(M_MXFAST, 0);     // each scrape would merge the small blocks of the last one
+  // Left to itself glibc raises both, and then keeps the memory of large replies.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 20);
+#endif
+}
+
 }  // namespace
 
 int Serve(const Flags& flags) {
@@ -85,13 +102,7 @@ int Serve(const Flags& flags) {
   for (const int number : {SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals, number);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
-#ifdef M_ARENA_MAX
-  mallopt(M_ARENA_MAX, 1);  // or every thread that ever scraped would keep a heap of its own
-  mallopt(M_MXFAST, 0);     // each scrape would merge the small blocks of the last one
-  // Left to itself glibc raises both, and then keeps the memory of large replies.
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 1 << 20);
-#endif
+  EconomizeMemory();
 
   ConfigureLog(LogLevel::kError, flags.log_format.value_or(LogFormat::kText));
   try {

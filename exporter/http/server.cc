@@ -149,11 +149,12 @@ Server::Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* 
   start_error = nullptr;
   if (context_ == nullptr) {
     mg_exit_library();
-    throw std::runtime_error(fmt::format("{}. Choose another --web.listen-address.", error));
+    if (!error.starts_with("Cannot create threads"))
+      throw std::runtime_error(fmt::format("{}. Choose another --web.listen-address.", error));
   }
 
   // civetweb does not check that its listening thread started, and without that it cannot stop.
-  if (!listening_.try_acquire_for(kLongestStart)) {
+  if (context_ == nullptr || !listening_.try_acquire_for(kLongestStart)) {
     throw std::runtime_error(fmt::format(
         "cannot start the server's {} threads. Raise the limit on processes or on memory.",
         workers + 1));

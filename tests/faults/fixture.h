@@ -54,7 +54,7 @@ class BesideGoodVms : public testing::Test {
 };
 
 // Runs the rest with 256 MiB of memory, beyond the stacks of the server's threads.
-inline const Command kMemoryCap = {"prlimit", "--stack=1048576", "--data=335544320"};
+inline const Command kMemoryCap = {"prlimit", "--data=335544320"};
 
 // Makes a hand-made segment that of a live VM, until the result is closed.
 inline UniqueFd HoldAsWriter(const std::string& path) {

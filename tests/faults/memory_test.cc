@@ -95,7 +95,7 @@ TEST_F(Memory, ManyLargeFilesTogetherStayUnderACgroupsLimit) {
 }
 
 TEST_F(Memory, FiftyThousandSeriesFitUnderTheSidecarsLimits) {
-  const std::string ulimits = "ulimit -s 1024; ulimit -d 112640";
+  const std::string ulimits = "ulimit -d 112640";
   ASSERT_THAT(Contents(SourcePath("deploy/kubernetes/parts/sidecar/container.yaml")),
               testing::HasSubstr(ulimits));
   Segment segment("large");

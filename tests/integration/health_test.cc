@@ -69,10 +69,21 @@ TEST_F(Health, AnotherProgramOnThePortFails) {
 }
 
 TEST(StartUp, WithoutRoomForItsThreadsTheExporterFailsAndDoesNotPretendToServe) {
-  const Result result = Execute(Command{"prlimit", "--stack=8388608", "--data=100000000"} +
-                                Vmpulse({"--web.listen-address", "127.0.0.1:0"}));
-  EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.errors, testing::HasSubstr("cannot start the server's 65 threads"));
+  // Room for some of them, and for none.
+  for (const char* limit : {"--data=30000000", "--data=1500000"}) {
+    const Result result =
+        Execute(Command{"prlimit", limit} + Vmpulse({"--web.listen-address", "127.0.0.1:0"}));
+    EXPECT_EQ(result.status, 1) << limit;
+    EXPECT_THAT(result.errors, testing::HasSubstr("cannot start the server's 65 threads"));
+  }
+}
+
+TEST(StartUp, EightyMebibytesAreEnoughWhateverTheLimitOnStacks) {
+  const Scratch none;
+  Exporter exporter(Searching(none.path(), none.path()),
+                    {"prlimit", "--stack=8388608", "--data=83886080"});
+  EXPECT_EQ(exporter.Scrape().Text("vmpulse_exporter_unreadable_files", {{"source", "segment"}}),
+            "0");
 }
 
 }  // namespace

@@ -3,8 +3,8 @@
 
 # A pod is ready only while all its containers are, so this one has no probe and never ends by
 # itself: a shell starts the exporter again. The exporter's own limit on memory is below the
-# container's, at which the kernel would kill the shell too: it is 110 MiB less 65 thread stacks,
-# which count in full but are hardly used.
+# container's, at which the kernel would kill the shell too: it is 110 MiB less 65 thread stacks of
+# 1 MiB, which count in full but are hardly used.
 - op: add
   path: /spec/template/spec/containers/-
   value:
@@ -15,7 +15,7 @@
       - -c
       - |
         trap 'kill $!; exit 0' TERM
-        ulimit -s 1024; ulimit -d 112640
+        ulimit -d 112640
         while true; do
           printf %s "$VMPULSE_SIDECAR_SETTINGS" | vmpulse "$@" & wait $!
           sleep 5 & wait $!
