@@ -153,8 +153,10 @@ void Inventory::Visit(Source source, const Candidate& candidate, std::vector<Pro
 
 // Of a file that has not changed.
 bool Inventory::IsWorthRetrying(const Entry& entry) const {
-  if (!entry.error || entry.error->fault() == Fault::kSystem) return true;
-  if (entry.error->fault() != Fault::kNoMemory) return entry.status.st_size <= kCostlyBytes;
+  if (!entry.error) return true;
+  const Fault fault = entry.error->fault();
+  if (fault == Fault::kSystem || fault == Fault::kNoDescriptor) return true;
+  if (fault != Fault::kNoMemory) return entry.status.st_size <= kCostlyBytes;
   return spent_.bytes + CostOf(entry.wanted) <= allowed_.bytes;
 }
 
@@ -166,7 +168,7 @@ void Inventory::Open(Source source, const Candidate& candidate, Entry& entry) {
     if (spent_.descriptors >= allowed_.descriptors &&
         ProbeLiveness(source, fd.get()).liveness != Liveness::kDead) {
       throw Unreadable(
-          Fault::kSystem,
+          Fault::kNoDescriptor,
           fmt::format("the limit on open files leaves room for only {} files of live VMs",
                       allowed_.descriptors));
     }

@@ -19,7 +19,7 @@ constexpr std::string_view kRestartOrRemove = "Restart its VM, or remove the fil
 constexpr std::string_view kKeepApart = "Give the VMs' files a folder of their own.";
 
 // In the order of enum Fault.
-constexpr std::array<FaultText, 13> kFaultTexts = {{
+constexpr std::array<FaultText, 14> kFaultTexts = {{
     {"permission", "Run vmpulse as the VM's user or as root. For a segment, its group is enough."},
     {"missing", "Check the path."},
     {"not_a_file", kKeepApart},
@@ -32,6 +32,7 @@ constexpr std::array<FaultText, 13> kFaultTexts = {{
     {"too_large", "Remove what no VM wrote."},
     {"too_large", "Give the exporter more memory, or have the VM count fewer series."},
     {"too_large", "Spread the VMs over several folders, each with an exporter of its own."},
+    {"system", "Raise the exporter's hard limit on open files."},
     {"system", "Check the exporter's limits and the file system."},
 }};
 
@@ -48,6 +49,8 @@ Unreadable Unreadable::FromErrno(int error) {
       return {Fault::kMissing, "it does not exist"};
     case ENOTDIR:
       return {Fault::kMissing, "it is not a folder"};
+    case EMFILE:
+      return {Fault::kNoDescriptor, ErrorText(error)};
     case ELOOP:
       return {Fault::kSymlink, "it is a symbolic link, and those are not followed"};
     default:

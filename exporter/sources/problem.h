@@ -24,6 +24,7 @@ enum class Fault {
   kTooLarge,
   kNoMemory,
   kTooManyVms,
+  kNoDescriptor,
   kSystem,
 };
 
