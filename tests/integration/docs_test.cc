@@ -147,7 +147,7 @@ TEST(Docs, EveryProbeIsInTheManualAndEveryOptionInTheHelp) {
 // They stand in headings and at the start of table rows, with an ellipsis for what varies.
 TEST(Docs, EveryMessageOnTheTroubleshootingPageIsInTheSource) {
   std::string source;
-  for (const char* folder : {"exporter", "instrumentation/jvm"}) {
+  for (const char* folder : {"config", "exporter", "instrumentation/jvm"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(SourcePath(folder))) {
       if (entry.path().extension() == ".cc") source += Contents(entry.path());
     }
