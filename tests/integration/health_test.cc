@@ -82,7 +82,7 @@ TEST(StartUp, EightyMebibytesAreEnoughWhateverTheLimitOnStacks) {
   const Scratch none;
   Exporter exporter(Searching(none.path(), none.path()),
                     {"prlimit", "--stack=8388608", "--data=83886080"});
-  EXPECT_EQ(exporter.Scrape().Text("vmpulse_exporter_unreadable_files", {{"source", "segment"}}),
+  EXPECT_EQ(exporter.Scrape().Text("vmpulse_exporter_unreadable_files", {{"source", "segments"}}),
             "0");
 }
 
