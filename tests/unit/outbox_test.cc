@@ -65,11 +65,12 @@ TEST(Outbox, WhileThereIsRoomNobodyIsCutOff) {
 TEST(Outbox, OnlyAsManyOfTheOldestAreCutOffAsMakeRoom) {
   Outbox outbox({.capacity = 100, .grace = 1ms, .patience = 1min});
   std::deque<SlowClient> slow;
-  for (const size_t size : {10, 30, 50, 40}) {
+  for (const size_t size : {10U, 30U, 50U, 40U}) {
     ASSERT_TRUE(slow.emplace_back(outbox, size).AwaitSending());
   }
   EXPECT_TRUE(DeliverAtOnce(outbox));
   std::vector<bool> cut_off;
+  cut_off.reserve(slow.size());
   for (const SlowClient& client : slow) cut_off.push_back(client.was_cut_off());
   EXPECT_THAT(cut_off, testing::ElementsAre(true, true, false, false));
 }
