@@ -99,6 +99,16 @@ TEST(Recorder, OnJdk8StartsAfterMainAndBeforeLocksAreBiased) {
   EXPECT_EQ(jvm.Wait(), 0);
 }
 
+TEST(Recorder, OnJdk8AnExitDuringAPollIsQuietAndLeavesNoFile) {
+  REQUIRE_JDK(8);
+  const Scratch temporary;
+  ObservedJvm jvm({8, true}, {"lock_reservation", {"-Djava.io.tmpdir=" + temporary.path()}});
+  jvm.Send("Revocations.exitDuringPoll");
+  EXPECT_EQ(jvm.Wait(), 0);
+  EXPECT_EQ(jvm.Errors(), "");
+  EXPECT_THAT(temporary.Files(), testing::IsEmpty());
+}
+
 using NoReservation = AgentTest;
 
 TEST_P(NoReservation, NothingRunsWhereTheFeatureIsOffOrOnlyTheFlightRecorderCouldTell) {

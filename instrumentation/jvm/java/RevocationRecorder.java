@@ -24,33 +24,28 @@ final class RevocationRecorder {
     if (goesOn && isShuttingDown()) {
       return;
     }
-    Recording last = recording;
-    recording = goesOn ? start() : null;
-    if (last == null) {
-      return;
-    }
-    Path file = last.getDestination();
     try {
-      last.stop();
-    } catch (IllegalStateException expected) {
-      // At exit the recorder has already stopped it, and has written the file.
-    }
-    try {
-      read(file);
-    } catch (IOException failure) {
-      // The shutdown began during this call, and took the file from under it.
+      Recording last = recording;
+      recording = goesOn ? start() : null;
+      if (last != null) {
+        finish(last);
+      }
+    } catch (IOException | RuntimeException | Error failure) {
+      // If that hook started during this call, it took the recorder's files from under it. A lock
+      // that kept it out could deadlock with the application's listeners.
       if (!isShuttingDown()) {
         throw failure;
       }
-    } finally {
-      last.close();
-      Files.deleteIfExists(file);
     }
+  }
+
+  private static void throwIfShuttingDown() {
+    Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
   }
 
   private static boolean isShuttingDown() {
     try {
-      Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+      throwIfShuttingDown();
       return false;
     } catch (IllegalStateException expected) {
       return true;
@@ -58,21 +53,40 @@ final class RevocationRecorder {
   }
 
   private static Recording start() throws IOException {
-    Path file = Files.createTempFile("vmpulse-", ".jfr");
-    Recording next = new Recording();
+    Recording next = new Recording(); // the first takes longer than an exit waits, so no file yet
+    Path file = null;
     try {
       next.setName("vmpulse");
       for (String kind : new String[] {"", "Self", "Class"}) {
         next.enable("jdk.BiasedLock" + kind + "Revocation").withoutStackTrace().withoutThreshold();
       }
+      file = Files.createTempFile("vmpulse-", ".jfr");
       next.setDestination(file);
       next.setDumpOnExit(true);
+      throwIfShuttingDown(); // a recorder that has ended would still start, and leave its files
       next.start();
       return next;
     } catch (IOException | RuntimeException | Error failure) {
       next.close();
-      Files.deleteIfExists(file);
+      if (file != null) {
+        Files.deleteIfExists(file);
+      }
       throw failure;
+    }
+  }
+
+  private void finish(Recording last) throws IOException {
+    Path file = last.getDestination();
+    try {
+      try {
+        last.stop();
+      } catch (IllegalStateException expected) {
+        // At exit the recorder has already stopped it, and has written the file.
+      }
+      read(file);
+    } finally {
+      Files.deleteIfExists(file);
+      last.close();
     }
   }
 

@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.FlightRecorderListener;
 import jdk.jfr.Recording;
+import jdk.jfr.RecordingState;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
@@ -63,6 +66,27 @@ public final class Revocations {
     Object[] orphans = make(Orphan::new, 5);
     Threads.start(() -> lockAll(orphans)).join();
     lockAll(orphans);
+  }
+
+  /** Holds the agent in the middle of a poll, from before the shutdown hooks until after them. */
+  public static void exitDuringPoll() throws Exception {
+    Thread exiting = Thread.currentThread();
+    CountDownLatch held = new CountDownLatch(1);
+    FlightRecorder.addListener(
+        new FlightRecorderListener() {
+          @Override
+          public void recordingStateChanged(Recording recording) {
+            if (held.getCount() == 0 || recording.getState() != RecordingState.STOPPED) {
+              return;
+            }
+            held.countDown();
+            while (!exiting.getStackTrace()[0].getMethodName().equals("halt0")) {
+              Thread.yield();
+            }
+          }
+        });
+    held.await();
+    System.exit(0);
   }
 
   private static String seriesOf(RecordedEvent event) {
