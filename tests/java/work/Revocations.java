@@ -72,19 +72,18 @@ public final class Revocations {
   public static void exitDuringPoll() throws Exception {
     Thread exiting = Thread.currentThread();
     CountDownLatch held = new CountDownLatch(1);
-    FlightRecorder.addListener(
-        new FlightRecorderListener() {
-          @Override
-          public void recordingStateChanged(Recording recording) {
-            if (held.getCount() == 0 || recording.getState() != RecordingState.STOPPED) {
-              return;
-            }
-            held.countDown();
-            while (!exiting.getStackTrace()[0].getMethodName().equals("halt0")) {
-              Thread.yield();
-            }
-          }
-        });
+    FlightRecorder.addListener(new FlightRecorderListener() {
+      @Override
+      public void recordingStateChanged(Recording recording) {
+        if (held.getCount() == 0 || recording.getState() != RecordingState.STOPPED) {
+          return;
+        }
+        held.countDown();
+        while (!exiting.getStackTrace()[0].getMethodName().equals("halt0")) {
+          Thread.yield();
+        }
+      }
+    });
     held.await();
     System.exit(0);
   }
