@@ -12,11 +12,12 @@ include(GNUInstallDirs)
 # Other systems get headers that do nothing, under the same target names.
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(instrumentation)
-  add_subdirectory(embed)
+  add_subdirectory(exporter/embed)
   return()
 endif()
 
 include(cmake/Compiler.cmake)
+include(cmake/Folders.cmake)
 
 # Where the scripts keep what they download.
 if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
@@ -26,6 +27,9 @@ else()
 endif()
 
 add_subdirectory(instrumentation)
+vmpulse_add_folder(vmpulse_common instrumentation/common PUBLIC vmpulse_format)
+set_target_properties(vmpulse_common PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
 if(VMPULSE_JVM_AGENT OR VMPULSE_TESTS)
   add_subdirectory(instrumentation/jvm)
 endif()
@@ -35,7 +39,7 @@ if(VMPULSE_EXPORTER)
   add_subdirectory(config)
   add_subdirectory(exporter)
   if(VMPULSE_EMBED OR VMPULSE_TESTS)
-    add_subdirectory(embed)
+    add_subdirectory(exporter/embed)
   endif()
   include(cmake/Packaging.cmake)
 endif()

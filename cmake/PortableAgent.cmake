@@ -28,7 +28,7 @@ ExternalProject_Add(portable_agent
   BINARY_DIR ${folder}/build
   CMAKE_ARGS --toolchain ${folder}/toolchain.cmake -DVMPULSE_EXPORTER=OFF
              -DVMPULSE_WERROR=${VMPULSE_WERROR} -DJava_JAVAC_EXECUTABLE=${Java_JAVAC_EXECUTABLE}
-             -DVMPULSE_ASM_JAR=${VMPULSE_ASM_JAR}
+             -DCMAKE_UNITY_BUILD=${CMAKE_UNITY_BUILD} -DVMPULSE_ASM_JAR=${VMPULSE_ASM_JAR}
   BUILD_ALWAYS ON
   BUILD_COMMAND ${CMAKE_COMMAND} --build . --target vmpulse_jvm
   COMMAND ${CMAKE_OBJCOPY} --strip-debug lib/libvmpulse_jvm.so agent.so

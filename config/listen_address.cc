@@ -7,7 +7,7 @@
 #include <cctype>
 #include <stdexcept>
 
-#include "base/text.h"
+#include "common/text.h"
 
 namespace vmpulse::config {
 namespace {

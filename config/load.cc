@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "config/yaml_value.h"
-#include "segment/rules.h"
+#include "format/rules.h"
 
 namespace vmpulse::config {
 namespace {

@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/log.h"
 #include "config/listen_address.h"
+#include "config/log_settings.h"
 #include "config/pattern.h"
 
 namespace vmpulse::config {

@@ -8,8 +8,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "base/files.h"
-#include "base/unique_fd.h"
+#include "common/files.h"
+#include "common/unique_fd.h"
 
 namespace vmpulse::config {
 

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "base/text.h"
+#include "common/text.h"
 #include "config/yaml_value.h"
 
 namespace vmpulse::config {
@@ -40,7 +40,10 @@ void ReadUsers(Value value, Users& users) {
 std::string ReadHeaderText(Value value) {
   const std::string text = value.Text();
   const std::string line = fmt::format("{}", fmt::join(Split(text, "\r\n\t"), " "));
-  if (Printable(line) != line) value.Fail("a header cannot hold a control character");
+  if (RE2::PartialMatch(line,
+                        R"([\p{Cc}\x{61c}\x{200e}\x{200f}\x{2028}-\x{202e}\x{2066}-\x{2069}])")) {
+    value.Fail("a header cannot hold a control character");
+  }
   return line;
 }
 

@@ -11,8 +11,8 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
 
 namespace vmpulse::config {
 namespace {

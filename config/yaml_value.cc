@@ -10,8 +10,9 @@
 #include <map>
 #include <numeric>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
+#include "common/units.h"
 
 namespace vmpulse::config {
 namespace {

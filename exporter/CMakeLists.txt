@@ -1,8 +1,8 @@
 # One library per folder. Each depends only on those above it.
 
-add_library(vmpulse_base STATIC base/files.cc base/log.cc base/text.cc)
+add_library(vmpulse_base STATIC base/log.cc base/printable.cc)
 target_include_directories(vmpulse_base PUBLIC .)
-target_link_libraries(vmpulse_base PUBLIC fmt::fmt PRIVATE spdlog::spdlog utf8cpp)
+target_link_libraries(vmpulse_base PUBLIC vmpulse_config PRIVATE spdlog::spdlog utf8cpp)
 target_compile_definitions(vmpulse_base PUBLIC
   VMPULSE_VERSION="${PROJECT_VERSION}"
   VMPULSE_COMPILER="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}")
@@ -15,7 +15,7 @@ add_library(vmpulse_model STATIC
   model/roster.cc
   model/series_limit.cc
   model/snapshot.cc)
-target_link_libraries(vmpulse_model PUBLIC vmpulse_config vmpulse_format)
+target_link_libraries(vmpulse_model PUBLIC vmpulse_base vmpulse_format)
 
 add_library(vmpulse_sources STATIC
   sources/allowance.cc
@@ -80,7 +80,7 @@ add_library(vmpulse_security STATIC
   security/tls_context.cc
   security/tls_setup.cc)
 target_link_libraries(vmpulse_security
-  PUBLIC vmpulse_config OpenSSL::SSL
+  PUBLIC vmpulse_base OpenSSL::SSL
   PRIVATE PkgConfig::crypt PkgConfig::re2)
 
 add_library(vmpulse_http STATIC

@@ -9,8 +9,8 @@
 #include "attach/listener.h"
 #include "attach/staging.h"
 #include "attach/target.h"
-#include "base/files.h"
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
 #include "sources/containers.h"
 
 namespace vmpulse::attach {

@@ -8,8 +8,8 @@
 
 #include <cerrno>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
 
 namespace vmpulse::attach {
 namespace {

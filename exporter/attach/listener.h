@@ -5,7 +5,7 @@
 #include <string>
 
 #include "attach/target.h"
-#include "base/unique_fd.h"
+#include "common/unique_fd.h"
 
 namespace vmpulse::attach {
 

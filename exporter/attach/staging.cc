@@ -7,7 +7,7 @@
 
 #include <cerrno>
 
-#include "base/files.h"
+#include "common/files.h"
 #include "sources/containers.h"
 
 namespace vmpulse::attach {

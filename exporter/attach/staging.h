@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "attach/target.h"
-#include "base/unique_fd.h"
+#include "common/unique_fd.h"
 
 namespace vmpulse::attach {
 

@@ -11,7 +11,7 @@
 #include <csignal>
 #include <thread>
 
-#include "base/files.h"
+#include "common/files.h"
 #include "sources/containers.h"
 #include "sources/hotspot/perf_counters.h"
 #include "sources/problem.h"

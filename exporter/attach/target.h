@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/unique_fd.h"
+#include "common/unique_fd.h"
 #include "sources/hotspot/jvm_process.h"
 #include "sources/process.h"
 

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <string>
 
-#include "base/text.h"
+#include "base/printable.h"
 
 namespace vmpulse {
 namespace {

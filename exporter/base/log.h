@@ -2,17 +2,11 @@
 #ifndef VMPULSE_BASE_LOG_H_
 #define VMPULSE_BASE_LOG_H_
 
-#include <array>
 #include <string_view>
 
+#include "config/log_settings.h"
+
 namespace vmpulse {
-
-enum class LogLevel { kDebug, kInfo, kWarn, kError };
-enum class LogFormat { kText, kJson };
-
-inline constexpr std::array<std::string_view, 4> kLogLevelNames = {"debug", "info", "warn",
-                                                                   "error"};
-inline constexpr std::array<std::string_view, 2> kLogFormatNames = {"text", "json"};
 
 void ConfigureLog(LogLevel level, LogFormat format);
 void Log(LogLevel level, std::string_view message);

@@ -8,6 +8,7 @@
 #include "base/version.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "common/units.h"
 
 namespace vmpulse::cli {
 namespace {

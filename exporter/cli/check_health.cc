@@ -6,9 +6,9 @@
 #include <map>
 #include <memory>
 
-#include "base/unique_fd.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "common/unique_fd.h"
 #include "security/openssl.h"
 
 namespace vmpulse::cli {

@@ -6,10 +6,10 @@
 #include <filesystem>
 
 #include "attach/attach.h"
-#include "base/unique_fd.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/own_agent.h"
+#include "common/unique_fd.h"
 
 namespace vmpulse::cli {
 namespace {

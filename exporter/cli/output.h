@@ -8,8 +8,9 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "base/printable.h"
+#include "common/files.h"
+#include "common/text.h"
 
 namespace vmpulse::cli {
 

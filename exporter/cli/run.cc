@@ -8,10 +8,10 @@
 #include <system_error>
 #include <utility>
 
-#include "base/unique_fd.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/own_agent.h"
+#include "common/unique_fd.h"
 #include "run/command.h"
 #include "run/environment.h"
 #include "run/saved_segment.h"

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "base/text.h"
+#include "base/printable.h"
 #include "exposition/numbers.h"
 #include "exposition/values.h"
-#include "segment/rules.h"
+#include "format/rules.h"
 
 namespace vmpulse {
 namespace {

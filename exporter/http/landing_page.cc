@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "base/text.h"
+#include "base/printable.h"
 #include "base/version.h"
 
 namespace vmpulse::http {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "base/text.h"
+#include "common/text.h"
 
 namespace vmpulse::http {
 namespace {

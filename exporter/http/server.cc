@@ -14,7 +14,7 @@
 #include <utility>
 
 #include "base/log.h"
-#include "base/unique_fd.h"
+#include "common/unique_fd.h"
 
 extern "C" int civetweb_socket_of(const mg_connection* connection);  // see cmake/Dependencies.cmake
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-#include "segment/family_spec.h"
+#include "format/family_spec.h"
 
 namespace vmpulse {
 

@@ -4,7 +4,8 @@
 #include <functional>
 #include <numeric>
 
-#include "base/text.h"
+#include "base/printable.h"
+#include "common/text.h"
 
 namespace vmpulse {
 

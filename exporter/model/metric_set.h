@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "segment/layout.h"
+#include "format/layout.h"
 
 namespace vmpulse {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "catalog/vocabulary.h"
-#include "segment/family_spec.h"
-#include "segment/own_families.h"
-#include "segment/rules.h"
+#include "format/family_spec.h"
+#include "format/own_families.h"
+#include "format/rules.h"
+#include "format/vocabulary.h"
 
 namespace vmpulse {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "catalog/vocabulary.h"
+#include "format/vocabulary.h"
 #include "model/metric_builder.h"
 #include "model/series_limit.h"
 

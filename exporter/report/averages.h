@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "catalog/specs.h"
+#include "format/catalog.h"
 
 namespace vmpulse::report {
 

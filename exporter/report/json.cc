@@ -1,7 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "base/text.h"
+#include "base/printable.h"
 #include "report/report.h"
 
 namespace vmpulse::report {

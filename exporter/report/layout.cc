@@ -2,11 +2,11 @@
 #include <set>
 #include <utility>
 
-#include "base/text.h"
-#include "catalog/vocabulary.h"
+#include "common/text.h"
+#include "format/own_families.h"
+#include "format/vocabulary.h"
 #include "report/report.h"
 #include "report/tables.h"
-#include "segment/own_families.h"
 
 namespace vmpulse::report {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "catalog/specs.h"
+#include "format/catalog.h"
 #include "report/averages.h"
 #include "report/tables.h"
 

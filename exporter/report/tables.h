@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <string>
 
-#include "catalog/specs.h"
+#include "format/catalog.h"
 #include "report/report.h"
 
 namespace vmpulse::report {

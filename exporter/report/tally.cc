@@ -9,11 +9,11 @@
 #include <numeric>
 #include <utility>
 
-#include "catalog/vocabulary.h"
+#include "format/family_spec.h"
+#include "format/vocabulary.h"
 #include "model/snapshot.h"
 #include "report/averages.h"
 #include "report/labels.h"
-#include "segment/family_spec.h"
 
 namespace vmpulse::report {
 namespace {

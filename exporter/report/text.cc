@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "common/text.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,8 @@
 #include <cmath>
 #include <span>
 
-#include "catalog/specs.h"
+#include "base/printable.h"
+#include "format/catalog.h"
 #include "model/roster.h"
 #include "report/report.h"
 #include "report/tables.h"

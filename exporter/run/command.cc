@@ -8,7 +8,7 @@
 #include <array>
 #include <cerrno>
 
-#include "base/unique_fd.h"
+#include "common/unique_fd.h"
 
 namespace vmpulse::run {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-#include "base/files.h"
+#include "common/files.h"
 
 namespace vmpulse::run {
 namespace {

@@ -16,10 +16,10 @@
 #include <system_error>
 #include <utility>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
+#include "format/layout.h"
 #include "model/roster.h"
-#include "segment/sweep.h"
 #include "sources/hotspot/perf_counters.h"
 #include "sources/join.h"
 #include "sources/problem.h"

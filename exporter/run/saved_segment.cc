@@ -7,11 +7,11 @@
 #include <span>
 #include <stdexcept>
 
-#include "base/text.h"
-#include "catalog/vocabulary.h"
+#include "common/text.h"
+#include "format/family_spec.h"
+#include "format/layout.h"
+#include "format/vocabulary.h"
 #include "report/labels.h"
-#include "segment/family_spec.h"
-#include "segment/layout.h"
 
 namespace vmpulse::run {
 namespace {

@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "base/version.h"
-#include "catalog/vocabulary.h"
+#include "format/family_spec.h"
+#include "format/vocabulary.h"
 #include "model/metric_builder.h"
-#include "segment/family_spec.h"
 #include "sources/process_usage.h"
 
 namespace vmpulse {

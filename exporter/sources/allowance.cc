@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <string>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
 #include "sources/process.h"
 #include "sources/reader.h"
 

@@ -9,12 +9,12 @@
 #include <cerrno>
 #include <utility>
 
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
 
 namespace vmpulse {
 namespace {
 
-constexpr int kFolderFlags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
 constexpr size_t kMaxSegmentFolders = 64;
 
 // For kernels before 5.6, which cannot confine a link to a root: follows none.

@@ -10,7 +10,7 @@
 #include <tuple>
 #include <vector>
 
-#include "base/unique_fd.h"
+#include "common/unique_fd.h"
 #include "sources/process.h"
 
 namespace vmpulse {

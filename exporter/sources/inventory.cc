@@ -7,9 +7,9 @@
 #include <set>
 #include <utility>
 
-#include "base/files.h"
-#include "base/text.h"
-#include "catalog/vocabulary.h"
+#include "common/files.h"
+#include "common/text.h"
+#include "format/vocabulary.h"
 #include "model/roster.h"
 #include "model/series_limit.h"
 #include "sources/join.h"

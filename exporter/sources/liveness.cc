@@ -11,7 +11,7 @@
 #include <csignal>
 #include <cstdint>
 
-#include "base/files.h"
+#include "common/files.h"
 
 namespace vmpulse {
 namespace {

@@ -8,7 +8,7 @@
 #include <map>
 #include <utility>
 
-#include "base/files.h"
+#include "common/files.h"
 #include "sources/hotspot/perf_counters.h"
 #include "sources/join.h"
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <cerrno>
 
-#include "base/files.h"
+#include "common/files.h"
 
 namespace vmpulse {
 namespace {

@@ -9,9 +9,9 @@
 #include <cerrno>
 #include <climits>
 
-#include "base/files.h"
-#include "base/text.h"
-#include "base/unique_fd.h"
+#include "common/files.h"
+#include "common/text.h"
+#include "common/unique_fd.h"
 
 namespace vmpulse {
 namespace {

@@ -1,15 +1,12 @@
 #include "sources/process_usage.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <utility>
 
-#include "base/files.h"
-#include "base/text.h"
-#include "base/unique_fd.h"
-#include "catalog/vocabulary.h"
+#include "common/files.h"
+#include "common/text.h"
+#include "format/vocabulary.h"
 #include "model/metric_builder.h"
 
 namespace vmpulse {
@@ -27,17 +24,6 @@ void ReadMemory(const Process& process, ProcessUsage& usage) {
   usage.anonymous_bytes = bytes(1) - bytes(2);
 }
 
-std::optional<int64_t> CountDescriptors(const Process& process) {
-  // From Linux 6.2 the folder's size is the count, which saves listing a server's every socket.
-  const std::string path = process.Path("fd");
-  struct stat status{};
-  if (stat(path.c_str(), &status) == 0 && status.st_size > 0) return status.st_size;
-  const UniqueFd folder(open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  int64_t count = 0;
-  const bool listed = ListFolder(folder.get(), [&count](const char*) { return ++count > 0; });
-  return listed && count > 0 ? std::optional(count) : std::nullopt;
-}
-
 std::optional<int64_t> DescriptorLimit(const Process& process) {
   constexpr std::string_view kKey = "Max open files";
   const std::string text = process.Read("limits").value_or("");
@@ -52,7 +38,7 @@ std::optional<int64_t> DescriptorLimit(const Process& process) {
 ProcessUsage ReadUsage(const Process& process, const Process::Stat& stat) {
   ProcessUsage usage{.cpu_seconds = static_cast<double>(stat.cpu_ticks) /
                                     static_cast<double>(sysconf(_SC_CLK_TCK)),
-                     .open_fds = CountDescriptors(process)};
+                     .open_fds = CountDescriptors(process.Path("fd"))};
   ReadMemory(process, usage);
   return usage;
 }

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
+#include "format/layout.h"
 #include "model/metric_set.h"
-#include "segment/layout.h"
 
 namespace vmpulse {
 

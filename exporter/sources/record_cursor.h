@@ -6,7 +6,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "segment/layout.h"
+#include "format/layout.h"
 
 namespace vmpulse {
 

@@ -8,14 +8,13 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
 #include "sources/hotspot/perf_counters.h"
 
 namespace vmpulse {
 namespace {
 
-constexpr int kFolderFlags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
 constexpr size_t kMaxFilesPerFolder = 10'000;
 
 std::string DefaultFolder(Source source) {

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/unique_fd.h"
+#include "common/unique_fd.h"
 #include "config/settings.h"
 #include "sources/containers.h"
 #include "sources/problem.h"

@@ -9,7 +9,7 @@
 #include <span>
 #include <utility>
 
-#include "segment/rules.h"
+#include "format/rules.h"
 #include "sources/problem.h"
 #include "sources/record_cursor.h"
 

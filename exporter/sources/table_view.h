@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "segment/layout.h"
+#include "format/layout.h"
 #include "sources/file_view.h"
 #include "sources/record_cursor.h"
 

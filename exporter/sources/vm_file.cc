@@ -6,8 +6,8 @@
 #include <new>
 #include <utility>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
 #include "sources/containers.h"
 #include "sources/hotspot/perfdata_reader.h"
 #include "sources/problem.h"

@@ -10,7 +10,7 @@
 #include <optional>
 #include <string>
 
-#include "base/unique_fd.h"
+#include "common/unique_fd.h"
 #include "model/vm.h"
 #include "sources/hotspot/removal_watch.h"
 #include "sources/liveness.h"

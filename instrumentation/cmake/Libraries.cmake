@@ -5,7 +5,11 @@ find_package(Threads REQUIRED)
 add_library(vmpulse_format INTERFACE)
 target_include_directories(vmpulse_format INTERFACE . include)
 
-include(sources.cmake)
+file(GLOB writer CONFIGURE_DEPENDS writer/*.cc)
+file(GLOB toolkit CONFIGURE_DEPENDS toolkit/*.cc)
+set(sources ${writer} ${toolkit})
+# In separate objects, so that a VM which links statically takes only the parts that it calls.
+set_source_files_properties(${toolkit} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(vmpulse_shared SHARED ${sources})
 add_library(vmpulse_static STATIC ${sources})

@@ -29,7 +29,7 @@ add_library(vmpulse_jvm_base STATIC
   labels/names.cc
   native/handle_table.cc
   options.cc)
-target_link_libraries(vmpulse_jvm_base PUBLIC vmpulse_format vmpulse_static)
+target_link_libraries(vmpulse_jvm_base PUBLIC vmpulse_common vmpulse_static)
 
 add_library(vmpulse_jvm MODULE
   agent.cc

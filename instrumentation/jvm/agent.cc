@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "catalog/vocabulary.h"
+#include "format/jvm_name.h"
+#include "format/vocabulary.h"
 #include "jvm/readings.h"
-#include "segment/jvm_name.h"
 
 namespace vmpulse::jvm {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "jvm/text.h"
+#include "common/text.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -40,7 +40,7 @@ bool SetAmount(Setting& setting, std::string_view text, std::span<const Unit> un
                uint64_t most) {
   const std::optional<uint64_t> number = TakeNumber(text);
   const auto unit =
-      std::ranges::find_if(units, [text](const Unit& u) { return Is(Trimmed(text), u.name); });
+      std::ranges::find_if(units, [text](const Unit& u) { return Is(Trim(text), u.name); });
   if (!number || unit == units.end() || *number > most / unit->factor) return false;
   if (*number * unit->factor < least) return false;
   setting = Setting(*number * unit->factor);
@@ -62,11 +62,11 @@ std::string Quoted(std::string_view text) {
 std::vector<std::string> Options::Apply(std::string_view list) {
   std::vector<std::string> faults;
   while (!list.empty()) {
-    const std::string_view option = Trimmed(TakeUntil(list, ','));
+    const std::string_view option = Trim(TakeUntil(list, ','));
     if (option.empty()) continue;
     std::string_view value = option;
-    const std::string_view name = Trimmed(TakeUntil(value, '='));
-    const std::string_view expected = Set(name, Trimmed(value));
+    const std::string_view name = Trim(TakeUntil(value, '='));
+    const std::string_view expected = Set(name, Trim(value));
     if (expected == kUnknown) {
       // Its value is not repeated, in case it was meant for another agent and is a secret.
       faults.push_back("ignored the unknown option " + Quoted(name));

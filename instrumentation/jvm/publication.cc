@@ -5,11 +5,11 @@
 #include <bit>
 #include <cstring>
 
+#include "common/text.h"
+#include "format/jvm_name.h"
 #include "jvm/own_files.h"
-#include "jvm/text.h"
-#include "segment/identity.h"
-#include "segment/jvm_name.h"
-#include "segment/writer.h"
+#include "writer/identity.h"
+#include "writer/writer.h"
 
 namespace vmpulse::jvm {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "catalog/vocabulary.h"
+#include "format/vocabulary.h"
 
 namespace vmpulse::jvm {
 namespace {

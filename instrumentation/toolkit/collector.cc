@@ -10,12 +10,12 @@
 #include <type_traits>
 #include <utility>
 
-#include "catalog/declared.h"
-#include "catalog/specs.h"
-#include "segment/clock.h"
-#include "segment/updates.h"
-#include "segment/writer.h"
+#include "format/catalog.h"
 #include "toolkit/declare_table.h"
+#include "toolkit/declared.h"
+#include "writer/clock.h"
+#include "writer/updates.h"
+#include "writer/writer.h"
 
 namespace {
 

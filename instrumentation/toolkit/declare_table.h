@@ -7,7 +7,7 @@
 #include <array>
 #include <span>
 
-#include "segment/writer.h"
+#include "writer/writer.h"
 
 namespace vmpulse::toolkit {
 

@@ -4,9 +4,9 @@
 #include <array>
 #include <cerrno>
 
-#include "catalog/declared.h"
-#include "catalog/specs.h"
-#include "segment/writer.h"
+#include "format/catalog.h"
+#include "toolkit/declared.h"
+#include "writer/writer.h"
 
 void vmpulse_event_add(const char* group, const char* event, double amount) {
   vmpulse_add_fractional(vmpulse_events_total(group, event), amount);

@@ -1,6 +1,6 @@
 #include <vmpulse/jit.h>
 
-#include "segment/writer.h"
+#include "writer/writer.h"
 
 uint64_t* vmpulse_shared_cell(vmpulse_counter counter) {
   if (counter.cell_ == 0) return nullptr;

@@ -7,10 +7,10 @@
 #include <cerrno>
 #include <span>
 
-#include "catalog/declared.h"
-#include "catalog/specs.h"
-#include "segment/writer.h"
+#include "format/catalog.h"
 #include "toolkit/declare_table.h"
+#include "toolkit/declared.h"
+#include "writer/writer.h"
 
 namespace {
 

@@ -6,6 +6,8 @@ endfunction()
 
 add_bench(agent profile.cc)
 add_bench(bytecode)
+add_bench(dormant)
+add_dependencies(dormant_bench example_vm example_vm_disabled)
 add_bench(footprint)
 add_bench(http)
 add_bench(jmx)

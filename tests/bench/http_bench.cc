@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "base/text.h"
 #include "bench/fetch.h"
 #include "bench/verdict.h"
+#include "common/text.h"
 #include "support/exporter.h"
 #include "support/paths.h"
 #include "support/scratch.h"

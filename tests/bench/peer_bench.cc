@@ -17,8 +17,9 @@
 #include <vector>
 #include <vmpulse/vmpulse.hpp>
 
+#include "base/log.h"
 #include "bench/series.h"
-#include "catalog/specs.h"
+#include "format/catalog.h"
 #include "scrape/scraper.h"
 #include "support/scratch.h"
 

@@ -6,7 +6,7 @@
 namespace vmpulse::test {
 namespace {
 
-const Labels kLeak = {{"vm", "web-shop"}, {"library", "libleak.so"}, {"kind", "global"}};
+const Labels kLeakInPod = {{"vm", "web-shop"}, {"library", "libleak.so"}, {"kind", "global"}};
 
 class Pod : public ClusterTest {
  protected:
@@ -44,7 +44,7 @@ TEST_F(Pod, AJvmOfAnyUserIsServedWithItsOwnOptionsAndFoundByPrometheus) {
     "securityContext": {"runAsUser": 1234, "runAsGroup": 4321},
     "env": [{"name": "JAVA_TOOL_OPTIONS", "value": "-XX:+UseSerialGC"}]})"_json),
                                     "components: [vmpulse/agent]");
-  AwaitSeries(address, "vmpulse_jni_live_handles", kLeak);
+  AwaitSeries(address, "vmpulse_jni_live_handles", kLeakInPod);
   const Samples samples = AwaitSeries(address, "jvm_gc_collection_seconds_count", {{"gc", "Copy"}});
   EXPECT_EQ(samples.Sum("vmpulse_exporter_unreadable_files"), 0);
   EXPECT_THAT(samples.Select("vmpulse_agent_errors_total"), testing::IsEmpty());
@@ -106,7 +106,7 @@ TEST_F(Pod, AnUntouchedJvmIsServed) {
 
 TEST_F(Pod, WithSharedPidsTheAgentAndTheJvmsOwnCountersAreOneVm) {
   const std::string address = Start(Shop(), "components: [vmpulse/agent, vmpulse/share-pids]");
-  AwaitSeries(address, "vmpulse_jni_live_handles", kLeak);
+  AwaitSeries(address, "vmpulse_jni_live_handles", kLeakInPod);
   const Samples samples = AwaitSeries(address, "vmpulse_compilations_total", {{"vm", "web-shop"}});
   EXPECT_EQ(samples.Text("vmpulse_vm_up"), "1");
 }

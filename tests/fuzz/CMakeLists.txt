@@ -4,8 +4,7 @@ target_link_libraries(fuzz_targets
   PUBLIC test_samples vmpulse_exposition vmpulse_report nlohmann_json::nlohmann_json
   PRIVATE vmpulse_jvm_base)
 
-target_sources(unit_tests PRIVATE replay_test.cc)
-target_link_libraries(unit_tests PRIVATE fuzz_targets)
+add_suite(fuzz_unit . LINKS fuzz_targets)
 
 add_executable(write_seeds write_seeds.cc)
 target_link_libraries(write_seeds PRIVATE fuzz_targets)

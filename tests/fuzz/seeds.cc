@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "base/files.h"
+#include "common/files.h"
 #include "fuzz/pieces.h"
 #include "support/hand_made_segment.h"
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "base/unique_fd.h"
+#include "common/unique_fd.h"
 
 namespace vmpulse::test {
 

@@ -1,4 +1,4 @@
-// A real JVM that runs tests/java/Subject.java.
+// A real JVM that runs tests/agent/java/Subject.java.
 #ifndef VMPULSE_TESTS_SUPPORT_JVM_H_
 #define VMPULSE_TESTS_SUPPORT_JVM_H_
 

@@ -8,7 +8,7 @@
 #include <fstream>
 #include <stdexcept>
 
-#include "base/files.h"
+#include "common/files.h"
 #include "support/paths.h"
 
 namespace vmpulse::test {

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "catalog/vocabulary.h"
+#include "format/vocabulary.h"
 #include "sources/hotspot/mappings.h"
 
 namespace vmpulse::hotspot {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
 #include "sources/containers.h"
 #include "sources/hotspot/perf_counters.h"
 
@@ -14,12 +14,12 @@ namespace {
 constexpr std::string_view kPrefix = "-XX:";
 constexpr std::string_view kSeparators(" \t\r\n\0\"'", 7);
 constexpr std::array<std::string_view, 2> kFileOptions = {"@", "-XX:VMOptionsFile="};
-constexpr size_t kMaxFileBytes = size_t{1} << 20;
+constexpr size_t kMaxOptionFileBytes = size_t{1} << 20;
 constexpr int kMaxFiles = 16;
 
 std::string ReadOptionFile(const Process& process, std::string_view name) {
   const std::string folder = name.starts_with('/') ? "" : process.Link("cwd") + "/";
-  return ReadFrom(OpenFileInRoot(process, folder + std::string(name)).get(), kMaxFileBytes)
+  return ReadFrom(OpenFileInRoot(process, folder + std::string(name)).get(), kMaxOptionFileBytes)
       .value_or("");
 }
 

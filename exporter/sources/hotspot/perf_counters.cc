@@ -8,36 +8,11 @@
 #include <bit>
 #include <cstring>
 
-#include "base/text.h"
+#include "common/text.h"
 #include "sources/problem.h"
 
 namespace vmpulse::hotspot {
 namespace {
-
-// PerfDataPrologue and PerfDataEntry in HotSpot's perfMemory.hpp.
-struct Prologue {
-  std::array<char, 4> magic;
-  uint8_t is_little_endian;
-  uint8_t major_version;
-  uint8_t minor_version;
-  uint8_t accessible;
-  int32_t used;
-  int32_t overflow;
-  int64_t last_change;
-  uint32_t first_entry;
-  int32_t entry_count;
-};
-static_assert(sizeof(Prologue) == 32);
-
-struct EntryHeader {
-  uint32_t size;
-  uint32_t name_offset;  // both offsets are from the start of the entry
-  uint32_t vector_length;
-  char type;
-  std::array<uint8_t, 3> flags_units_variability;
-  uint32_t data_offset;
-};
-static_assert(sizeof(EntryHeader) == 20);
 
 // No real counter is negative or comes near this: it is 73 years in nanoseconds. Three such values
 // can be added without overflow.

@@ -10,13 +10,10 @@
 #include <string>
 #include <string_view>
 
+#include "format/hsperfdata.h"
 #include "sources/file_view.h"
 
 namespace vmpulse::hotspot {
-
-inline constexpr std::string_view kMagic = "\xCA\xFE\xC0\xC0";
-inline constexpr std::string_view kFolderPrefix = "hsperfdata_";
-inline constexpr size_t kMaxFileBytes = size_t{4} << 20;  // twice what HotSpot allows
 
 // Where each counter is. It lasts from one reading of a file to the next.
 class PerfIndex {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "segment/jvm_name.h"
+#include "format/jvm_name.h"
 #include "sources/hotspot/mappings.h"
 #include "sources/problem.h"
 

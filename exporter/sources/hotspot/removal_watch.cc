@@ -6,7 +6,7 @@
 #include <map>
 #include <mutex>
 
-#include "base/unique_fd.h"
+#include "common/unique_fd.h"
 #include "sources/process.h"
 
 namespace vmpulse::hotspot {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "catalog/vocabulary.h"
+#include "format/vocabulary.h"
 #include "sources/hotspot/mappings.h"
 
 namespace vmpulse::hotspot {

@@ -7,8 +7,8 @@
 
 #include <cerrno>
 
-#include "base/files.h"
-#include "base/text.h"
+#include "common/files.h"
+#include "common/text.h"
 #include "sources/containers.h"
 #include "sources/hotspot/jvm_process.h"
 #include "sources/hotspot/perf_counters.h"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-#include "catalog/specs.h"
+#include "format/catalog.h"
 
 namespace vmpulse::jvm::bytecode {
 namespace {

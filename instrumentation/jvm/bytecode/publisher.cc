@@ -6,7 +6,7 @@
 #include <numeric>
 #include <string>
 
-#include "catalog/specs.h"
+#include "format/catalog.h"
 
 namespace vmpulse::jvm::bytecode {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "jvm/text.h"
+#include "common/text.h"
 
 namespace vmpulse::jvm::bytecode {
 
 std::optional<Selection> Selection::Parse(std::string_view list) {
   Selection selection;
   while (!list.empty()) {
-    std::string name(Trimmed(TakeUntil(list, ':')));
+    std::string name(Trim(TakeUntil(list, ':')));
     if (name.empty()) continue;
     std::ranges::replace(name, '/', '.');
     if (const size_t stars = name.find_last_not_of('*'); stars != name.npos && name[stars] == '.') {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "catalog/vocabulary.h"
+#include "format/vocabulary.h"
 #include "jvm/failure.h"
 #include "jvm/labels/names.h"
 

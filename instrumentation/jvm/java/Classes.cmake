@@ -18,5 +18,5 @@ add_custom_command(OUTPUT ${rewriter}
   COMMAND ${jar} uf ${rewriter} vmpulse/MethodEditor.class vmpulse/Rewriter.class
   DEPENDS ${java_files} ${VMPULSE_ASM_JAR}
   COMMAND_EXPAND_LISTS VERBATIM)
-set_source_files_properties(class_files.cc PROPERTIES
+set_source_files_properties(class_files.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   OBJECT_DEPENDS ${rewriter} COMPILE_OPTIONS "-Wa,-I${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,6 +1,6 @@
 // What the JDK's management beans say, mostly under the names of Prometheus' Java client.
-#include "catalog/specs.h"
-#include "catalog/vocabulary.h"
+#include "format/catalog.h"
+#include "format/vocabulary.h"
 #include "jvm/management.h"
 #include "jvm/probes/buffer_pools.h"
 #include "jvm/probes/reading_probe.h"

@@ -5,7 +5,7 @@
 
 #include <string>
 
-#include "catalog/vocabulary.h"
+#include "format/vocabulary.h"
 #include "jvm/management.h"
 
 namespace vmpulse::jvm {

@@ -1,5 +1,5 @@
 // Deadlocked threads. Each search stops the JVM for a moment.
-#include "catalog/vocabulary.h"
+#include "format/vocabulary.h"
 #include "jvm/management.h"
 #include "jvm/probes/reading_probe.h"
 

@@ -8,7 +8,7 @@
 namespace vmpulse::jvm {
 namespace {
 
-constexpr jvmtiCapabilities kCapability = {.can_generate_exception_events = 1};
+constexpr jvmtiCapabilities kExceptionEvents = {.can_generate_exception_events = 1};
 
 class ExactExceptions : public Probe {
  public:
@@ -20,10 +20,10 @@ class ExactExceptions : public Probe {
     };
   }
 
-  void Prepare() override { vm_.Acquire(kCapability); }
+  void Prepare() override { vm_.Acquire(kExceptionEvents); }
 
   bool Start(Java& /*java*/) override {
-    if (!vm_.TryAcquire(kCapability)) {
+    if (!vm_.TryAcquire(kExceptionEvents)) {
       throw Failure(Reason::kNeedsRestart,
                     "it needs a restart, with exceptions=exact in -agentpath");
     }

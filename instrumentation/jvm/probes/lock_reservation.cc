@@ -1,9 +1,9 @@
 // Biased locking: whether it is on, and its revocations by class.
 #include <vmpulse/catalog.h>
 
+#include "common/text.h"
 #include "jvm/management.h"
 #include "jvm/probes/reservation_sources.h"
-#include "jvm/text.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -32,7 +32,7 @@ class LockReservation : public Probe {
     if (!*is_enabled_ || !is_affordable) {
       Stop(java);
     } else if (Clock::now() < not_before_) {
-      state_ = State::kWaiting;
+      state_ = State::kNotYet;
     } else {
       Follow(java);
     }
@@ -44,7 +44,7 @@ class LockReservation : public Probe {
   }
 
   [[nodiscard]] std::optional<Options::Duration> Period() const override {
-    if (state_ == State::kWaiting) return std::chrono::milliseconds(100);
+    if (state_ == State::kNotYet) return std::chrono::milliseconds(100);
     return state_ == State::kFollowing ? source_->Period() : std::nullopt;
   }
 
@@ -62,7 +62,7 @@ class LockReservation : public Probe {
   }
 
  private:
-  enum class State { kIdle, kWaiting, kFollowing };
+  enum class State { kIdle, kNotYet, kFollowing };
 
   void AskJvm(Java& java) {
     const std::string flags = context_.vm.version() > kLastVersionWithIt

@@ -14,7 +14,6 @@
 namespace vmpulse::jvm {
 namespace {
 
-using Kind = Episode::Kind;
 using Park = void (*)(JNIEnv*, jobject, jboolean, jlong);
 
 constexpr std::array kLockClasses = {"java/util/concurrent/locks/ReentrantLock$Sync",
@@ -98,7 +97,7 @@ class Locks : public Probe {
   std::optional<Episode> Begin(JNIEnv* env, jthread thread) {
     jobject blocker = env->GetObjectField(thread, blocker_);
     if (blocker == nullptr || !IsLock(env, blocker)) return std::nullopt;
-    return Episode{Kind::kPark, Clock::now(), blocking_.ClassOf(env, blocker, parks_),
+    return Episode{Episode::Kind::kPark, Clock::now(), blocking_.ClassOf(env, blocker, parks_),
                    blocking_.Site(env, thread)};
   }
 
@@ -143,7 +142,8 @@ class Locks : public Probe {
   }
 
   void OnMount(JNIEnv* env, jthread thread) const {
-    if (const auto episode = blocking_.Take(env, thread, Kind::kPark, since_)) episode->Settle();
+    if (const auto episode = blocking_.Take(env, thread, Episode::Kind::kPark, since_))
+      episode->Settle();
   }
 
   static inline Locks* instance = nullptr;

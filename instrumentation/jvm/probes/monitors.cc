@@ -6,8 +6,6 @@
 namespace vmpulse::jvm {
 namespace {
 
-using Kind = Episode::Kind;
-
 constexpr auto kEvents = {JVMTI_EVENT_MONITOR_CONTENDED_ENTERED, JVMTI_EVENT_MONITOR_WAITED,
                           JVMTI_EVENT_MONITOR_CONTENDED_ENTER, JVMTI_EVENT_MONITOR_WAIT};
 
@@ -25,13 +23,13 @@ class Monitors : public Probe {
       OnEvent([&] { instance->OnContention(env, thread, monitor); });
     };
     callbacks.MonitorContendedEntered = [](jvmtiEnv*, JNIEnv* env, jthread thread, jobject) {
-      OnEvent([&] { instance->OnResuming(env, thread, Kind::kEnter); });
+      OnEvent([&] { instance->OnResuming(env, thread, Episode::Kind::kEnter); });
     };
     callbacks.MonitorWait = [](jvmtiEnv*, JNIEnv* env, jthread thread, jobject monitor, jlong) {
       OnEvent([&] { instance->OnWait(env, thread, monitor); });
     };
     callbacks.MonitorWaited = [](jvmtiEnv*, JNIEnv* env, jthread thread, jobject, jboolean) {
-      OnEvent([&] { instance->OnResuming(env, thread, Kind::kWait); });
+      OnEvent([&] { instance->OnResuming(env, thread, Episode::Kind::kWait); });
     };
   }
 
@@ -58,24 +56,25 @@ class Monitors : public Probe {
  private:
   // Counted at once, so that a thread which never gets the monitor shows too.
   void OnContention(JNIEnv* env, jthread thread, jobject monitor) {
-    const Episode episode{Kind::kEnter, Clock::now(), blocking_.ClassOf(env, monitor, contended_),
-                          blocking_.Site(env, thread)};
+    const Episode episode{Episode::Kind::kEnter, Clock::now(),
+                          blocking_.ClassOf(env, monitor, contended_), blocking_.Site(env, thread)};
     contended_.Count(episode.by_class);
     blocking_.Keep(env, thread, episode);
   }
 
   void OnWait(JNIEnv* env, jthread thread, jobject monitor) {
     if (holds_lock_ != nullptr && holds_lock_(env, nullptr, monitor) == JNI_FALSE) return;
-    const Episode episode{Kind::kWait, Clock::now(), blocking_.ClassOf(env, monitor, waited_)};
+    const Episode episode{Episode::Kind::kWait, Clock::now(),
+                          blocking_.ClassOf(env, monitor, waited_)};
     waited_.Count(episode.by_class);
     blocking_.Keep(env, thread, episode);
   }
 
-  void OnResuming(JNIEnv* env, jthread thread, Kind kind) {
+  void OnResuming(JNIEnv* env, jthread thread, Episode::Kind kind) {
     const std::optional<Episode> episode = blocking_.Take(env, thread, kind, since_);
     if (!episode) return;
     const double seconds = episode->Settle();
-    if (kind == Kind::kEnter) vmpulse_histogram_observe(durations_, seconds);
+    if (kind == Episode::Kind::kEnter) vmpulse_histogram_observe(durations_, seconds);
   }
 
   static inline Monitors* instance = nullptr;

@@ -1,9 +1,9 @@
 // The summary of native memory tracking, if the JVM was started with that.
-#include "catalog/vocabulary.h"
+#include "common/text.h"
+#include "format/vocabulary.h"
 #include "jvm/failure.h"
 #include "jvm/management.h"
 #include "jvm/probes/reading_probe.h"
-#include "jvm/text.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -43,7 +43,7 @@ class NativeMemory : public ReadingProbe {
       if (!reserved || !committed || !(line.starts_with('-') || line.starts_with("Total:")))
         continue;
       const std::string_view head = line.substr(0, line.find_first_of("(:"));
-      const std::string pool(Trimmed(head.substr(head.starts_with('-') ? 1 : 0)));
+      const std::string pool(Trim(head.substr(head.starts_with('-') ? 1 : 0)));
       out.Put(vocabulary::jvm_native_memory_reserved_bytes, *reserved, {pool.c_str()});
       out.Put(vocabulary::jvm_native_memory_committed_bytes, *committed, {pool.c_str()});
     }

@@ -5,7 +5,7 @@
 // is full each causes another collection, without end.
 #include <algorithm>
 
-#include "catalog/vocabulary.h"
+#include "format/vocabulary.h"
 #include "jvm/management.h"
 #include "jvm/probes/last_collection.h"
 #include "jvm/probes/probe.h"

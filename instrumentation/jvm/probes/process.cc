@@ -3,10 +3,10 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "catalog/vocabulary.h"
+#include "common/text.h"
+#include "format/vocabulary.h"
 #include "jvm/own_files.h"
 #include "jvm/probes/reading_probe.h"
-#include "jvm/text.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -57,7 +57,7 @@ class ProcessProbe : public ReadingProbe {
     }
     const std::string status = ReadOwnEntry("status");
     for (const auto& [key, family, unit] : kStatusLines) {
-      std::string_view text = Trimmed(After(status, key));
+      std::string_view text = Trim(After(status, key));
       if (const auto number = TakeNumber(text))
         out.Put(*family, static_cast<double>(*number) * unit);
     }

@@ -10,10 +10,10 @@
 #include <cstring>
 #include <string>
 
+#include "common/text.h"
 #include "jvm/failure.h"
 #include "jvm/management.h"
 #include "jvm/probes/reservation_sources.h"
-#include "jvm/text.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -108,7 +108,7 @@ class RevocationLog : public Probe {
     if (uses_handshakes_) command += ",biasedlocking+handshake=" + level;
     if (level != "off") command += " output_options=filecount=0";
     const std::string answer = RunCommand(context_.vm, java, command);
-    if (!Trimmed(answer).empty()) throw Failure(Reason::kJvmError, "VM.log said " + answer);
+    if (!Trim(answer).empty()) throw Failure(Reason::kJvmError, "VM.log said " + answer);
   }
 
   void Parse(std::string_view line) {

@@ -1,0 +1,42 @@
+// Checking, comparing and copying a caller's declaration of a family.
+#ifndef VMPULSE_WRITER_FAMILY_SPEC_H_
+#define VMPULSE_WRITER_FAMILY_SPEC_H_
+
+#include <vmpulse/vmpulse.h>
+
+#include <cstddef>
+#include <optional>
+
+#include "format/family_spec.h"
+
+namespace vmpulse::segment {
+
+enum class Refusal {
+  kBadName,
+  kReservedName,
+  kBadLabel,
+  kBadBounds,
+  kConflict,
+  kNoSpace,
+  kWrongType,
+  kBadSetting,
+};
+
+// The functions below this one take only what it has passed.
+std::optional<Refusal> Check(const vmpulse_family_spec& spec);
+
+// How many combinations the enumerated labels have, each with VMPULSE_OVERFLOW as an extra value.
+size_t Combinations(const vmpulse_family_spec& spec);
+
+// Whether a handle to one can stand for the other. Help does not matter.
+bool SameShape(const vmpulse_family_spec& a, const vmpulse_family_spec& b);
+
+// Whether the two would put the same name in an exposition.
+bool NamesCollide(const vmpulse_family_spec& a, const vmpulse_family_spec& b);
+
+// A deep copy in one block, to be released with free(). Null when out of memory.
+vmpulse_family_spec* Copy(const vmpulse_family_spec& spec);
+
+}  // namespace vmpulse::segment
+
+#endif  // VMPULSE_WRITER_FAMILY_SPEC_H_

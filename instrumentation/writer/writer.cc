@@ -1,0 +1,278 @@
+#include "writer/writer.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cerrno>
+#include <cstdlib>
+#include <utility>
+
+#include "format/enabled.h"
+#include "writer/identity.h"
+
+__thread uintptr_t vmpulse_thread_shard_v1 VMPULSE_TLS_MODEL_ = 0;
+
+namespace vmpulse::segment {
+namespace {
+
+// The forking thread's shard, from BeforeFork until the fork is over.
+__thread uintptr_t hidden_shard VMPULSE_TLS_MODEL_ = 0;
+
+// The first of the copies of tables that this thread holds.
+__thread const Shard* table_copies VMPULSE_TLS_MODEL_ = nullptr;
+
+// The start of the counts in which this thread is among the shortages. A fork starts them anew.
+__thread int64_t short_in VMPULSE_TLS_MODEL_ = 0;
+
+uintptr_t ThreadWord(const Shard& shard) {
+  return reinterpret_cast<uintptr_t>(shard.cells) +
+         static_cast<uintptr_t>(std::bit_width(uintptr_t{shard.cell_count}));
+}
+
+[[gnu::constructor(101)]] void OnLoad() { Writer::RegisterForkHandlers(); }
+
+// Also when this copy of the library is unloaded. The mapping stays, for threads that still count.
+[[gnu::destructor]] void OnUnload() { Writer::Instance().OnExit(); }
+
+const char* ChosenFolder() { return secure_getenv("VMPULSE_DIR"); }
+
+}  // namespace
+
+constinit Writer Writer::instance;
+
+void Writer::RegisterForkHandlers() {
+  if (pthread_atfork(BeforeFork, AfterForkInParent, AfterForkInChild) != 0) instance.Stop();
+}
+
+bool Writer::Start() {
+  if (phase_.load() != Phase::kNew) return IsRunning();
+  counting_for_ = getpid();
+  const std::optional<size_t> budget =
+      ParseBudget(secure_getenv("VMPULSE_MAX_BYTES"), default_budget_);
+  const bool started =
+      arena_.Map(budget.value_or(default_budget_)) && cells_.Start(arena_) && registry_.Start();
+  phase_.store(started ? Phase::kRunning : Phase::kStopped);
+  if (started && !budget) registry_.Refuse(Refusal::kBadSetting);
+  return started;
+}
+
+// For a child that cannot be parted from its parent's memory, and so must never write again.
+// Cursors and generated code do not ask before they write, so the memory has to go.
+void Writer::Stop() {
+  phase_.store(Phase::kStopped);
+  arena_.Blank();
+  vmpulse_thread_shard_v1 = 0;
+}
+
+int Writer::SetBudget(size_t bytes) {
+  const WriterLock lock(mutex_);
+  if (phase_.load() != Phase::kNew) return EBUSY;
+  default_budget_ = PossibleBudget(bytes);
+  return 0;
+}
+
+void Writer::TakeName(const char* vm_name) {
+  ChooseName(vm_name, named_);
+  has_name_ = true;
+  described_for_ = 0;
+}
+
+int Writer::Init(const char* vm_name, bool by_default) {
+  const WriterLock lock(mutex_);
+  if (published_by_ == getpid()) return 0;
+  TakeName(vm_name);
+  why_no_file_ = IsEnabled(by_default) ? 0 : ECANCELED;
+  return why_no_file_ != 0 ? why_no_file_ : Publish(ChosenFolder());
+}
+
+int Writer::InitAgent(const char* folder, const Header& identity) {
+  const WriterLock lock(mutex_);
+  counting_for_ = getpid();
+  named_ = identity;
+  return Publish(folder);
+}
+
+void Writer::SetJvmBeginMs(int64_t begin_ms) {
+  if (published_by_ != getpid()) return;
+  __atomic_store_n(&arena_.header().jvm_begin_ms, begin_ms, __ATOMIC_RELAXED);
+}
+
+int Writer::AfterFork() {
+  const WriterLock lock(mutex_);
+  if (published_by_ == getpid()) return 0;
+  return why_no_file_ != 0 ? why_no_file_ : Publish(ChosenFolder());
+}
+
+// What a child has inherited is its parent's history, and not its own.
+bool Writer::StartForThisProcess() {
+  if (Start() && counting_for_ != getpid()) {
+    cells_.SaveSurvivors();
+    if (!cells_.Restart()) Stop();
+    counting_for_ = getpid();
+  }
+  return IsRunning();
+}
+
+const void* Writer::Memory() {
+  const WriterLock lock(mutex_);
+  if (published_by_ == getpid()) return arena_.base();
+  if (!has_name_) TakeName(nullptr);
+  if (!StartForThisProcess()) return nullptr;
+  if (std::exchange(described_for_, getpid()) != getpid()) {
+    Header header = named_;
+    DescribeProcess(header);
+    header.used = arena_.used();
+    arena_.header() = header;
+  }
+  return arena_.base();
+}
+
+int Writer::Publish(const char* folder) {
+  if (!StartForThisProcess()) return ENOMEM;
+  Header header = named_;
+  DescribeProcess(header);
+  const int error = arena_.Publish(folder, header);
+  if (error == 0) published_by_ = getpid();
+  return error;
+}
+
+void Writer::MarkCleanExit() {
+  if (published_by_ != getpid()) return;
+  Header& header = arena_.header();
+  __atomic_store_n(&header.end_time_ns, NowNs(), __ATOMIC_RELAXED);
+  State exited = State::kExited;
+  __atomic_store(&header.state, &exited, __ATOMIC_RELEASE);
+}
+
+void Writer::OnExit() {
+  if (!serves_agent_) MarkCleanExit();
+}
+
+const char* Writer::Path() { return published_by_ == getpid() ? arena_.file().path() : nullptr; }
+
+Family* Writer::Declare(const vmpulse_family_spec& spec) {
+  Registry::Declared declared{nullptr, ENOMEM};
+  {
+    const WriterLock lock(mutex_);
+    if (Start()) declared = registry_.Declare(spec);
+  }
+  if (declared.family == nullptr) errno = declared.error;
+  return declared.family;
+}
+
+const Table* Writer::Declare(const TableSpec& spec) {
+  if (std::ranges::count(spec.views, nullptr, &View::family) > 0) return nullptr;
+  int error = ENOMEM;
+  if (const WriterLock lock(mutex_); Start()) {
+    const auto [table, refusal] = tables_.Declare(spec);
+    if (table != nullptr) return table;
+    error = registry_.Refuse(refusal);
+  }
+  errno = error;
+  return nullptr;
+}
+
+uint32_t Writer::Get(Family* family, vmpulse_type type, const char* const* values) {
+  if (family == nullptr || !IsRunning()) return 0;
+  if (family->spec().type == type) return registry_.Get(*family, values);
+  const WriterLock lock(mutex_);
+  registry_.Refuse(Refusal::kWrongType);
+  return 0;
+}
+
+uint32_t Writer::Find(const Family* family, const char* const* values) const {
+  if (family == nullptr || !IsRunning()) return 0;
+  return family->Find(SeriesKey(values, family->spec().label_count));
+}
+
+// Unlike ExtendShard this waits: a cursor may be kept for the thread's life, and cannot try again.
+uint64_t* Writer::LeaseCopy(const Table& table) {
+  if (!IsRunning()) return nullptr;
+  for (const Shard* held = table_copies; held != nullptr; held = held->next) {
+    if (held->table == table.number) return held->cells;
+  }
+  if (serves_agent_) return nullptr;
+  Shard* copy = nullptr;
+  if (!cells_.shards().IsShortOfCopies(table.number)) {
+    const WriterLock lock(mutex_);
+    copy = cells_.shards().LeaseCopy(table.number, table.cell_count);
+  }
+  if (copy == nullptr) {
+    CountShortage();
+    return nullptr;
+  }
+  copy->next = table_copies;
+  std::atomic_signal_fence(std::memory_order_release);
+  table_copies = copy;
+  return copy->cells;
+}
+
+void Writer::AddShared(const Table& table, size_t index, uint64_t amount) {
+  if (index >= table.cell_count) {
+    CountIgnoredAmount();
+  } else if (IsRunning()) {
+    __atomic_fetch_add(table.shared + index, amount, __ATOMIC_RELAXED);
+  }
+}
+
+void Writer::CountShortage() {
+  if (std::exchange(short_in, zeroed_at_ns()) == zeroed_at_ns()) return;
+  __atomic_fetch_add(cells_.Shared(registry_.shard_shortages().cell_), 1, __ATOMIC_RELAXED);
+}
+
+bool Writer::ExtendShard(uint32_t cell) {
+  if (serves_agent_ || SharedCell(cell) == nullptr) return false;
+  if (cells_.shards().IsShort(cell)) {
+    CountShortage();
+    return false;
+  }
+  // The holder may be a thread that a collector has suspended, or this one, under a signal handler.
+  const WriterLock lock(mutex_, WriterLock::kTry);
+  if (!lock.held()) return false;
+  const Shard* shard = cells_.shards().Lease(cell);
+  if (shard == nullptr) {
+    CountShortage();
+    return false;
+  }
+  vmpulse_thread_shard_v1 = ThreadWord(*shard);
+  return true;
+}
+
+void Writer::CountIgnoredAmount() {
+  if (uint64_t* place = IgnoredAmountsCell()) __atomic_fetch_add(place, 1, __ATOMIC_RELAXED);
+}
+
+void Writer::BeforeFork() {
+  if (instance.mutex_.LockToBeginFork()) {
+    if (instance.IsRunning()) instance.cells_.SaveSurvivors();
+    instance.mutex_.Unlock();
+  }
+  // Until the fork is over this thread's adds leave the inline path, and so pass through Instance.
+  hidden_shard = std::exchange(vmpulse_thread_shard_v1, 0);
+}
+
+void Writer::AfterForkInParent() {
+  vmpulse_thread_shard_v1 = hidden_shard;
+  instance.mutex_.EndForkInParent();
+}
+
+void Writer::AfterForkInChild() {
+  if (!instance.mutex_.IsForking()) return;
+  const int saved_errno = errno;
+  vmpulse_thread_shard_v1 = hidden_shard;
+  instance.counting_for_ = 0;  // a child in a new PID namespace can have its parent's number
+  instance.published_by_ = 0;
+  instance.described_for_ = 0;
+  if (!instance.mutex_.EndForkInChild()) instance.Stop();
+  if (instance.IsRunning()) {
+    instance.cells_.shards().FreeOtherThreadsShards();
+    // Memory that was private is the child's own already.
+    if (instance.arena_.file().is_open() && !instance.cells_.Restart()) instance.Stop();
+  }
+  errno = saved_errno;
+}
+
+}  // namespace vmpulse::segment

@@ -1,0 +1,276 @@
+// vmpulse attach: whom it reaches, whom it leaves alone, and what it leaves unchanged.
+#include <csignal>
+#include <filesystem>
+#include <future>
+
+#include "agent/integration/fixture.h"
+#include "support/containers.h"
+#include "support/exporter.h"
+#include "support/render.h"
+
+namespace vmpulse::test {
+namespace {
+
+using testing::HasSubstr;
+
+Result AttachTo(const std::string& pid, const Command& options = {}) {
+  return Execute(Vmpulse({"attach", pid}) + options);
+}
+
+void ExpectRefusal(const Child& child, const std::string& reason) {
+  const Result result = AttachTo(std::to_string(child.pid()));
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.errors, HasSubstr(reason));
+}
+
+// A JVM answers SIGQUIT before the next order, or at least before it ends.
+void ExpectUndisturbed(Jvm& jvm) {
+  jvm.Do("contend");
+  EXPECT_EQ(jvm.Wait(), 0);
+  EXPECT_EQ(jvm.Output(), "ready\ndone\n");
+}
+
+using Attach = AgentTest;
+
+TEST_P(Attach, AgainSwitchesProbesAndKeepsTheOtherOptions) {
+  ObservedJvm& jvm = Start({.options = "gc=off"});
+  const auto captures = [&jvm] {
+    jvm.Do("Throwing.fresh 10 0");
+    return jvm.Read().Text("vmpulse_stack_trace_captures_total", Class("work.Throwing$Fresh"));
+  };
+  EXPECT_EQ(captures(), "10");
+  const Result off = jvm.Attach("exceptions=off,beans=off");
+  EXPECT_EQ(off.status, 0) << off.errors;
+  EXPECT_THAT(off.output, testing::ContainsRegex("\noff: .*jni_locals, exceptions, .*gc, beans"));
+  EXPECT_EQ(captures(), "10");
+  EXPECT_EQ(jvm.Read().Text("jvm_threads_current"), "absent");
+
+  EXPECT_EQ(jvm.Attach("exceptions,beans").status, 0);
+  EXPECT_EQ(captures(), "20");
+  EXPECT_GT(jvm.ReadAfterPoll().Number("jvm_threads_current"), 0);
+  EXPECT_EQ(jvm.Read().Text("vmpulse_agent_probe_enabled", {{"probe", "gc"}}), "0");
+}
+
+TEST_P(Attach, ReachesAJvmOfAnotherUserInAContainerThatCannotSeeTheAgent) {
+  REQUIRE_ROOT();
+  const Scratch volume("/dev/shm");
+  std::filesystem::permissions(volume.path(), std::filesystem::perms::all);
+  // The JDK and the classes are mounted where that user can reach them.
+  const std::string mounts =
+      "mount -t tmpfs tmpfs /tmp; mkdir /tmp/jdk /tmp/java; mount --bind $(readlink -f " +
+      JdkHome(jdk()) +
+      ") /tmp/jdk; mount --no-canonicalize --bind /proc/self/fd/9/java /tmp/java; "
+      "mount -t tmpfs tmpfs \"$(dirname '" +
+      AgentPath() + "')\" || true";
+  Jvm jvm(InContainer(mounts) +
+          Command{"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups", "--pdeathsig=KILL",
+                  "/tmp/jdk/bin/java", "-Xbootclasspath/a:/tmp/java", "-XX:+PerfDisableSharedMem"});
+  const std::string pid = FirstProcess(jvm);
+  for (int i = 0; i < 2; ++i) {
+    const Result result = AttachTo(pid, {"dir=" + volume.path()});
+    ASSERT_EQ(result.status, 0) << result.errors;
+  }
+  const std::string maps = Contents("/proc/" + pid + "/maps");
+  EXPECT_THAT(maps, HasSubstr("/tmp/.vmpulse-attach-1/libvmpulse_jvm.so (deleted)"));
+  EXPECT_THAT(Execute({"ls", "-A", "/proc/" + pid + "/root/tmp"}).output, Not(HasSubstr("attach")));
+
+  // A sidecar that shares nothing but the volume, with a JVM that has no hsperfdata.
+  Exporter sidecar(Searching(volume.path(), volume.path()), InContainer("true"));
+  const Labels vm = {{"vm", "Subject"}, {"pid", "1"}};
+  EXPECT_TRUE(sidecar.EventuallyShows("vmpulse_agent_info", vm, "1"));
+  const Samples samples = sidecar.Scrape();
+  EXPECT_EQ(samples.Text("vmpulse_vm_up", vm), "1");
+  EXPECT_GT(samples.Number("vmpulse_process_anonymous_memory_bytes", vm), 1 << 20);
+  EXPECT_GT(samples.Number("jvm_classes_loaded_total", vm), 100);
+  EXPECT_NEAR(samples.Number("vmpulse_vm_start_time_seconds", vm),
+              static_cast<double>(time(nullptr)), 60);
+  ExpectUndisturbed(jvm);
+}
+
+TEST_P(Attach, ChangesNeitherTheNameNorTheStartOfAJvmThatASidecarIsServing) {
+  REQUIRE_ROOT();
+  const Scratch segments;
+  const std::string flag = AgentFlag("dir=" + segments.path());
+  Jvm jvm(Command{"env", "VMPULSE_NAME=shop", JavaOf(jdk())} +
+          (is_attached() ? Command{} : Command{flag}));
+  Exporter sidecar(Searching(segments.path(), "/tmp"), InContainer("true"));
+  const Samples before = sidecar.Scrape();
+  ASSERT_EQ(AttachTo(std::to_string(jvm.pid()), {"dir=" + segments.path()}).status, 0);
+  EXPECT_TRUE(sidecar.EventuallyShows("vmpulse_agent_info", jvm.labels(), "1"));
+
+  const Samples after = sidecar.Scrape();
+  const Labels vm = {{"vm", is_attached() ? "Subject" : "shop"},
+                     {"pid", std::to_string(jvm.pid())}};
+  EXPECT_EQ(after.Select("vmpulse_vm_up", jvm.labels()).size(), 1);
+  EXPECT_EQ(after.Text("vmpulse_hotspot_info", vm), "1");
+  EXPECT_EQ(after.Text("vmpulse_agent_info", vm), "1");
+  if (is_attached()) {
+    EXPECT_EQ(after.Text("vmpulse_vm_start_time_seconds", vm),
+              before.Text("vmpulse_vm_start_time_seconds", vm));
+  }
+}
+
+FOR_SETUPS(Attach);
+
+using Signals = AgentTest;
+
+TEST_P(Signals, AJvmThatWillNotListenGetsNone) {
+  const Scratch scratch;
+  const std::string file =
+      "-XX:VMOptionsFile=" + scratch.Write("options", "-XX:+DisableAttachMechanism\n");
+  for (const Command& flags :
+       {Command{"-XX:+DisableAttachMechanism"},
+        Command{"-XX:-UsePerfData", jdk() > 8 ? file : "-XX:+DisableAttachMechanism"}}) {
+    Jvm jvm(Command{JavaOf(jdk())} + flags);
+    ExpectRefusal(jvm, "runs with -XX:+DisableAttachMechanism");
+    ExpectUndisturbed(jvm);
+  }
+}
+
+TEST_P(Signals, AJvmWithNoHandlerIsReachedThroughItsSocketOrNotAtAll) {
+  const Scratch segments;
+  Jvm jvm({JavaOf(jdk()), "-Xrs"});
+  const std::string socket = "/tmp/.java_pid" + std::to_string(jvm.pid());
+  ASSERT_TRUE(Eventually([&] { return std::filesystem::exists(socket); }));
+  EXPECT_EQ(AttachTo(std::to_string(jvm.pid()), {"dir=" + segments.path()}).status, 0);
+  std::filesystem::remove(socket);
+  ExpectRefusal(jvm, "does not handle SIGQUIT");
+  ExpectUndisturbed(jvm);
+}
+
+TEST_P(Signals, AJvmSurvivesAttemptsFromItsFirstMomentAndSeveralAtOnce) {
+  for (const char* perf_data : {"-XX:+UsePerfData", "-XX:-UsePerfData"}) {
+    const Scratch segments;
+    Child jvm(Command{JavaOf(jdk()), perf_data} + SubjectArguments());
+    const auto insist = [&] {
+      return Eventually([&] {
+        return AttachTo(std::to_string(jvm.pid()), {"dir=" + segments.path()}).status == 0;
+      });
+    };
+    auto other = std::async(std::launch::async, insist);
+    EXPECT_TRUE(insist());
+    EXPECT_TRUE(other.get());
+    EXPECT_EQ(jvm.Wait(), 0);
+    EXPECT_EQ(jvm.Output(), "ready\n");
+    EXPECT_THAT(jvm.Errors(), Not(HasSubstr("vmpulse:")));
+    EXPECT_EQ(segments.Files().size(), 1);
+  }
+}
+
+FOR_SETUPS(Signals, {8, 11, 17, 21, 25}, {true});
+
+TEST(Refusals, AProcessThatIsNoJvmGetsNoSignal) {
+  const std::string libjvm = JdkHome(17) + "/lib/server/libjvm.so";
+  const Command script = {"sh", "-c", "trap 'echo signalled' QUIT; echo ready; read -r line; true"};
+  for (const bool has_libjvm : {false, true}) {
+    Child child(Command{"env", "LD_PRELOAD=" + (has_libjvm ? libjvm : "")} + script);
+    child.ReadUntil("ready\n");
+    ExpectRefusal(child, has_libjvm ? "has not finished starting a JVM" : "is not a JVM");
+    EXPECT_EQ(child.Wait(), 0);
+    EXPECT_EQ(child.Output(), "ready\n");
+    ExpectRefusal(child, "is not running");
+  }
+}
+
+TEST(Refusals, EachMistakeIsNamed) {
+  Jvm jvm;
+  const std::string pid = std::to_string(jvm.pid());
+  for (const char* wrong : {"0", "abc", "0x10", "99999999999"})
+    EXPECT_EQ(AttachTo(wrong).status, 2) << wrong;
+  EXPECT_THAT(AttachTo(pid, {"--agent", "/no/such.so"}).errors,
+              HasSubstr("cannot read the agent /no/such.so"));
+  EXPECT_THAT(AttachTo(pid, {"--agent", BuildPath("lib/libmaker.so")}).errors,
+              HasSubstr("is not vmpulse's agent"));
+  EXPECT_THAT(AttachTo(pid, {std::string(2000, 'x')}).errors, HasSubstr("too long"));
+  for (const auto& task : std::filesystem::directory_iterator("/proc/" + pid + "/task")) {
+    if (task.path().filename() == pid) continue;
+    EXPECT_THAT(AttachTo(task.path().filename()).errors,
+                HasSubstr("is a thread of process " + pid));
+    break;
+  }
+  jvm.Signal(SIGSTOP);
+  ASSERT_TRUE(Eventually(
+      [&] { return Contents("/proc/" + pid + "/status").find("(stopped)") != std::string::npos; }));
+  ExpectRefusal(jvm, "is stopped");
+  jvm.Signal(SIGCONT);
+  ExpectUndisturbed(jvm);
+}
+
+TEST(Refusals, TheJvmsOwnReasonIsPassedOn) {
+  REQUIRE_JDK(21);
+  Jvm jvm({JavaOf(21), "-XX:-EnableDynamicAgentLoading"});
+  ExpectRefusal(jvm, "-XX:+EnableDynamicAgentLoading");
+  ExpectUndisturbed(jvm);
+}
+
+TEST(Refusals, ChangesThatNeedARestartAreNamed) {
+  ObservedJvm jvm({});
+  const Result result = jvm.Attach("dir=/tmp/elsewhere,native_memory,jni=off");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(result.errors,
+            "vmpulse: a change of dir needs a restart\n"
+            "vmpulse: native_memory not started: it needs a restart, with "
+            "-XX:NativeMemoryTracking=summary\n");
+  EXPECT_THAT(result.output, HasSubstr("off: jni, "));
+  EXPECT_EQ(jvm.Attach("").status, 0);
+  std::filesystem::remove_all(jvm.folder());
+  EXPECT_THAT(jvm.Attach("").errors, HasSubstr("was deleted, and a new segment needs a restart"));
+}
+
+TEST(List, OffersTheAgentForAJvmWithoutHsperfdataUntilItHasIt) {
+  const Scratch segments;
+  Jvm jvm({DefaultJava(), "-XX:-UsePerfData"});
+  const std::string pid = std::to_string(jvm.pid());
+  const auto list = [&] {
+    return Execute(Vmpulse({"list"}) + Searching(segments.path(), "/tmp")).output;
+  };
+  EXPECT_THAT(list(), AllOf(HasSubstr("pid " + pid + ":"), HasSubstr("vmpulse attach")));
+  ASSERT_EQ(AttachTo(pid, {"dir=" + segments.path()}).status, 0);
+  EXPECT_TRUE(Eventually([&] { return list().find("pid " + pid + ":") == std::string::npos; }));
+}
+
+TEST(Installed, TheCommandFindsItsOwnAgentAndNeedsNoJdkOnItsPath) {
+  const Scratch prefix;
+  const Scratch segments;
+  ASSERT_EQ(Execute({"cmake", "--install", BuildPath(""), "--prefix", prefix.path()}).status, 0);
+  Jvm jvm;
+  const std::string pid = std::to_string(jvm.pid());
+  const Result result =
+      Execute({"env", "-i", prefix / "bin/vmpulse", "attach", pid, "dir=" + segments.path()});
+  EXPECT_EQ(result.status, 0) << result.errors;
+  EXPECT_THAT(Contents("/proc/" + pid + "/maps"), HasSubstr(prefix / "lib"));
+  ExpectUndisturbed(jvm);
+}
+
+TEST(Folders, TheCopyOfTheAgentGoesWhereItFitsAndMayRun) {
+  REQUIRE_ROOT();
+  for (const std::string tmp : {"noexec", "size=256k"}) {
+    Jvm jvm(
+        InContainer("mount -t tmpfs -o " + tmp +
+                    " tmpfs /tmp; mount -t tmpfs tmpfs /var/tmp; mount -t tmpfs tmpfs /dev/shm; "
+                    "mount -t tmpfs tmpfs '" +
+                    BuildPath("lib") + "' || true") +
+        Command{DefaultJava(), "-Xbootclasspath/a:/proc/self/fd/9/java/"});
+    const Result result = AttachTo(FirstProcess(jvm));
+    EXPECT_EQ(result.status, 0) << result.errors;
+    EXPECT_THAT(Contents("/proc/" + FirstProcess(jvm) + "/maps"),
+                HasSubstr("/var/tmp/.vmpulse-attach-1/"));
+  }
+}
+
+TEST(Folders, WithNoneToWriteInTheAgentIdlesUntilItIsGivenOne) {
+  REQUIRE_ROOT();
+  const Scratch segments;
+  Jvm jvm(InContainer("mount -t tmpfs -o ro tmpfs /dev/shm") +
+          Command{DefaultJava(), AgentFlag(""), "-XX:-UsePerfData"});
+  EXPECT_EQ(jvm.Errors(),
+            "vmpulse: cannot write in /dev/shm (Read-only file system), so the agent is idle. "
+            "Give it a folder with dir=\n");
+  const Result result = AttachTo(FirstProcess(jvm), {"dir=" + segments.path()});
+  ASSERT_EQ(result.status, 0) << result.errors;
+  EXPECT_EQ(ReadFolder(segments).Text("vmpulse_agent_errors_total", {{"reason", "folder"}}), "1");
+  ExpectUndisturbed(jvm);
+}
+
+}  // namespace
+}  // namespace vmpulse::test

@@ -1,0 +1,62 @@
+// Runs a test on each JDK, with the agent there from the start and with it attached later.
+#ifndef VMPULSE_TESTS_AGENT_INTEGRATION_FIXTURE_H_
+#define VMPULSE_TESTS_AGENT_INTEGRATION_FIXTURE_H_
+
+#include <gmock/gmock.h>
+
+#include <memory>
+
+#include "support/expectations.h"
+#include "support/observed_jvm.h"
+
+namespace vmpulse::test {
+
+#define REQUIRE_JDK(jdk) \
+  REQUIRE(access(JavaOf(jdk).c_str(), X_OK) == 0, "JDK " + std::to_string(jdk))
+
+inline std::vector<Setup> Setups(const std::vector<int>& jdks = {8, 11, 17, 21, 25},
+                                 const std::vector<bool>& ways = {false, true}) {
+  std::vector<Setup> setups;
+  for (const int jdk : jdks) {
+    for (const bool is_attached : ways) setups.push_back({jdk, is_attached});
+  }
+  return setups;
+}
+
+#define FOR_SETUPS(suite, ...) \
+  INSTANTIATE_TEST_SUITE_P(On, suite, testing::ValuesIn(Setups(__VA_ARGS__)))
+
+class AgentTest : public testing::TestWithParam<test::Setup> {
+ protected:
+  void SetUp() override { REQUIRE_JDK(jdk()); }
+
+  // Each test also shows that the JVM ends well, and that neither it nor the agent had a complaint.
+  void TearDown() override {
+    if (!jvm_) return;
+    EXPECT_EQ(jvm_->Wait(), 0) << jvm_->Errors();
+    EXPECT_THAT(jvm_->Output(), Not(testing::ContainsRegex("(WARNING|[Ww]arning|vmpulse:)")));
+    EXPECT_THAT(jvm_->Errors(), Not(testing::HasSubstr("vmpulse:")));
+  }
+
+  // With room enough that the JDK's own classes leave a series for each of the test's.
+  ObservedJvm& Start(Launch launch = {}) {
+    launch.options = "max_series=1000," + launch.options;
+    launch.flags.emplace_back("-Xcheck:jni");
+    jvm_ = std::make_unique<ObservedJvm>(GetParam(), launch);
+    return *jvm_;
+  }
+
+  static int jdk() { return GetParam().jdk; }
+  static bool is_attached() { return GetParam().is_attached; }
+
+ private:
+  std::unique_ptr<ObservedJvm> jvm_;
+};
+
+inline constexpr const char* kCaptures = "vmpulse_stack_trace_captures_total";
+
+inline Labels Class(const std::string& name) { return {{"class", name}}; }
+
+}  // namespace vmpulse::test
+
+#endif  // VMPULSE_TESTS_AGENT_INTEGRATION_FIXTURE_H_

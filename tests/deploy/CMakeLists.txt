@@ -1,0 +1,10 @@
+file(GLOB rule_tests CONFIGURE_DEPENDS alerts/*.yml)
+find_program(PROMTOOL promtool HINTS ${VMPULSE_CACHE}/prometheus/usr/bin REQUIRED)
+foreach(file IN LISTS rule_tests)
+  cmake_path(GET file STEM name)
+  add_test(NAME Alerts.${name} COMMAND ${PROMTOOL} test rules ${file})
+endforeach()
+
+# scripts/test-deploy runs these.
+add_suite(deploy . SOURCES cluster.cc fixture.cc
+  LINKS civetweb nlohmann_json::nlohmann_json yaml-cpp RUNS deleter java_subject maker)

@@ -1,0 +1,29 @@
+// The oracle for the example VM: steps through a program's text and tallies what it meets. It
+// shares no code with the VM. It runs a spawned thread at once, and has no locks and no collector.
+#ifndef VMPULSE_TESTS_LIBRARY_EXAMPLE_WALKER_H_
+#define VMPULSE_TESTS_LIBRARY_EXAMPLE_WALKER_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace vmpulse::test {
+
+// By label values, with a space between them.
+using Tally = std::map<std::string, uint64_t>;
+
+struct Walk {
+  std::string output;
+  Tally opcodes;
+  Tally pairs;      // "FIRST SECOND"
+  Tally variables;  // "OP DEPTH SLOT"
+  Tally objects;    // by class
+};
+
+// The text must be a correct program, with each label on a line of its own.
+Walk WalkThrough(const std::string& text, const std::vector<int64_t>& arguments);
+
+}  // namespace vmpulse::test
+
+#endif  // VMPULSE_TESTS_LIBRARY_EXAMPLE_WALKER_H_
