@@ -1,4 +1,4 @@
-# A JVM with a leak, and all that it takes to be told so. See docs/containers.md.
+# A JVM with a leak, and all that it takes to be told so. See docs/operators/containers.md.
 #
 #   docker compose -f deploy/compose/compose.yaml up --build
 name: vmpulse

@@ -1,4 +1,4 @@
-// The segment file, as its writer and its readers both see it. docs/segment-format.md explains it.
+// The segment file, as its writer and its readers both see it. docs/contributors/segment-format.md explains it.
 // Files outlive releases: add record kinds and use reserved bytes, but never move a field.
 #ifndef VMPULSE_FORMAT_LAYOUT_H_
 #define VMPULSE_FORMAT_LAYOUT_H_

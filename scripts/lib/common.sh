@@ -27,7 +27,7 @@ debian_mirror() {
   # shellcheck disable=SC2016 # apt expands this
   apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
     awk '$1 ~ /^(bookworm|trixie|(old)*stable)$/ && !found++ { print $2 } END { exit !found }' ||
-    fail "apt has no Debian mirror. See docs/building.md for other systems."
+    fail "apt has no Debian mirror. See docs/contributors/building.md for other systems."
 }
 
 # fill_cache NAME COMMAND...: unless the cache has NAME, has COMMAND make it. COMMAND runs in an

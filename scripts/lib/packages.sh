@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 # Installs those of the packages that are missing.
 need_packages() {
   local package missing=() as_root=()
-  command -v dpkg-query >/dev/null || fail "this is not Debian. See docs/building.md."
+  command -v dpkg-query >/dev/null || fail "this is not Debian. See docs/contributors/building.md."
   for package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
       missing+=("$package")

@@ -23,18 +23,18 @@ constexpr std::string_view kIntroduction = R"(# Metrics
 <!-- Generated from the declarations. To rewrite: VMPULSE_UPDATE_GOLDEN=1 scripts/test -R Docs -->
 
 Every series of a VM also has the labels `vm` and `pid`, and in a container `container_id`:
-see [identity](exporter.md#identity). A number that a VM does not supply is absent, never 0.
+see [identity](operators/exporter.md#identity). A number that a VM does not supply is absent, never 0.
 
 The standard families, from Monitors to Execution, are one vocabulary for all VMs. Any VM can supply
-them through [the library](library.md#the-standard-families), where each enumerated label also takes the
+them through [the library](vm-authors/library.md#the-standard-families), where each enumerated label also takes the
 value `unspecified`. **From** says what else does:
 
 | From | What that is |
 |---|---|
-| JVM | An untouched HotSpot JVM, on the versions and collectors in [jvm.md](jvm.md) |
-| agent | [The JVM agent](agent.md) |
-| bytecode | The agent, when it [counts bytecodes](bytecode.md) |
-| table, event, collector | The helpers for [tables](vm-authors.md#opcodes-and-local-variables), [named events](vm-authors.md#named-events) and [collectors](vm-authors.md#collectors) |
+| JVM | An untouched HotSpot JVM, on the versions and collectors in [jvm.md](operators/jvm.md) |
+| agent | [The JVM agent](operators/agent.md) |
+| bytecode | The agent, when it [counts bytecodes](operators/bytecode.md) |
+| table, event, collector | The helpers for [tables](vm-authors/guide.md#opcodes-and-local-variables), [named events](vm-authors/guide.md#named-events) and [collectors](vm-authors/guide.md#collectors) |
 | library, exporter | Those two themselves |
 | VM | Nothing else: only a VM that counts it |
 )";
@@ -136,7 +136,7 @@ TEST(Docs, TheMetricReferenceIsCurrent) {
 }
 
 TEST(Docs, EveryProbeIsInTheManualAndEveryOptionInTheHelp) {
-  const std::string manual = Contents(SourcePath("docs/agent.md"));
+  const std::string manual = Contents(SourcePath("docs/operators/agent.md"));
   const std::string help = Execute(Vmpulse({"attach", "--help"})).output;
   for (const std::string name : jvm::kProbeNames) {
     EXPECT_THAT(manual, testing::HasSubstr("`" + name + "`"));
@@ -153,7 +153,7 @@ TEST(Docs, EveryMessageOnTheTroubleshootingPageIsInTheSource) {
     }
   }
   RE2::GlobalReplace(&source, R"("\n\s*")", "");  // a literal that goes on in the next line
-  const std::string page = Contents(SourcePath("docs/troubleshooting.md"));
+  const std::string page = Contents(SourcePath("docs/operators/troubleshooting.md"));
   re2::StringPiece rest = page;
   int pieces = 0;
   for (std::string line; RE2::FindAndConsume(&rest, R"(\n(?:###|\|) (`[^|\n]*`))", &line);) {
@@ -167,7 +167,7 @@ TEST(Docs, EveryMessageOnTheTroubleshootingPageIsInTheSource) {
 }
 
 TEST(Docs, TheLibraryGuideShowsTheExampleThatIsCompiled) {
-  EXPECT_THAT(Contents(SourcePath("docs/library.md")),
+  EXPECT_THAT(Contents(SourcePath("docs/vm-authors/library.md")),
               testing::HasSubstr(Contents(SourcePath("instrumentation/examples/hello.c"))));
 }
 
@@ -181,7 +181,7 @@ TEST(Docs, AllCodeInTheGuideForVmAuthorsIsFromAnExampleThatIsCompiled) {
        std::filesystem::recursive_directory_iterator(SourcePath("instrumentation/examples"))) {
     if (entry.is_regular_file()) examples += words(Contents(entry.path()));
   }
-  const std::string guide = Contents(SourcePath("docs/vm-authors.md"));
+  const std::string guide = Contents(SourcePath("docs/vm-authors/guide.md"));
   re2::StringPiece rest = guide;
   int pieces = 0;
   for (std::string block; RE2::FindAndConsume(&rest, "(?s)```(?:c|cpp)\n(.*?)```", &block);) {

@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 using jvm::Options;
 
-// As docs/agent.md gives them.
+// As docs/operators/agent.md gives them.
 void CheckRanges(const Options& options) {
   for (const Options::Duration interval : {options.interval, options.deadlock_interval}) {
     Require(interval >= 10ms && interval <= 24h, "an interval is out of range");

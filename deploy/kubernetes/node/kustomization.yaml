@@ -1,4 +1,4 @@
-# One exporter on each node, for all its VMs. See docs/kubernetes.md.
+# One exporter on each node, for all its VMs. See docs/operators/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: vmpulse

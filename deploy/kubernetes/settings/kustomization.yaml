@@ -6,7 +6,7 @@ configMapGenerator:
     literals:
       # The pod's label that names the VM.
       - name_label=metadata.labels['app.kubernetes.io/name']
-      # Add the agent's options at the end, with commas and no spaces: see docs/agent.md.
+      # Add the agent's options at the end, with commas and no spaces: see docs/operators/agent.md.
       - agent_flag=-agentpath:/vmpulse/libvmpulse_jvm.so=dir=/vmpulse/segments
       # These two are not settings.
       - tool_options=JAVA_TOOL_OPTIONS

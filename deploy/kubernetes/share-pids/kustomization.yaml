@@ -1,5 +1,5 @@
 # Lets the sidecar read the JVM's own counters through /proc. It goes after the component that adds
-# the sidecar. See docs/kubernetes.md.
+# the sidecar. See docs/operators/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 

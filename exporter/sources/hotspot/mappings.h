@@ -1,5 +1,5 @@
 // From HotSpot's counters to families. A counter that is stale, or means something else than a
-// standard name promises, is not exported under that name: docs/jvm.md lists the cases.
+// standard name promises, is not exported under that name: docs/operators/jvm.md lists the cases.
 #ifndef VMPULSE_SOURCES_HOTSPOT_MAPPINGS_H_
 #define VMPULSE_SOURCES_HOTSPOT_MAPPINGS_H_
 

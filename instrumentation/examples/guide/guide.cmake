@@ -1,4 +1,4 @@
-# The programs that docs/vm-authors.md quotes.
+# The programs that docs/vm-authors/guide.md quotes.
 foreach(name collector events interpreter)
   add_executable(guide_${name} ${CMAKE_CURRENT_LIST_DIR}/${name}.c)
   target_link_libraries(guide_${name} PRIVATE vmpulse::static)

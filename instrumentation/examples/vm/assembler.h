@@ -1,4 +1,4 @@
-// Turns text into a program. docs/example-vm.md describes the language.
+// Turns text into a program. docs/vm-authors/example-vm.md describes the language.
 #ifndef VMPULSE_EXAMPLES_VM_ASSEMBLER_H_
 #define VMPULSE_EXAMPLES_VM_ASSEMBLER_H_
 

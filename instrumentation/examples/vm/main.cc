@@ -1,4 +1,4 @@
-// A small VM that ships with vmpulse dormant. docs/example-vm.md is its manual.
+// A small VM that ships with vmpulse dormant. docs/vm-authors/example-vm.md is its manual.
 #include <csignal>
 #include <cstdio>
 #include <string>

@@ -19,7 +19,7 @@
  *
  * Linking: define VMPULSE_STATIC if you link libvmpulse.a, as its CMake target and .pc file do. In
  * a shared object that does, an update may have the loader lock and call malloc, to find the
- * thread's storage: see docs/linking.md.
+ * thread's storage: see docs/vm-authors/linking.md.
  *
  * Switched off: with VMPULSE_DISABLE defined, as it is by itself off Linux, every function is an
  * empty inline one and nothing needs linking. The VMPULSE_STUB after each says what it returns. */

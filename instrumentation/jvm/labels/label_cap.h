@@ -1,4 +1,4 @@
-// Decides which values of an open-ended label get a series. docs/agent.md gives the rules.
+// Decides which values of an open-ended label get a series. docs/operators/agent.md gives the rules.
 #ifndef VMPULSE_JVM_LABELS_LABEL_CAP_H_
 #define VMPULSE_JVM_LABELS_LABEL_CAP_H_
 

@@ -1,4 +1,4 @@
-// Tables as docs/segment-format.md has them, made without the writer.
+// Tables as docs/contributors/segment-format.md has them, made without the writer.
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>

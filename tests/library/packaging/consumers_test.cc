@@ -11,7 +11,7 @@ using testing::HasSubstr;
 
 // The first block of code after a heading.
 std::string Snippet(const std::string& page, const std::string& heading) {
-  const std::string text = Contents(SourcePath("docs/" + page));
+  const std::string text = Contents(SourcePath("docs/vm-authors/" + page));
   const size_t fence = text.find("```", text.find("# " + heading + "\n"));
   if (fence == std::string::npos) throw std::runtime_error("no code under " + heading);
   const size_t start = text.find('\n', fence) + 1;

@@ -1,4 +1,4 @@
-// Machine code that is generated here, and counts as docs/vm-authors.md says.
+// Machine code that is generated here, and counts as docs/vm-authors/guide.md says.
 #include <gmock/gmock.h>
 #include <sys/mman.h>
 #include <vmpulse/catalog.h>
