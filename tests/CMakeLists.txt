@@ -9,12 +9,12 @@ include(GoogleTest)
 set(jars ${VMPULSE_CACHE}/jars-2)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
-list(FILTER support_sources EXCLUDE REGEX "/(main|samples)[.]cc$")
+list(FILTER support_sources EXCLUDE REGEX "(/main|/samples|_test)[.]cc$")
 
 # On its own, so that the fuzzers need not build the whole exporter.
 add_library(test_samples STATIC support/samples.cc)
 target_include_directories(test_samples PUBLIC .)
-target_link_libraries(test_samples PUBLIC PkgConfig::re2)
+target_link_libraries(test_samples PUBLIC PkgConfig::re2 PRIVATE vmpulse_format)
 
 # What tests and benchmarks share.
 add_library(test_support STATIC ${support_sources})
@@ -47,6 +47,7 @@ endfunction()
 
 pkg_check_modules(prometheus_pull REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
 
+add_suite(support support)
 add_subdirectory(agent)
 add_subdirectory(exporter)
 add_subdirectory(library)

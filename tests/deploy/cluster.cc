@@ -24,7 +24,7 @@ Cluster::Cluster() {
   std::filesystem::copy(SourcePath("deploy/kubernetes"), folder_ / "vmpulse",
                         std::filesystem::copy_options::recursive);
 
-  const std::string key = folder_.Write("key", Must({"openssl", "genrsa", "2048"}));
+  const std::string key = folder_.Write("key", OutputOf({"openssl", "genrsa", "2048"}));
   etcd_ = std::make_unique<Child>(Command{Tool("etcd"), "--data-dir", folder_ / "etcd"});
   server_ = std::make_unique<Child>(
       Command{Tool("kube-apiserver"), "--bind-address=127.0.0.1", "--advertise-address=192.0.2.1",
@@ -33,12 +33,13 @@ Cluster::Cluster() {
               "--cert-dir=" + folder_.path(), "--service-account-issuer=test",
               "--service-account-key-file=" + key, "--service-account-signing-key-file=" + key,
               "--token-auth-file=" + folder_.Write("tokens", "test,test,1,system:masters\n")});
-  if (!Patiently([this] { return Execute(Kubectl({"get", "--raw=/readyz"})).status == 0; })) {
+  if (!Eventually([this] { return Execute(Kubectl({"get", "--raw=/readyz"})).status == 0; },
+                  kLongTimeout)) {
     throw std::runtime_error(etcd_->Errors() + server_->Errors());
   }
-  Must(Kubectl({"create", "namespace", "shop"}));
-  Must(Kubectl({"label", "namespace", "shop", "pod-security.kubernetes.io/enforce=restricted",
-                "pod-security.kubernetes.io/warn=restricted"}));
+  OutputOf(Kubectl({"create", "namespace", "shop"}));
+  OutputOf(Kubectl({"label", "namespace", "shop", "pod-security.kubernetes.io/enforce=restricted",
+                    "pod-security.kubernetes.io/warn=restricted"}));
 }
 
 Command Cluster::Kubectl(const Command& arguments) const {
@@ -48,7 +49,7 @@ Command Cluster::Kubectl(const Command& arguments) const {
 }
 
 Json Cluster::Get(const Command& arguments) const {
-  return Json::parse(Must(Kubectl(Command{"get", "--output=json"} + arguments)));
+  return Json::parse(OutputOf(Kubectl(Command{"get", "--output=json"} + arguments)));
 }
 
 Result Cluster::Apply(const Json& workload, const std::string& lines, const Command& flags) const {
@@ -66,15 +67,15 @@ Json Cluster::CreatePod(const std::string& workload, const std::string& name_spa
                    {"kind", "Pod"},
                    {"metadata", {{"name", "pod"}, {"namespace", name_space}}},
                    {"spec", {{"nodeName", "node-1"}}}});
-  Must(Kubectl({"create", "--filename=-"}), pod.dump());
+  OutputOf(Kubectl({"create", "--filename=-"}), pod.dump());
   return pod;
 }
 
 std::string Cluster::MarkRunning(const Json& pod, const std::string& container) const {
   std::string address = AddressOf(container);
   const Json status = {{"status", {{"phase", "Running"}, {"podIP", address}}}};
-  Must(Kubectl({"patch", "pod/pod", "--namespace", pod["metadata"]["namespace"],
-                "--subresource=status", "--patch", status.dump()}));
+  OutputOf(Kubectl({"patch", "pod/pod", "--namespace", pod["metadata"]["namespace"],
+                    "--subresource=status", "--patch", status.dump()}));
   return address;
 }
 

@@ -82,7 +82,8 @@ class Compose : public DeployTest {
 };
 
 TEST_F(Compose, PublishesPortsOnLoopbackOnlyAndMountsFilesThatExist) {
-  const Json services = Json::parse(Must(DockerCompose({"config", "--format=json"})))["services"];
+  const Json services =
+      Json::parse(OutputOf(DockerCompose({"config", "--format=json"})))["services"];
   std::set<std::string> published;
   for (const Json& service : services) {
     for (const Json& port : service.value("ports", Json::array())) {
@@ -106,15 +107,15 @@ TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
       {"podman", "system", "service", "--time=0", "unix://" + (scratch_ / "socket")});
   ASSERT_TRUE(Eventually([this] { return std::filesystem::exists(scratch_ / "socket"); }));
   Webhook webhook;
-  Must(DockerCompose({"--file", scratch_.Write("override.yaml", kOverride), "up", "--detach",
-                      "--no-build", "--pull=never", "demo", "vmpulse", "prometheus",
-                      "alertmanager"}));
+  OutputOf(DockerCompose({"--file", scratch_.Write("override.yaml", kOverride), "up", "--detach",
+                          "--no-build", "--pull=never", "demo", "vmpulse", "prometheus",
+                          "alertmanager"}));
   const auto pid_namespace = [](const std::string& container) {
     return Podman({"exec", container, "readlink", "/proc/1/ns/pid"});
   };
   EXPECT_NE(pid_namespace("vmpulse-demo-1"), pid_namespace("vmpulse-vmpulse-1"));
 
-  EXPECT_TRUE(Patiently([&] { return webhook.Alerts().size() >= 2; }));
+  EXPECT_TRUE(Eventually([&] { return webhook.Alerts().size() >= 2; }, kLongTimeout));
   std::map<std::string, Json> alerts = webhook.Alerts();
   ASSERT_THAT(alerts, testing::ElementsAre(testing::Key("VmpulseContentionSurge"),
                                            testing::Key("VmpulseJniHandleLeak")));
@@ -138,7 +139,8 @@ TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
           kDemoImage});
   AwaitSeries("127.0.0.1", "vmpulse_agent_info", {{"vm", "DemoWorkload"}});
   Podman({"kill", "victim"});
-  EXPECT_TRUE(Patiently([&] { return webhook.Alerts().contains("VmpulseVmCrashed"); }));
+  EXPECT_TRUE(
+      Eventually([&] { return webhook.Alerts().contains("VmpulseVmCrashed"); }, kLongTimeout));
   ExpectData("dashboards/fleet.json");
   ExpectData("provisioning/alerting/vmpulse.yml");
 }

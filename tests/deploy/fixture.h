@@ -5,12 +5,13 @@
 
 #include <gmock/gmock.h>
 
-#include <functional>
+#include <chrono>
 #include <nlohmann/json.hpp>
 #include <string>
 
 #include "support/expectations.h"
 #include "support/exporter.h"
+#include "support/promql.h"
 
 namespace vmpulse::test {
 
@@ -19,8 +20,10 @@ using Json = nlohmann::json;
 inline constexpr const char* kImage = "localhost/vmpulse";
 inline constexpr const char* kDemoImage = "localhost/vmpulse-demo";
 
-// Returns the output less its last newline. Throws if the command fails.
-std::string Must(const Command& command, const std::string& input = "");
+// How long to wait for a container, a service or an alert.
+inline constexpr std::chrono::minutes kLongTimeout(3);
+
+// Runs podman, and returns its output. Throws if it fails.
 std::string Podman(const Command& arguments);
 
 // kubectl, kustomize, docker-compose and the like.
@@ -32,12 +35,6 @@ std::string AddressOf(const std::string& container);
 // Scrapes an exporter until the one such series is there, and returns that scrape. Throws if it
 // never is.
 Samples AwaitSeries(const std::string& host, const std::string& name, const Labels& labels = {});
-
-// The series that a Prometheus gives for the query. None if it fails.
-Json Query(const std::string& prometheus, const std::string& query);
-
-// Eventually, for what takes a few minutes or is costly to ask.
-bool Patiently(const std::function<bool()>& condition);
 
 // Moves the process to a network namespace of its own, and removes every container afterwards.
 class DeployTest : public testing::Test {

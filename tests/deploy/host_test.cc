@@ -24,10 +24,12 @@ class Host : public DeployTest {
             "--cap-add=SYS_ADMIN,SYS_PTRACE,DAC_READ_SEARCH,MKNOD",
             "--security-opt=seccomp=unconfined", "--volume=" + Installed("packages:/packages:ro"),
             "localhost/vmpulse-test-systemd"});
-    ASSERT_TRUE(Patiently([] {
-      return Execute({"podman", "exec", "host", "systemctl", "is-active", "multi-user.target"})
-                 .status == 0;
-    }));
+    ASSERT_TRUE(Eventually(
+        [] {
+          return Execute({"podman", "exec", "host", "systemctl", "is-active", "multi-user.target"})
+                     .status == 0;
+        },
+        kLongTimeout));
   }
 
   static std::string Shell(const std::string& commands) {
@@ -44,7 +46,8 @@ class Host : public DeployTest {
         "systemd-run --uid=nobody --property=PrivateTmp=yes --setenv=VMPULSE_NAME=leaky java "
         "-agentpath:" +
         prefix + "/lib/libvmpulse_jvm.so -Djava.library.path=/demo -cp /demo DemoWorkload");
-    ASSERT_TRUE(Patiently([] { return Scrape().Number("vmpulse_jni_live_handles", kLeak) > 0; }))
+    ASSERT_TRUE(Eventually([] { return Scrape().Number("vmpulse_jni_live_handles", kLeak) > 0; },
+                           kLongTimeout))
         << Shell("journalctl --no-pager --lines 30");
     const Samples samples = Scrape();
     EXPECT_EQ(samples.Text("vmpulse_vm_up"), "1");
@@ -66,10 +69,11 @@ TEST_F(Host, TheDebStartsAConfinedServiceThatSurvivesAnUpgradeAndLeavesWithIt) {
   EXPECT_EQ(Shell("systemd-analyze security --threshold=35 vmpulse >/dev/null; echo $?"), "0");
 
   Shell("echo ARGS=--web.listen-address=127.0.0.1:9999 >/etc/default/vmpulse; " + install);
-  EXPECT_TRUE(Patiently([] { return Scrape("9999").Text("vmpulse_vm_up") == "1"; }));
+  EXPECT_TRUE(Eventually([] { return Scrape("9999").Text("vmpulse_vm_up") == "1"; }, kLongTimeout));
   Shell("systemctl reload vmpulse");
-  EXPECT_TRUE(Patiently(
-      [] { return Shell("journalctl --unit vmpulse").find("to reload") != std::string::npos; }));
+  EXPECT_TRUE(Eventually(
+      [] { return Shell("journalctl --unit vmpulse").find("to reload") != std::string::npos; },
+      kLongTimeout));
 
   Shell("apt-get purge --yes vmpulse");
   EXPECT_EQ(Shell("pidof vmpulse || find /etc/systemd /usr /lib/ -name '*vmpulse*'"), "");
@@ -89,7 +93,7 @@ TEST(InstalledFromAClone, AttachesItsOwnAgentAndServesTheJvm) {
   const Scratch segments;
   Jvm jvm;
   LoadNatives(jvm);
-  Must({vmpulse, "attach", std::to_string(jvm.pid()), "dir=" + segments.path()});
+  OutputOf({vmpulse, "attach", std::to_string(jvm.pid()), "dir=" + segments.path()});
   jvm.Do("Natives.leak 1000 0");
   const std::string address = FreeAddress();
   Child exporter(Command{vmpulse, "--web.listen-address", address} +

@@ -36,7 +36,7 @@ TEST_F(Image, ServesOnEveryInterfaceAsNobodyInParticularWithNothingToWriteTo) {
 
 TEST_F(Image, IsHealthyOnlyWhileItAnswers) {
   Podman(Confined() + Command{"--detach", "--name=exporter", kImage});
-  EXPECT_TRUE(Patiently(IsHealthy));
+  EXPECT_TRUE(Eventually(IsHealthy, kLongTimeout));
   Podman({"kill", "--signal=STOP", "exporter"});
   EXPECT_FALSE(IsHealthy());
 }

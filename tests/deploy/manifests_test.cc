@@ -18,7 +18,7 @@ class Manifests : public ClusterTest {
       EXPECT_EQ(result.status, 0) << result.errors;
     }
     pod_ = cluster_->Get({name})["spec"]["template"];
-    Must(cluster_->Kubectl({"delete", name}));
+    OutputOf(cluster_->Kubectl({"delete", name}));
     Labels variables;
     for (const Json& entry : pod_["spec"]["containers"][0].value("env", Json::array())) {
       variables[entry["name"]] = entry.value("value", entry.dump());
@@ -131,13 +131,15 @@ TEST_F(Manifests, TheOperatorsObjectsAreWellFormed) {
       }]}})"_json;
     definition["metadata"]["name"] = plural + std::string(".monitoring.coreos.com");
     definition["spec"]["names"] = {{"kind", kind}, {"plural", plural}};
-    Must(cluster_->Kubectl({"create", "--filename=-"}), definition.dump());
+    OutputOf(cluster_->Kubectl({"create", "--filename=-"}), definition.dump());
   }
   ASSERT_TRUE(
-      Patiently([&] { return cluster_->Apply({}, "resources: [vmpulse/operator]").status == 0; }));
+      Eventually([&] { return cluster_->Apply({}, "resources: [vmpulse/operator]").status == 0; },
+                 kLongTimeout));
   const std::string rules =
       scratch_.Write("rules.yml", cluster_->Get({"prometheusrule/vmpulse"})["spec"].dump());
-  EXPECT_THAT(Must({PrometheusTool("promtool"), "check", "rules", rules}), HasSubstr("SUCCESS"));
+  EXPECT_THAT(OutputOf({PrometheusTool("promtool"), "check", "rules", rules}),
+              HasSubstr("SUCCESS"));
 }
 
 }  // namespace

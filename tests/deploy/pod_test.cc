@@ -67,7 +67,8 @@ TEST_F(Pod, TheSidecarOutlivesItsExporterAndStopsWhenAsked) {
   AwaitSeries(address, "vmpulse_vm_up");
   const std::string first = ExporterPid();
   Podman({"exec", "pod-vmpulse", "sh", "-c", "kill -SEGV " + first});
-  EXPECT_TRUE(Patiently([&] { return !ExporterPid().empty() && ExporterPid() != first; }));
+  EXPECT_TRUE(
+      Eventually([&] { return !ExporterPid().empty() && ExporterPid() != first; }, kLongTimeout));
   AwaitSeries(address, "vmpulse_vm_up");
   EXPECT_EQ(Podman({"container", "inspect", "pod-vmpulse", "--format={{.RestartCount}}"}), "0");
   Podman({"stop", "pod-vmpulse"});
@@ -77,9 +78,11 @@ TEST_F(Pod, TheSidecarOutlivesItsExporterAndStopsWhenAsked) {
 TEST_F(Pod, AFaultyConfigurationDoesNotEndTheSidecar) {
   cluster_->Edit("settings/vmpulse.yml", "wrong: 1");
   Start(Shop(), "components: [vmpulse/agent]");
-  EXPECT_TRUE(Patiently([] {
-    return Occurrences(Execute({"podman", "logs", "pod-vmpulse"}).errors, "unknown key") >= 2;
-  }));
+  EXPECT_TRUE(Eventually(
+      [] {
+        return Occurrences(Execute({"podman", "logs", "pod-vmpulse"}).errors, "unknown key") >= 2;
+      },
+      kLongTimeout));
   EXPECT_EQ(Podman({"container", "inspect", "pod-vmpulse",
                     "--format={{.State.Status}} {{.RestartCount}}"}),
             "running 0");

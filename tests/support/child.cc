@@ -1,11 +1,13 @@
 #include "support/child.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <csignal>
@@ -39,11 +41,13 @@ int Exec(const Command& command) {
 
 }  // namespace
 
-bool Eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+bool Eventually(const std::function<bool()>& condition, std::chrono::seconds timeout) {
+  using std::chrono::milliseconds;
+  const auto start = std::chrono::steady_clock::now();
   while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    const auto waited = duration_cast<milliseconds>(std::chrono::steady_clock::now() - start);
+    if (waited > timeout) return false;
+    std::this_thread::sleep_for(std::clamp(waited / 40, milliseconds(5), milliseconds(250)));
   }
   return true;
 }
@@ -146,6 +150,16 @@ Result Execute(const Command& command, const std::string& input) {
   });
   const int status = child.Wait();
   return {status, child.Output(), child.Errors()};
+}
+
+std::string OutputOf(const Command& command, const std::string& input) {
+  Result result = Execute(command, input);
+  if (result.status != 0) {
+    throw std::runtime_error(
+        fmt::format("{} failed\n{}{}", fmt::join(command, " "), result.output, result.errors));
+  }
+  if (result.output.ends_with('\n')) result.output.pop_back();
+  return result.output;
 }
 
 Command operator+(Command command, const Command& more) {

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,8 +16,10 @@ namespace vmpulse::test {
 
 using Command = std::vector<std::string>;
 
-// Asks until the answer is true. False after a minute.
-bool Eventually(const std::function<bool()>& condition);
+// Polls the condition until it holds, and returns false if the timeout comes first. The longer it
+// has waited, the less often it polls.
+bool Eventually(const std::function<bool()>& condition,
+                std::chrono::seconds timeout = std::chrono::minutes(1));
 
 // Its standard input is a pipe from the test. Its two outputs are kept, and never block it.
 class Child {
@@ -66,7 +69,11 @@ struct Result {
   std::string errors;
 };
 
+// Runs a command to its end.
 Result Execute(const Command& command, const std::string& input = "");
+
+// Runs a command to its end, and returns its output without the last newline. Throws if it fails.
+std::string OutputOf(const Command& command, const std::string& input = "");
 
 Command operator+(Command command, const Command& more);
 

@@ -1,17 +1,6 @@
 #include "support/pki.h"
 
-#include <stdexcept>
-
 namespace vmpulse::test {
-namespace {
-
-std::string OutputOf(const Command& command) {
-  const Result result = Execute(command);
-  if (result.status != 0) throw std::runtime_error(command[0] + " failed: " + result.errors);
-  return result.output;
-}
-
-}  // namespace
 
 Pki::Pki() {
   Issue("ca", {.issuer = "", .is_authority = true});

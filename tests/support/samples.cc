@@ -8,6 +8,10 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "format/catalog.h"
+#include "format/own_families.h"
+#include "format/vocabulary.h"
+
 namespace vmpulse::test {
 namespace {
 
@@ -23,6 +27,26 @@ std::string Unescape(const std::string& text) {
     plain += is_escape && text[i] == 'n' ? '\n' : text[i];
   }
   return plain;
+}
+
+// Whether a family that vmpulse declares has samples of this name.
+bool IsDeclared(const std::string& name) {
+  const auto has_sample = [&name](const vmpulse_family_spec& spec) {
+    const std::string family = spec.name;
+    if (spec.type != VMPULSE_HISTOGRAM && spec.type != VMPULSE_SUMMARY) return name == family;
+    return name == family + "_count" || name == family + "_sum" ||
+           (spec.type == VMPULSE_HISTOGRAM && name == family + "_bucket");
+  };
+  const auto line_has_sample = [&has_sample](const auto& line) {
+    return line.family != nullptr && has_sample(*line.family);
+  };
+  return std::ranges::any_of(catalog::kLines, line_has_sample) ||
+         std::ranges::any_of(vocabulary::kLines, line_has_sample) ||
+         std::ranges::any_of(segment::kOwnFamilies, has_sample);
+}
+
+bool Matches(const Sample& sample, const std::string& name, const Labels& labels) {
+  return sample.name == name && std::ranges::includes(sample.labels, labels);
 }
 
 }  // namespace
@@ -73,11 +97,16 @@ Samples::Samples(const std::string& text) {
   }
 }
 
+bool Samples::Has(const std::string& name, const Labels& labels) const {
+  return std::ranges::any_of(samples_,
+                             [&](const Sample& sample) { return Matches(sample, name, labels); });
+}
+
 std::vector<Sample> Samples::Select(const std::string& name, const Labels& labels) const {
+  Require(Has(name) || IsDeclared(name), "neither in this scrape nor declared by vmpulse", name);
   std::vector<Sample> selected;
-  std::ranges::copy_if(samples_, std::back_inserter(selected), [&](const Sample& sample) {
-    return sample.name == name && std::ranges::includes(sample.labels, labels);
-  });
+  std::ranges::copy_if(samples_, std::back_inserter(selected),
+                       [&](const Sample& sample) { return Matches(sample, name, labels); });
   return selected;
 }
 

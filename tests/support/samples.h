@@ -16,22 +16,32 @@ struct Sample {
   std::string value;
 };
 
+// The samples of one scrape.
+//
+// Select, Text, Number and Sum throw if the name is neither in this scrape nor one that vmpulse
+// declares, so that a misspelt name cannot pass for a count of 0 or for an absent series. Where a
+// test's own family may be missing altogether, ask with Has.
 class Samples {
  public:
   // Throws on bad syntax or UTF-8, a repeated label, series or TYPE, or a series outside its
   // family.
   explicit Samples(const std::string& text);
 
-  // Those that have the name and at least these labels.
+  // Whether any sample has the name and at least these labels. The name may be any text.
+  [[nodiscard]] bool Has(const std::string& name, const Labels& labels = {}) const;
+
+  // The samples that have the name and at least these labels.
   [[nodiscard]] std::vector<Sample> Select(const std::string& name,
                                            const Labels& labels = {}) const;
 
-  // The value of the one such sample as it was written, else "absent" or "ambiguous".
+  // The value of the selected sample as it was written, or "absent" if there is none, or
+  // "ambiguous" if there are several.
   [[nodiscard]] std::string Text(const std::string& name, const Labels& labels = {}) const;
 
-  // The same as a number, else NaN.
+  // The value of the selected sample, or NaN unless there is exactly one.
   [[nodiscard]] double Number(const std::string& name, const Labels& labels = {}) const;
 
+  // The sum of the selected samples.
   [[nodiscard]] double Sum(const std::string& name, const Labels& labels = {}) const;
   [[nodiscard]] const std::vector<Sample>& all() const { return samples_; }
 
@@ -39,7 +49,7 @@ class Samples {
   std::vector<Sample> samples_;
 };
 
-// One line such as `name{label="value"} 1`.
+// Parses one line, such as `name{label="value"} 1`.
 Sample ParseSample(const std::string& line);
 
 }  // namespace vmpulse::test

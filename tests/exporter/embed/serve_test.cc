@@ -91,7 +91,7 @@ TEST(Serve, CountsNeverFallWhileThreadsCountAndDeclareAndScrapersCompete) {
         for (int i = 0; i < 10; ++i) {
           const Samples samples = ScrapeSelf();
           EXPECT_EQ(samples.Text("vmpulse_vm_up"), "1");
-          const double sum = samples.Sum("calls_total");
+          const double sum = samples.Has("calls_total") ? samples.Sum("calls_total") : 0;
           EXPECT_GE(sum, std::exchange(last, sum));
         }
       });

@@ -84,7 +84,9 @@ TEST_F(BadFiles, OneThatKeepsBeingCutShortAndRewrittenNeverStopsTheExporter) {
   for (int i = 0; i < 200; ++i) {
     const Samples samples = exporter.Scrape();
     ExpectGoodOnesServed(samples);
-    ASSERT_THAT(samples.Text("c_total"), testing::AnyOf("5", "absent"));
+    if (samples.Has("c_total")) {
+      ASSERT_EQ(samples.Text("c_total"), "5");
+    }
   }
 }
 

@@ -11,6 +11,7 @@
 #include "support/grafana.h"
 #include "support/observed_jvm.h"
 #include "support/pki.h"
+#include "support/promql.h"
 
 namespace vmpulse::test {
 namespace {
@@ -32,26 +33,20 @@ scrape_configs:
 
   // Asks until the query gives one series with that value.
   testing::AssertionResult Answers(const std::string& query, const std::string& value) {
-    std::string url = address_ + "/api/v1/query?query=";
-    for (const char c : query) url += fmt::format("%{:02x}", static_cast<unsigned char>(c));
-    Reply reply;
+    nlohmann::json result;
     if (Eventually([&] {
-          reply = client_.Request(url);
-          if (reply.status != 200) return false;
-          const auto result = nlohmann::json::parse(reply.body)["data"]["result"];
+          result = Query(address_, query);
           return result.size() == 1 && result[0]["value"][1] == value;
         })) {
       return testing::AssertionSuccess();
     }
-    return testing::AssertionFailure() << query << " gave " << reply.body << "\n"
-                                       << child_.Errors();
+    return testing::AssertionFailure() << query << " gave " << result << "\n" << child_.Errors();
   }
 
  private:
   Scratch folder_;
   std::string address_ = FreeAddress();
   Child child_;
-  HttpClient client_;
 };
 
 TEST(RealPrometheus, GivesBackWhatAJvmAndTheExampleVmDid) {

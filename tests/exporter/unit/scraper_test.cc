@@ -64,12 +64,12 @@ TEST_F(Discovery, AVmIsServedFromItsStartUntilTheEndOfItsGrace) {
 
   settings_.vms.grace_period = std::chrono::milliseconds(20);
   scraper_.Reload(settings_);
-  EXPECT_TRUE(Eventually([&] { return Scrape().Text("c_total") == "absent"; }));
+  EXPECT_TRUE(Eventually([&] { return !Scrape().Has("c_total"); }));
 
   settings_.vms.grace_period = std::chrono::hours(1);
   scraper_.Reload(settings_);
   fs::permissions(segments_.Files().at(0), fs::perms::owner_all);
-  EXPECT_EQ(Scrape().Text("c_total"), "absent") << "a file that stays is not found anew";
+  EXPECT_FALSE(Scrape().Has("c_total")) << "a file that stays is not found anew";
 }
 
 TEST_F(Discovery, AVmWhoseFileIsRemovedIsStillServed) {
@@ -114,7 +114,8 @@ TEST_F(Discovery, AFolderThatAReloadTakesAwayIsForgotten) {
   for (const bool searched : {true, false, true}) {
     settings_.paths.segments = std::vector(searched ? 1 : 0, segments_.path());
     scraper_.Reload(settings_);
-    EXPECT_EQ(Scrape().Text("c_total"), searched ? "1" : "absent");
+    const Samples samples = Scrape();
+    EXPECT_EQ(samples.Has("c_total") ? samples.Text("c_total") : "none", searched ? "1" : "none");
   }
 }
 
@@ -144,7 +145,7 @@ TEST_F(Discovery, ALiveVmsFileThatIsOverwrittenIsReportedAndItsValuesGo) {
   EXPECT_EQ(Scrape().Text("c_total"), "1");
   segments_.Write(fs::path(segments_.Files().at(0)).filename(), std::string(16384, 'x'));
   const Samples samples = Scrape();
-  EXPECT_EQ(samples.Text("c_total"), "absent");
+  EXPECT_FALSE(samples.Has("c_total"));
   EXPECT_EQ(samples.Text("vmpulse_exporter_file_errors_total", {{"reason", "foreign"}}), "1");
 }
 

@@ -125,7 +125,7 @@ TEST(SegmentReader, AFileCannotSupplyTheExportersFamiliesOrLabels) {
   const Samples samples = ReadBytes(segment.bytes());
   EXPECT_EQ(samples.Text("c_total"), "40");
   EXPECT_EQ(samples.Text("vmpulse_vm_up"), "0");
-  EXPECT_EQ(samples.Text("spoof"), "absent");
+  EXPECT_FALSE(samples.Has("spoof"));
   EXPECT_EQ(samples.Text("vmpulse_vm_dropped_series", {{"reason", "invalid"}}), "3");
 }
 
@@ -164,7 +164,9 @@ RC_GTEST_PROP(SegmentReader, AnyBytesAsNameHelpAndValuesGiveValidText,
   Segment segment(name);
   segment.Family(Segment::kCounter, "c_total", {"k"}, {}, help).Cells(0, {1});
   for (const std::string& value : values) segment.Series(0, 0, {value});
-  RC_ASSERT(ReadBytes(segment.bytes()).Sum("c_total") == static_cast<double>(values.size()));
+  const Samples samples = ReadBytes(segment.bytes());
+  const double sum = samples.Has("c_total") ? samples.Sum("c_total") : 0;
+  RC_ASSERT(sum == static_cast<double>(values.size()));
 }
 
 }  // namespace

@@ -141,7 +141,7 @@ TEST_F(SnapshotTest, ADocumentedFamilyKeepsItsTypeEvenAgainstAnEarlierVm) {
   Add("squatter", {Part("jvm_threads_current", Type::kSummary, {1})});
   Add("jvm", {Part("jvm_threads_current", Type::kGauge, {6}, Source::kPerfData)});
   EXPECT_EQ(Scrape().Text("jvm_threads_current"), "6");
-  EXPECT_EQ(Scrape().Text("jvm_threads_current_count"), "absent");
+  EXPECT_FALSE(Scrape().Has("jvm_threads_current_count"));
 }
 
 TEST_F(SnapshotTest, TheLimitKeepsTheOldestSeriesAndSaysWhatItDropped) {

@@ -79,7 +79,7 @@ TEST(TableReader, OnlyACounterFamilyCanHaveATable) {
                                         .Table(1, {{0, 0, {{"x"}}}})
                                         .Copy(0, {1})
                                         .bytes());
-  EXPECT_EQ(samples.Text("g"), "absent");
+  EXPECT_FALSE(samples.Has("g"));
   EXPECT_EQ(samples.Text("vmpulse_vm_dropped_series", {{"reason", "invalid"}}), "1");
 }
 
@@ -102,8 +102,11 @@ RC_GTEST_PROP(TableReader, TheCellsOfAnyViewAreReadBackUnderTheirLabels, ()) {
       expected[{b[i / a.size() % b.size()], a[i % a.size()]}] += cells[first + i];
     }
   }
+  const Samples samples = ReadBytes(segment.bytes());
+  RC_ASSERT(samples.Has("twos_total") == !expected.empty());
+  if (expected.empty()) return;
   decltype(expected) found;
-  for (Sample sample : ReadBytes(segment.bytes()).Select("twos_total")) {
+  for (Sample sample : samples.Select("twos_total")) {
     found[{sample.labels["b"], sample.labels["a"]}] = std::stoull(sample.value);
   }
   RC_ASSERT(found == expected);

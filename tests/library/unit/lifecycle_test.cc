@@ -81,7 +81,7 @@ TEST(LibraryFork, AChildThatCountsOnLeavesItsParentsTotalsAndMakesNoFile) {
   });
   EXPECT_EQ(samples.Text("c_total"), "1000001");
   EXPECT_EQ(samples.Text("g"), "1");
-  EXPECT_EQ(samples.Text("childs_total"), "absent");
+  EXPECT_FALSE(samples.Has("childs_total"));
   EXPECT_EQ(samples.Text("vmpulse_vm_clean_exit"), "0") << "the child's exit is not the parent's";
 }
 

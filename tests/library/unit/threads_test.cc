@@ -160,7 +160,7 @@ TEST(LibraryThreads, NoReadingFallsWhileThreadsAndSeriesComeAndGo) {
       const double value = std::stod(sample.value);
       EXPECT_GE(value, std::exchange(highest[{sample.name, sample.labels}], value));
     }
-    return ++readings >= 30 && samples.Select("h_count").size() == 100;
+    return ++readings >= 30 && samples.Has("h_count") && samples.Select("h_count").size() == 100;
   }));
   vm.ExpectSuccess();
 }

@@ -240,6 +240,8 @@ RC_GTEST_PROP(LibraryValues, WhatIsAddedUnderAnyLabelsIsReadBack, ()) {
 
   std::map<std::pair<std::string, std::string>, uint64_t> expected;
   for (const auto& [z, a, amount] : additions) expected[{z, a}] += amount;
+  RC_ASSERT(samples.Has("any_total") == !expected.empty());
+  if (expected.empty()) return;
   decltype(expected) found;
   for (Sample sample : samples.Select("any_total")) {
     found[{sample.labels["z"], sample.labels["a"]}] = std::stoull(sample.value);
