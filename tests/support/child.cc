@@ -15,6 +15,8 @@
 #include <stdexcept>
 #include <thread>
 
+#include "common/files.h"
+#include "support/sanitizers.h"
 #include "support/scratch.h"
 
 namespace vmpulse::test {
@@ -28,6 +30,15 @@ UniqueFd NewLog() {
 
 std::string ContentsOf(const UniqueFd& log) {
   return Contents("/proc/self/fd/" + std::to_string(log.get()));
+}
+
+// CTest fails a test whose output has a sanitizer's report, so a report counts even if the test
+// expected the child to fail, or never asked how it ended.
+void PassOnSanitizerReport(const std::string& errors) {
+  if (errors.find("Sanitizer:") != std::string::npos ||
+      errors.find(": runtime error: ") != std::string::npos) {
+    WriteTo(STDERR_FILENO, errors);
+  }
 }
 
 int Exec(const Command& command) {
@@ -68,7 +79,7 @@ Child::Child(const std::function<int()>& body) : output_(NewLog()), errors_(NewL
   dup2(read_end.get(), STDIN_FILENO);
   dup2(output_.get(), STDOUT_FILENO);
   dup2(errors_.get(), STDERR_FILENO);
-  closefrom(STDERR_FILENO + 1);  // or other children would never see the end of their input
+  closefrom(STDERR_FILENO + 1);  // otherwise other children would never see the end of their input
   // An exception must not unwind into the copy of the test.
   [&]() noexcept { exit(body()); }();
 }
@@ -76,9 +87,11 @@ Child::Child(const std::function<int()>& body) : output_(NewLog()), errors_(NewL
 Child::Child(const Command& command) : Child([&command] { return Exec(command); }) {}
 
 Child::~Child() {
-  if (status_) return;
-  kill(pid_, SIGKILL);
-  waitpid(pid_, nullptr, 0);
+  if (!status_) {
+    kill(pid_, SIGKILL);
+    waitpid(pid_, nullptr, 0);
+  }
+  if (kIsSanitized) PassOnSanitizerReport(Errors());
 }
 
 std::string Child::Output() const { return ContentsOf(output_); }
@@ -114,7 +127,8 @@ bool Child::HasEnded() {
 
 void Child::Await(const std::function<bool()>& condition, const std::string& what) {
   if (!Eventually([&] { return HasEnded() || condition(); }) || !condition()) {
-    throw std::runtime_error("waited in vain for " + what + "\n" + Output() + Errors());
+    throw std::runtime_error("the child ended, or a minute passed, while waiting for " + what +
+                             "\n" + Output() + Errors());
   }
 }
 

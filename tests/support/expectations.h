@@ -11,6 +11,7 @@
 
 #include "support/child.h"
 #include "support/paths.h"
+#include "support/sanitizers.h"
 #include "support/scratch.h"
 
 // What a developer's machine lacks skips a test, visibly. In CI it fails the test.
@@ -46,6 +47,13 @@ inline void ExpectValidOpenMetrics(const std::string& text) {
                                  "as parse; assert list(parse(sys.stdin.buffer.read().decode()))"},
                                 text);
   EXPECT_EQ(result.status, 0) << result.errors;
+}
+
+// Expects a figure of /proc/PID/status, such as VmRSS, to be under a limit. Under a sanitizer the
+// figure means nothing, and is not checked.
+inline void ExpectMebibytesUnder(const Child& child, const std::string& key, double limit) {
+  if (kIsSanitized) return;
+  EXPECT_LT(child.Mebibytes(key), limit) << key;
 }
 
 inline size_t Occurrences(const std::string& text, const std::string& part) {

@@ -4,9 +4,11 @@
 #include <netinet/in.h>
 #include <re2/re2.h>
 
+#include <csignal>
 #include <stdexcept>
 
 #include "support/paths.h"
+#include "support/sanitizers.h"
 
 namespace vmpulse::test {
 namespace {
@@ -72,6 +74,16 @@ Exporter::Exporter(const Command& flags, const Command& prefix)
     : Child(prefix + Vmpulse({"--web.listen-address", "127.0.0.1:0"}) + flags) {
   AwaitError("serving http");
   RE2::PartialMatch(Errors(), "serving (https?)://([^/]+)/metrics", &scheme_, &address_);
+}
+
+// Under a sanitizer it is asked to stop rather than killed, so that its shutdown is checked too,
+// and LeakSanitizer gets to run.
+Exporter::~Exporter() {
+  if (!kIsSanitized) return;
+  client_ = {};
+  Signal(SIGCONT);
+  Signal(SIGTERM);
+  Wait();
 }
 
 Reply Exporter::Get(const std::string& path, const std::vector<std::string>& headers) {

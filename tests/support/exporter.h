@@ -57,6 +57,7 @@ class Exporter : public Child {
  public:
   // `prefix` is a command that ends by executing the rest.
   explicit Exporter(const Command& flags, const Command& prefix = {});
+  ~Exporter();
 
   [[nodiscard]] const std::string& address() const { return address_; }
   [[nodiscard]] std::string Url(const std::string& path) const {

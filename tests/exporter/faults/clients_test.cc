@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "support/connection.h"
+#include "support/expectations.h"
 #include "support/exporter.h"
 #include "support/hand_made_segment.h"
 #include "support/pki.h"
@@ -69,7 +70,7 @@ class BadClients : public testing::Test {
   void ExpectRecovery() {
     EXPECT_TRUE(Eventually([this] { return CountDescriptors() == descriptors_; }));
     ExpectNormalScrapesSucceed();
-    EXPECT_LT(exporter_->Mebibytes("VmRSS"), mebibytes_ + 3);
+    ExpectMebibytesUnder(*exporter_, "VmRSS", mebibytes_ + 3);
   }
 
   [[nodiscard]] ptrdiff_t CountDescriptors() const {
@@ -106,7 +107,7 @@ TEST_F(BadClients, FiftyThatReadNothingHoldOnlyAFewRepliesInMemory) {
   ASSERT_TRUE(Eventually([&] { return std::ranges::count_if(stalled, HasAnswer) >= 2; }));
   ExpectNormalScrapesSucceed();
   ExpectRecovery();
-  EXPECT_LT(exporter_->Mebibytes("VmHWM"), mebibytes_ + 40) << "all the replies would take 390";
+  ExpectMebibytesUnder(*exporter_, "VmHWM", mebibytes_ + 40);  // all the replies would take 390
 
   // Each has the start of a reply that is plainly incomplete, or a refusal, or was reset.
   int refused = 0;

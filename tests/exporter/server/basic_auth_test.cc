@@ -82,7 +82,7 @@ TEST_F(BasicAuth, WrongPasswordsInALoopKeepNoScraperOut) {
   for (int i = 0; i < 5; ++i) EXPECT_EQ(StatusFor("", "known:one"), 200);
   const Credentials newcomer = {.login = "newcomer:two", .source = "127.0.0.2"};
   EXPECT_EQ(HttpClient(newcomer).Request(exporter.Url("/metrics")).status, 200);
-  EXPECT_LT(exporter.Mebibytes("VmHWM"), 20);
+  ExpectMebibytesUnder(exporter, "VmHWM", 20);
   for (std::jthread& guesser : guessers) guesser.request_stop();
 }
 
