@@ -2,6 +2,8 @@
 ARG BASE=debian:12-slim
 
 FROM $BASE AS build
+# Where the scripts look for downloads. Set it to reuse those of the host, mounted there.
+ARG XDG_CACHE_HOME
 WORKDIR /source
 COPY scripts/lib scripts/lib
 COPY scripts/fetch-asm scripts/fetch-civetweb scripts/
@@ -14,16 +16,16 @@ RUN --mount=type=cache,id=vmpulse-ccache,target=/root/.cache/vmpulse/ccache \
 
 FROM $BASE
 COPY --from=build /source/build-release/packages/*.deb /tmp/
-# Through the package, so that scanners know which libraries are here. A new volume at /vmpulse
-# takes this folder's owner, and so install-agent can write to it. No VM is built here, so the
-# library for embedding stays out.
+# The package is installed, not copied, so that scanners know which libraries are here. A new volume
+# at /vmpulse takes this folder's owner, so install-agent can write to it. No VM is built in this
+# image, so the library for embedding is left out.
 RUN apt-get update && \
     apt-get install --yes --no-install-recommends /tmp/vmpulse_*.deb \
       --option 'Dpkg::Options::=--path-exclude=/usr/lib/*vmpulse?embed*' && \
     rm -rf /tmp/*.deb /var/lib/apt/lists/* /var/cache/apt/* && \
     install --directory --owner 65532 --group 65532 /vmpulse
 
-# In numbers, which Kubernetes needs to know that it is not root.
+# Kubernetes can only tell that a user is not root if it is given as a number.
 USER 65532:65532
 ENV VMPULSE_LISTEN_ADDRESS=:10137
 EXPOSE 10137

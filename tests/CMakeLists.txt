@@ -11,7 +11,7 @@ set(jars ${VMPULSE_CACHE}/jars-2)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
 list(FILTER support_sources EXCLUDE REGEX "(/main|/samples|_test)[.]cc$")
 
-# On its own, so that the fuzzers need not build the whole exporter.
+# This is a separate library, so that the fuzzers need not build the whole exporter.
 add_library(test_samples STATIC support/samples.cc)
 target_include_directories(test_samples PUBLIC .)
 target_link_libraries(test_samples PUBLIC PkgConfig::re2 PRIVATE vmpulse_format)
@@ -28,6 +28,9 @@ VMPULSE_JARS=\"${jars}\";VMPULSE_ASM_JAR=\"${VMPULSE_ASM_JAR}\";VMPULSE_ZIG=\"${
 add_library(test_main STATIC support/main.cc)
 target_link_libraries(test_main PUBLIC test_support GTest::gmock GTest::gtest)
 
+# These suites have the longest tests. CTest starts them first, so that none runs alone at the end.
+set(slow_suites faults packaging)
+
 # add_suite(NAME FOLDER [SOURCES FILE...] [LINKS LIBRARY...] [RUNS TARGET...])
 #
 # Makes the program NAME_tests of every *_test.cc in the folder. Its tests get the label NAME. RUNS
@@ -37,12 +40,23 @@ function(add_suite name folder)
   file(GLOB tests CONFIGURE_DEPENDS ${folder}/*_test.cc)
   add_executable(${name}_tests ${tests} ${suite_SOURCES})
   target_link_libraries(${name}_tests PRIVATE test_main ${suite_LINKS})
+  # Where the portable agent is built, it is the one that tests load.
+  if(TARGET portable_agent)
+    list(TRANSFORM suite_RUNS REPLACE "^vmpulse_jvm$" portable_agent)
+  endif()
   if(suite_RUNS)
     add_dependencies(${name}_tests ${suite_RUNS})
   endif()
   # Unoptimised tests compile several times faster. GoogleTest compares signed literals with sizes.
   target_compile_options(${name}_tests PRIVATE -O0 -Wno-sign-compare)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name} TIMEOUT 300)
+  set(cost 0)
+  if(name IN_LIST slow_suites)
+    set(cost 100)
+  endif()
+  # support/child.cc passes on a sanitizer's report from any process that a test has started.
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${name} TIMEOUT 300 COST ${cost}
+               FAIL_REGULAR_EXPRESSION "Sanitizer:|: runtime error: ")
 endfunction()
 
 pkg_check_modules(prometheus_pull REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
@@ -53,5 +67,5 @@ add_subdirectory(exporter)
 add_subdirectory(library)
 add_subdirectory(deploy)
 add_subdirectory(fuzz)
-add_subdirectory(bench)
+add_subdirectory(bench EXCLUDE_FROM_ALL)  # scripts/bench builds these
 add_suite(docs docs LINKS nlohmann_json::nlohmann_json yaml-cpp RUNS example_hello example_vm vmpulse)

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # The container images of the deployment tests. None comes from a registry: the base is made from
-# Debian's packages, and so are the stand-ins for Prometheus and Alertmanager.
+# Debian's packages, and so are the images of Prometheus and Alertmanager.
 # shellcheck source=scripts/lib/debian_root.sh
 source "$(dirname "${BASH_SOURCE[0]}")/debian_root.sh"
 
@@ -33,30 +33,49 @@ network_config_dir = "$home/networks"
 END
 }
 
-# It trusts what this machine trusts, for a network that puts its own certificate on PyPI.
+# The base image trusts the certificates that this machine trusts, in case a proxy has its own. As in
+# Debian's official images, dpkg does not wait for the disk.
 import_base() {
   local trusted=/usr/local/share/ca-certificates
   podman image exists "$base" && return
-  say "Making a base image from Debian's packages"
-  debian_root "$cache/podman/base.tar" --variant=minbase \
+  timed "Making a base image from Debian's packages" \
+    debian_root "$cache/podman/base.tar" --variant=minbase --dpkgopt=force-unsafe-io \
     "--customize-hook=mkdir -p \$1$trusted && cp -rLT $trusted \$1$trusted"
   quietly podman import --change 'ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin' \
     "$cache/podman/base.tar" "$base"
   rm "$cache/podman/base.tar"
 }
 
-# build_image NAME DOCKERFILE CONTEXT [OPTION...]. Only Docker's format keeps a health check.
+# build_image NAME DOCKERFILE CONTEXT [OPTION...]. Docker's format is the one with health checks.
 build_image() {
-  say "Building the image $1"
-  quietly podman build --pull-never --network=host --format=docker --layers \
+  timed "Building the image $1" \
+    quietly podman build --pull-never --network=host --format=docker --layers \
     --build-arg "BASE=$base" --tag "localhost/$1" --file "$2" "${@:4}" "$3"
+}
+
+# The Dockerfile's first stage builds the packages, with the downloads that this machine already has.
+# The packages, and an installation from the same build, are copied to build/installed.
+build_product_image() {
+  local installed=$root/build/installed name options=(--build-arg XDG_CACHE_HOME=/cache)
+  mkdir -p "$ZIG_GLOBAL_CACHE_DIR" "$cache/ccache"
+  for name in "$cache"/{asm-*.jar,ccache,civetweb,zig-*}; do
+    options+=("--volume=$name:/cache/vmpulse/${name##*/}")
+  done
+  build_image vmpulse-build "$root/Dockerfile" "$root" "${options[@]}" --target build
+  build_image vmpulse "$root/Dockerfile" "$root" "${options[@]}"
+
+  rm -rf "$installed"
+  mkdir -p "$installed"
+  quietly podman run --rm --network=none "--volume=$installed:/installed" localhost/vmpulse-build \
+    sh -ec 'cmake --install build-release --prefix /installed/prefix
+            cp -r build-release/packages /installed'
 }
 
 build_images() {
   local name
   use_own_podman
   import_base
-  build_image vmpulse "$root/Dockerfile" "$root"
+  build_product_image
   build_image vmpulse-demo "$root/deploy/compose/Dockerfile.demo" "$root"
   for name in prometheus alertmanager systemd; do
     build_image "vmpulse-test-$name" "$root/tests/deploy/Dockerfile" "$root/tests/deploy" \

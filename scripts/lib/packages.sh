@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the scripts need from Debian 12 and elsewhere, and how they get it.
+# Installs the tools and libraries that the scripts need, and builds with them.
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
@@ -18,10 +18,11 @@ need_packages() {
     command -v sudo >/dev/null || fail "there is no sudo. Install them as root, and run this again."
     as_root=(sudo)
   fi
+  # Two stages of CI can get here at once, and apt fails if it is already running.
+  local apt=("${as_root[@]}" flock /var/lib/apt env DEBIAN_FRONTEND=noninteractive apt-get)
   # One unreachable third-party source fails the update, although Debian's own are then current.
-  quietly "${as_root[@]}" apt-get update || true
-  quietly "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install --yes --no-install-recommends "${missing[@]}"
+  quietly "${apt[@]}" update || true
+  quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
 }
 
 libraries=(libcli11-dev libcrypt-dev libdeflate-dev libfmt-dev libre2-dev libspdlog-dev libssl-dev
@@ -29,7 +30,7 @@ libraries=(libcli11-dev libcrypt-dev libdeflate-dev libfmt-dev libre2-dev libspd
 test_libraries=(libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev librapidcheck-dev
   zlib1g-dev)
 
-# Installs what a build needs, and with it the packages given.
+# Installs what a build needs, and the packages given as arguments.
 need_build_tools() {
   need_packages g++ cmake ninja-build ccache pkg-config patch xz-utils debian-archive-keyring maven \
     "${libraries[@]}" "$@"
@@ -37,15 +38,16 @@ need_build_tools() {
   "$root/scripts/fetch-asm"
 }
 
-# The same, with what the portable agent and the packages take. The presets read the variable.
+# Also installs what the portable agent and the packages need. CMake's presets read VMPULSE_ZIG.
 need_release_tools() {
   need_build_tools dpkg-dev file openjdk-17-jdk-headless patchelf python3-pip "$@"
   fill_cache zig-0.15.2 fetch_zig
   export VMPULSE_ZIG=$cache/zig-0.15.2/zig ZIG_GLOBAL_CACHE_DIR=$cache/zig-output
 }
 
+# Also installs what the tests need, apart from the JDKs.
 need_test_tools() {
-  need_release_tools "${test_libraries[@]}" apache2-utils curl iproute2 locales musl-tools \
+  need_release_tools "${test_libraries[@]}" apache2-utils curl git iproute2 locales musl-tools \
     openssl python3-prometheus-client
   fill_cache prometheus unpack prometheus
   fill_cache jars-2 fetch_jars
@@ -61,8 +63,8 @@ fetch_zig() {
   mv ziglang result
 }
 
-# The agent's oracle and workloads, in releases that run on JDK 8. After a change to the list, give
-# the folder a new number, here and in tests/CMakeLists.txt.
+# The programs that the agent's tests compare it with or run it in, in releases that run on JDK 8.
+# After a change to the list, give the folder a new number, here and in tests/CMakeLists.txt.
 fetch_jars() {
   local artifact
   say "Downloading jmx_exporter, JaCoCo, H2, Tomcat and sqlite-jdbc with Maven into $cache/jars-2"
@@ -75,14 +77,14 @@ fetch_jars() {
   done
 }
 
-# For servers, because installing their packages would start them on every interface.
+# Unpacks Debian packages. Installing the package of a server would start it on every interface.
 unpack() {
   say "Unpacking Debian's $* into $cache"
   quietly apt-get download "$@"
   for package in ./*.deb; do dpkg-deb --extract "$package" result; done
 }
 
-# need_conda FOLDER PACKAGE...
+# need_conda FOLDER PACKAGE...: installs packages from conda-forge into a folder of the cache.
 need_conda() {
   local folder=$1
   shift
@@ -104,13 +106,25 @@ need_all_jdks() {
   for version in 8 11 21 25; do need_conda "jdk$version" "openjdk=$version"; done
 }
 
+# Everything that scripts/test needs. The portable agent is also tested on the oldest glibc.
+need_jvm_test_tools() {
+  need_test_tools
+  need_all_jdks
+  need_conda glibc-2.17 sysroot_linux-64=2.17
+}
+
+configure() {
+  export CMAKE_GENERATOR=Ninja CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
+  export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+  quietly cmake -S "$root" --preset "$1"
+}
+
 # build PRESET FOLDER [TARGET...]
 build() {
   local preset=$1 folder=$2
   shift 2
-  export CMAKE_GENERATOR=Ninja CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
-  export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
   say "Building in $root/$folder"
-  quietly cmake -S "$root" --preset "$preset"
-  cmake --build "$root/$folder" --parallel "$(nproc)" --target "${@:-all}" >&2
+  configure "$preset"
+  timed "Building in $folder" \
+    cmake --build "$root/$folder" --parallel "$(nproc)" --target "${@:-all}" >&2
 }

@@ -5,6 +5,7 @@ foreach(file IN LISTS rule_tests)
   add_test(NAME Alerts.${name} COMMAND ${PROMTOOL} test rules ${file})
 endforeach()
 
-# scripts/test-deploy runs these.
+# Only scripts/test-deploy builds and runs these.
 add_suite(deploy . SOURCES cluster.cc fixture.cc
   LINKS civetweb nlohmann_json::nlohmann_json yaml-cpp RUNS deleter java_subject maker)
+set_target_properties(deploy_tests PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -1,4 +1,4 @@
-# What the deployment tests run beside vmpulse's own images.
+# The images that the deployment tests run beside vmpulse's own.
 ARG BASE
 
 FROM $BASE AS servers
@@ -6,7 +6,7 @@ RUN apt-get update && \
     apt-get download prometheus prometheus-alertmanager && \
     for package in ./*.deb; do dpkg-deb --extract "$package" /servers; done
 
-# These two start as their makers' images do, so that compose.yaml needs no change but the image.
+# These two start in the same way as the official images, so only the names in compose.yaml change.
 FROM $BASE AS prometheus
 COPY --from=servers /servers/usr/bin/prometheus /usr/bin/
 RUN install --directory --owner nobody /prometheus
@@ -21,11 +21,12 @@ RUN install --directory --owner nobody /alertmanager
 USER nobody
 ENTRYPOINT ["alertmanager"]
 
-# A host. The libraries that the .deb needs are only downloaded, since the tests have no network.
-FROM $BASE AS systemd
+# A host with systemd, a JVM and the demo. The libraries that the .deb needs are downloaded but not
+# installed, since the tests have no network and must show that the package asks for them.
+FROM localhost/vmpulse-demo AS systemd
+USER root
 RUN apt-get update && \
-    apt-get install --yes --no-install-recommends curl openjdk-17-jre-headless systemd && \
+    apt-get install --yes --no-install-recommends curl systemd && \
     apt-get install --yes --no-install-recommends --download-only \
       libdeflate0 libfmt9 libprometheus-cpp-core1.0 libre2-9 libspdlog1.10 libyaml-cpp0.7
-COPY --from=localhost/vmpulse-demo /demo /demo
 CMD ["/lib/systemd/systemd"]

@@ -1,4 +1,5 @@
-// Installed copies. They come from a clone of the last commit, which is gone when they run.
+// The packages and an installed copy. They were built in a container, so they cannot depend on a
+// source or build folder.
 #include <filesystem>
 
 #include "deploy/fixture.h"
@@ -80,14 +81,16 @@ TEST_F(Host, TheDebStartsAConfinedServiceThatSurvivesAnUpgradeAndLeavesWithIt) {
 }
 
 TEST_F(Host, TheTarballRunsWithoutDebiansLibrariesForIt) {
-  Shell("! dpkg --status libspdlog1.10");
+  // The first command shows that the second asks about a real package.
+  Shell("ls /var/cache/apt/archives/libre2-9_*");
+  Shell("! dpkg --status libre2-9");
   Shell(
       "tar -xf /packages/*.tar.gz -C /usr/local --strip-components=1 --no-same-owner; "
       "systemd-sysusers; systemctl enable --now vmpulse");
   ExpectServesAnotherUsersJvm("/usr/local");
 }
 
-TEST(InstalledFromAClone, AttachesItsOwnAgentAndServesTheJvm) {
+TEST(InstalledCopy, AttachesItsOwnAgentAndServesTheJvm) {
   const std::string vmpulse = Installed("prefix/bin/vmpulse");
   REQUIRE(std::filesystem::exists(vmpulse), "scripts/test-deploy");
   const Scratch segments;
