@@ -10,11 +10,13 @@
 #include <string_view>
 #include <vector>
 
-#include "config/listen_address.h"
+#include "common/listen_address.h"
 #include "config/log_settings.h"
 #include "config/pattern.h"
 
 namespace vmpulse::config {
+
+using vmpulse::ListenAddress;
 
 // What is unset depends on the environment. A default folder, unlike a chosen one, may be missing.
 struct PathSettings {
@@ -50,7 +52,7 @@ struct FamilySettings {
 using Labels = std::map<std::string, std::string>;
 
 struct Settings {
-  std::vector<ListenAddress> listen_addresses = {{"127.0.0.1", 10137}};
+  std::vector<ListenAddress> listen_addresses = {DefaultListenAddress()};
   std::string web_config_file;  // empty for plain HTTP that is open to all
   LogLevel log_level = LogLevel::kInfo;
   LogFormat log_format = LogFormat::kText;

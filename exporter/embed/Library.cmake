@@ -23,7 +23,7 @@ set(borrowed
 list(TRANSFORM borrowed PREPEND ../)
 
 add_civetweb(civetweb_plain NO_SSL)
-add_library(vmpulse_embed_parts STATIC ${borrowed} ../../config/listen_address.cc ../../config/settings.cc)
+add_library(vmpulse_embed_parts STATIC ${borrowed} ../../config/settings.cc)
 target_include_directories(vmpulse_embed_parts PUBLIC ${PROJECT_SOURCE_DIR} ..)
 target_link_libraries(vmpulse_embed_parts
   PUBLIC vmpulse_common

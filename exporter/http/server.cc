@@ -28,9 +28,9 @@ constexpr std::chrono::seconds kLongestStart(10);
 // Set on the thread that starts a server, for civetweb's account of why it could not.
 thread_local std::string* start_error = nullptr;
 
-std::string CivetwebPorts(const std::vector<config::ListenAddress>& addresses, bool tls) {
+std::string CivetwebPorts(const std::vector<ListenAddress>& addresses, bool tls) {
   std::vector<std::string> ports;
-  for (const config::ListenAddress& address : addresses) {
+  for (const ListenAddress& address : addresses) {
     if (!address.host.empty()) {
       ports.push_back(address.ToString());
     } else {
@@ -118,8 +118,8 @@ void Exchange::Respond(int status, std::string_view content_type, std::string_vi
   if (!sent) CloseAfterwards();
 }
 
-Server::Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* tls,
-               Handler handler, int workers)
+Server::Server(const std::vector<ListenAddress>& addresses, ssl_ctx_st* tls, Handler handler,
+               int workers)
     : tls_(tls), handler_(std::move(handler)), addresses_(addresses) {
   const std::string ports = CivetwebPorts(addresses, tls != nullptr);
   const std::string timeout = std::to_string(kTimeout.count());

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "config/listen_address.h"
+#include "common/listen_address.h"
 
 struct mg_connection;
 struct mg_context;
@@ -66,14 +66,14 @@ class Server {
 
   // Speaks TLS on every address if given a context, which must outlive it. Throws
   // std::runtime_error if an address cannot be listened on.
-  Server(const std::vector<config::ListenAddress>& addresses, ssl_ctx_st* tls, Handler handler,
+  Server(const std::vector<ListenAddress>& addresses, ssl_ctx_st* tls, Handler handler,
          int workers = kWorkers);
   ~Server();
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
   // As given, with the ports that were chosen for port 0.
-  [[nodiscard]] const std::vector<config::ListenAddress>& addresses() const { return addresses_; }
+  [[nodiscard]] const std::vector<ListenAddress>& addresses() const { return addresses_; }
 
  private:
   static int OnRequest(mg_connection* connection);
@@ -83,7 +83,7 @@ class Server {
 
   ssl_ctx_st* tls_;
   Handler handler_;
-  std::vector<config::ListenAddress> addresses_;
+  std::vector<ListenAddress> addresses_;
   std::binary_semaphore listening_{0};
   mg_context* context_ = nullptr;
 };

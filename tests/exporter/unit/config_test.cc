@@ -57,7 +57,7 @@ class Config : public testing::Test {
   void ExpectEverything(const std::string& text) {
     const config::Settings settings = Load(text);
     EXPECT_THAT(settings.listen_addresses,
-                ElementsAre(config::ListenAddress{"::1", 1}, config::ListenAddress{"", 2}));
+                ElementsAre(ListenAddress{"::1", 1}, config::ListenAddress{"", 2}));
     EXPECT_EQ(settings.log_level, LogLevel::kWarn);
     EXPECT_EQ(settings.log_format, LogFormat::kJson);
     EXPECT_THAT(settings.paths.segments, Optional(ElementsAre("/a", folder_ / "relative")));
@@ -211,7 +211,7 @@ TEST_F(Config, FlagsWinOverTheFileAndLeaveTheRestOfIt) {
                          .log_level = LogLevel::kDebug,
                          .paths = {.segments = std::vector<std::string>{"/b"}}};
   const config::Settings settings = flags.Resolve();
-  EXPECT_THAT(settings.listen_addresses, ElementsAre(config::ListenAddress{"localhost", 3}));
+  EXPECT_THAT(settings.listen_addresses, ElementsAre(ListenAddress{"localhost", 3}));
   EXPECT_EQ(settings.log_level, LogLevel::kDebug);
   EXPECT_THAT(settings.paths.segments, Optional(ElementsAre("/b")));
   EXPECT_EQ(settings.log_format, LogFormat::kJson);
