@@ -1,4 +1,4 @@
-# For vmpulse --config.file: the fewest families that keep every alert.
+# For vmpulse --config.file: serves only the families that the alerts need.
 # Written by scripts/generate from deploy/generator. See docs/alerts.md.
 families:
   include:

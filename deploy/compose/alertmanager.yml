@@ -1,5 +1,5 @@
-# The alerts show on Alertmanager's page. To be told, give the receiver an address, such as
-#   webhook_configs: [{url: "http://HOST/PATH"}]
+# The alerts appear on Alertmanager's page. To be notified, give the receiver an address, such as:
+# webhook_configs: [{url: "http://HOST/PATH"}]
 route:
   receiver: operator
   group_by: [alertname, vm]

@@ -1,4 +1,5 @@
-# A JVM with a leak, and all that it takes to be told so. See docs/operators/containers.md.
+# A JVM with a leak, and the services that monitor it and raise alerts. See
+# docs/operators/containers.md.
 #
 #   docker compose -f deploy/compose/compose.yaml up --build
 name: vmpulse
@@ -65,9 +66,10 @@ services:
 
 volumes:
   agent:
-  # Any user may write here, and what it writes gets the exporter's group.
+  # Any user may write here, and new files get the exporter's group so that it can read them.
   segments:
     driver_opts: {type: tmpfs, device: tmpfs, o: "mode=3777,gid=65532"}
-  # For the JVM's own counters, which only its user can read. The demo runs as the exporter's.
+  # This holds the JVM's hsperfdata, which only the JVM's user can read. So the demo runs as the
+  # same user as the exporter.
   demo-tmp:
     driver_opts: {type: tmpfs, device: tmpfs, o: "mode=1777"}

@@ -289,7 +289,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Safepoints stop `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ .Value | humanizePercentage }} of the time, collections aside.
+          summary: Safepoints stop `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ .Value | humanizePercentage }} of the time, not counting GC pauses.
           runbook_url: docs/alerts.md#vmpulsesafepointtimehigh
       - alert: VmpulseHeapFilling
         expr: |-
@@ -406,7 +406,7 @@ groups:
         labels:
           severity: info
         annotations:
-          summary: '`{{ index .Labels "family" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has run out of series, and no longer says what is at fault.'
+          summary: '`{{ index .Labels "family" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has reached its limit on series, so new label values are counted as overflow.'
           runbook_url: docs/alerts.md#vmpulseseriesoverflow
       - alert: VmpulseSeriesDropped
         expr: |-
@@ -444,5 +444,5 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The exporter has refused a new configuration or certificate, and goes on with the old.
+          summary: The exporter has refused a new configuration or certificate, and still uses the old one.
           runbook_url: docs/alerts.md#vmpulsereloadfailed

@@ -12,7 +12,8 @@ scrape_configs:
       - {source_labels: [__meta_kubernetes_namespace], target_label: namespace}
       - {source_labels: [__meta_kubernetes_pod_name], target_label: pod}
 
-  # The DaemonSet. Its own pod and namespace are not those of its VMs.
+  # This job scrapes the DaemonSet. It sets no pod or namespace label, because those of the
+  # DaemonSet do not describe its VMs.
   - job_name: vmpulse-node
     kubernetes_sd_configs: [{role: pod}]
     relabel_configs:

@@ -4,7 +4,8 @@
 groups:
   - name: vmpulse-pods
     rules:
-      # It looks back, because a dead VM is served after its container has been replaced.
+      # The rule looks back 15 minutes, because a dead VM is still served after its container has
+      # been replaced.
       - record: vmpulse:container:info
         expr: |-
           group by (container_id, namespace, pod, container) (

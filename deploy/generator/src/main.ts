@@ -12,9 +12,10 @@ import { operatorRules, prometheusRules } from "./formats/prometheus.js";
 
 function yaml(purpose: string, content: object): string {
   const header = `# ${purpose}\n# Written by scripts/generate from deploy/generator. See docs/alerts.md.\n`;
-  // The SDK marks its objects with functions, which only JSON leaves out.
+  // The SDK's objects contain marker functions, which a round trip through JSON removes.
   const data: unknown = JSON.parse(JSON.stringify(content));
-  // Go's parsers read YAML 1.1, in which more bare words are not strings.
+  // Prometheus and Grafana read YAML 1.1, in which more unquoted words, such as `on`, are not
+  // strings.
   return header + stringify(data, { version: "1.1", lineWidth: 0 });
 }
 
@@ -45,7 +46,7 @@ const files = {
   "grafana/dashboards/fleet.json": json(fleetDashboard),
   "grafana/dashboards/vm.json": json(vmDashboard),
   "minimal.yml": yaml(
-    "For vmpulse --config.file: the fewest families that keep every alert.",
+    "For vmpulse --config.file: serves only the families that the alerts need.",
     minimalConfiguration(alerts),
   ),
 };

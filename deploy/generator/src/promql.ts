@@ -1,6 +1,8 @@
 // Pieces of PromQL that several alerts share.
 
-/** A template tag that removes the source's indentation, and indents what is put into it. */
+/**
+ * A template tag that removes the source code's indentation, and indents the interpolated parts.
+ */
 export function promql(text: TemplateStringsArray, ...parts: (string | number)[]): string {
   const margin = /^\n( *)/.exec(text[0] ?? "")?.[1] ?? "";
   let query = "";
@@ -12,17 +14,19 @@ export function promql(text: TemplateStringsArray, ...parts: (string | number)[]
   return query.trim();
 }
 
-/** A new pod or process inherits what is usual from those with the same values of these. */
+/** VMs with the same values of these labels belong to one service, and share their usual rates. */
 export const service = "cluster, namespace, job, vm";
 
-/** The union of the queries. Where two have the same labels, the earlier wins. */
+/**
+ * Returns the union of the queries. If two have a series with the same labels, the earlier is used.
+ */
 export function firstOf(...queries: string[]): string {
   return queries.join("\nor\n");
 }
 
 /**
- * Leaves out dead VMs, also once their grace period is over and only a window still holds them.
- * `labels` are those that the query has beyond the VM's own.
+ * Leaves out dead VMs, even when their grace period is over and only a range selector still sees
+ * them. `labels` lists the query's labels other than the VM's own.
  */
 export function living(query: string, labels = ""): string {
   return promql`
@@ -33,8 +37,8 @@ export function living(query: string, labels = ""): string {
 }
 
 /**
- * Makes the query 0 for a VM that was not yet seen `warmUp` ago. The start time tells, because a
- * container's next VM has the same labels. The windows bridge failed scrapes.
+ * Makes the query 0 for a VM that was not yet being scraped `warmUp` ago. It compares start times,
+ * because a restarted VM in a container has the same labels. The ranges bridge failed scrapes.
  */
 export function afterWarmUp(query: string, warmUp: string, labels = ""): string {
   const start = "vmpulse_vm_start_time_seconds";

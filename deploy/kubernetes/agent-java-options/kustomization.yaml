@@ -1,5 +1,5 @@
-# As ../agent, but through _JAVA_OPTIONS, for a JAVA_TOOL_OPTIONS that kustomize cannot add to: one
-# that comes from the image, envFrom or valueFrom. HotSpot reads both variables.
+# Like ../agent, but loads the agent through _JAVA_OPTIONS, which HotSpot also reads. Use it if
+# JAVA_TOOL_OPTIONS comes from the image, envFrom or valueFrom, where kustomize cannot add to it.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 components: [../parts/delivery]

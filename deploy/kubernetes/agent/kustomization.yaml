@@ -3,8 +3,9 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 components: [../parts/with-envFrom-use-agent-java-options, ../parts/delivery]
 
-# A name in brackets is a pattern, and becomes the name of an entry that is created. So it has to
-# match itself but no longer name, and the second step tidies it.
+# kustomize treats a name in brackets as a regular expression, and also uses it literally as the
+# name of an entry that it creates. So the expression must match both the variable and its own text,
+# but no longer name. The second replacement then corrects the name of a created entry.
 replacements:
   - source: {name: vmpulse-settings, fieldPath: data.agent_flag}
     targets:

@@ -1,1 +1,2 @@
-# The exporter's settings: see docs/operators/configuration.md. Leave the paths and the address as they are.
+# The exporter's settings: see docs/operators/configuration.md. Do not change the paths or the
+# listen address.

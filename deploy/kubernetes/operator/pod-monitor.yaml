@@ -1,4 +1,4 @@
-# Every pod that has a port of one of these names, in any namespace.
+# Scrapes every pod, in any namespace, that has a port with one of the names below.
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
 metadata:
@@ -11,7 +11,7 @@ spec:
       relabelings:
         - {action: replace, targetLabel: job, replacement: vmpulse}
         - {action: labeldrop, regex: container}
-    # The DaemonSet's own pod and namespace are not those of its VMs.
+    # The DaemonSet's pod and namespace labels are dropped, because they do not describe its VMs.
     - port: vmpulse-node
       relabelings:
         - {action: replace, targetLabel: job, replacement: vmpulse-node}

@@ -8,7 +8,7 @@ configMapGenerator:
       - name_label=metadata.labels['app.kubernetes.io/name']
       # Add the agent's options at the end, with commas and no spaces: see docs/operators/agent.md.
       - agent_flag=-agentpath:/vmpulse/libvmpulse_jvm.so=dir=/vmpulse/segments
-      # These two are not settings.
+      # Do not change these two, which the components use as constants.
       - tool_options=JAVA_TOOL_OPTIONS
       - java_options=_JAVA_OPTIONS
     options:

@@ -1,4 +1,4 @@
-# Lets the sidecar read the JVM's own counters through /proc. It goes after the component that adds
+# Lets the sidecar read the JVM's own counters through /proc. List it after the component that adds
 # the sidecar. See docs/operators/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component

@@ -1,4 +1,4 @@
-# Adds the sidecar, and nothing to the JVM. See docs/operators/kubernetes.md.
+# Adds the sidecar without loading the agent. See docs/operators/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 components: [../parts/sidecar, ../share-pids]

@@ -17,15 +17,15 @@ tests:
         exp_alerts:
           - exp_labels: {severity: info, vm: shop, pid: "7", family: vmpulse_stack_trace_captures_total}
             exp_annotations:
-              summary: "`vmpulse_stack_trace_captures_total` of `shop` has run out of series, and no longer says what is at fault."
+              summary: "`vmpulse_stack_trace_captures_total` of `shop` has reached its limit on series, so new label values are counted as overflow."
               runbook_url: docs/alerts.md#vmpulseseriesoverflow
           - exp_labels: {severity: info, vm: shop, pid: "7", family: vmpulse_jni_live_handles}
             exp_annotations:
-              summary: "`vmpulse_jni_live_handles` of `shop` has run out of series, and no longer says what is at fault."
+              summary: "`vmpulse_jni_live_handles` of `shop` has reached its limit on series, so new label values are counted as overflow."
               runbook_url: docs/alerts.md#vmpulseseriesoverflow
           - exp_labels: {severity: info, vm: shop, pid: "7", family: shop_calls_total}
             exp_annotations:
-              summary: "`shop_calls_total` of `shop` has run out of series, and no longer says what is at fault."
+              summary: "`shop_calls_total` of `shop` has reached its limit on series, so new label values are counted as overflow."
               runbook_url: docs/alerts.md#vmpulseseriesoverflow
 
   - name: A long tail or a trickle in the overflow series is not reported
@@ -82,5 +82,5 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, instance: a}
             exp_annotations:
-              summary: The exporter has refused a new configuration or certificate, and goes on with the old.
+              summary: The exporter has refused a new configuration or certificate, and still uses the old one.
               runbook_url: docs/alerts.md#vmpulsereloadfailed

@@ -46,7 +46,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, vm: shop, pid: "7"}
             exp_annotations:
-              summary: Safepoints stop `shop` for 20% of the time, collections aside.
+              summary: Safepoints stop `shop` for 20% of the time, not counting GC pauses.
               runbook_url: docs/alerts.md#vmpulsesafepointtimehigh
 
   - name: Ordinary collections, one long pause and one heap dump are not reported

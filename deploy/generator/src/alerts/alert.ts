@@ -2,9 +2,12 @@
 export interface Alert {
   name: string;
   severity: "critical" | "warning" | "info";
-  /** Returns a number while all is well too. Its durations are whole minutes or hours. */
+  /**
+   * PromQL that returns a number even when all is well. Write its durations in whole minutes or
+   * hours.
+   */
   query: string;
-  /** The alert holds while the query's value is above this. */
+  /** The alert's condition is that the query's value is above this threshold. */
   above: number;
   for: `${number}m`;
   /** One sentence. `{vm}` stands for a label, and `{value|humanize}` for the formatted value. */

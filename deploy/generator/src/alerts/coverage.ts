@@ -1,12 +1,12 @@
-// Alerts that say that the other alerts cannot see everything.
+// Alerts about gaps in the monitoring itself, which can make the other alerts miss something.
 import { firstOf, living, promql } from "../promql.js";
 import type { Alert } from "./alert.js";
 
 /**
- * The share of a family that has no name. Below `least`, the total is taken to be that much, so
- * that a trickle does not count.
+ * Returns the share of a family's total that is in its overflow series. A total below `least` is
+ * rounded up to it, so that a handful of events cannot raise the alert.
  */
-function unnamedShare(
+function overflowShare(
   family: string,
   label: string,
   least: number,
@@ -23,18 +23,18 @@ function unnamedShare(
 export const seriesOverflow: Alert = {
   name: "VmpulseSeriesOverflow",
   severity: "info",
-  // The agent's caps are meant to cut off a long tail, so there it takes most of a family that an
-  // alert reads. The library's limit is far off, and reaching it at all counts as 1.
+  // The agent is expected to put rare names in the overflow series, so the alert needs over half of
+  // a family to be there. The library's limit is so high that any overflow counts as a share of 1.
   query: living(
     promql`
       max without (kind, reason) (
         ${firstOf(
-          unnamedShare("vmpulse_monitor_contended_seconds_total", "class", 0.1),
-          unnamedShare("vmpulse_lock_park_seconds_total", "class", 0.1),
-          unnamedShare("vmpulse_lock_reservation_revocations_total", "class", 1),
-          unnamedShare("vmpulse_exceptions_thrown_total", "class", 1),
-          unnamedShare("vmpulse_stack_trace_captures_total", "class", 1),
-          unnamedShare("vmpulse_jni_live_handles", "library", 1000, (series) => series),
+          overflowShare("vmpulse_monitor_contended_seconds_total", "class", 0.1),
+          overflowShare("vmpulse_lock_park_seconds_total", "class", 0.1),
+          overflowShare("vmpulse_lock_reservation_revocations_total", "class", 1),
+          overflowShare("vmpulse_exceptions_thrown_total", "class", 1),
+          overflowShare("vmpulse_stack_trace_captures_total", "class", 1),
+          overflowShare("vmpulse_jni_live_handles", "library", 1000, (series) => series),
           "vmpulse_library_overflows_total > bool 0",
           "0 * vmpulse_vm_up",
         )}
@@ -43,7 +43,8 @@ export const seriesOverflow: Alert = {
   ),
   above: 0.5,
   for: "30m",
-  summary: "{family} of {vm} has run out of series, and no longer says what is at fault.",
+  summary:
+    "{family} of {vm} has reached its limit on series, so new label values are counted as overflow.",
 };
 
 export const seriesDropped: Alert = {
@@ -73,5 +74,6 @@ export const reloadFailed: Alert = {
   ),
   above: 0,
   for: "15m",
-  summary: "The exporter has refused a new configuration or certificate, and goes on with the old.",
+  summary:
+    "The exporter has refused a new configuration or certificate, and still uses the old one.",
 };

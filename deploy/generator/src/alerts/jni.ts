@@ -5,9 +5,10 @@ const handles = "vmpulse_jni_live_handles";
 const peers = `${service}, kind, library`;
 
 /**
- * Holds while even the lowest count in `span` is above the highest of the day that ended `ago`. A
- * daily peak is not, nor are handles that pile up until a collection frees them. If that day had
- * another VM with the same labels, only its last `span` is used.
+ * Matches while even the lowest count in the last `span` is above the highest count in the 24 hours
+ * that ended `ago`. That excludes daily peaks, and handles that accumulate until a collection frees
+ * them. If the VM restarted with the same labels in that day, only the day's last `span` is
+ * compared.
  */
 function atNewHigh(span: string, ago: string): string {
   return promql`
@@ -18,13 +19,15 @@ function atNewHigh(span: string, ago: string): string {
     )`;
 }
 
-// More than a handle a second. With `for`, it outlasts a warm-up of up to ten minutes.
+// Matches growth of over one handle a second. Together with the alert's `for`, it ignores a warm-up
+// of up to ten minutes.
 const fastLeak = promql`
   deriv(${handles}[10m]) > 1
   and ${atNewHigh("2m", "4m")}`;
 
-// Any pace, but over hours. It takes two rises, because one may be a cache that was filled,
-// and more than any peer had, or a new pod's first morning would be one.
+// Matches growth at any rate that lasts for hours. The count must rise twice, because a single rise
+// may be a cache that filled. It must also exceed the peak of every VM of the service, or a new
+// pod's first busy morning would look like a leak.
 const slowLeak = promql`
   deriv(${handles}[6h])
   and ${atNewHigh("1h", "2h")}
@@ -36,7 +39,7 @@ const slowLeak = promql`
 export const jniHandleLeak: Alert = {
   name: "VmpulseJniHandleLeak",
   severity: "warning",
-  // Handles per second.
+  // The value is in handles per second.
   query: living(firstOf(fastLeak, slowLeak, `0 * ${handles}`), "kind, library"),
   above: 0.01,
   for: "10m",

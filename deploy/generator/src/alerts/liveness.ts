@@ -4,7 +4,8 @@ import type { Alert } from "./alert.js";
 export const crashed: Alert = {
   name: "VmpulseVmCrashed",
   severity: "critical",
-  // In a container the successor has the dead VM's labels, and may be there before the next scrape.
+  // In a container, a restarted VM has the same labels as the dead one, and may replace it before
+  // the next scrape. The first query covers that case.
   query: firstOf(
     "1 - min_over_time(vmpulse_vm_predecessor_clean_exit[10m]) > 0",
     "1 - min_over_time(vmpulse_vm_clean_exit[10m])",
@@ -20,7 +21,8 @@ const lastPoll = "vmpulse_agent_last_poll_timestamp_seconds";
 export const hung: Alert = {
   name: "VmpulseVmHung",
   severity: "critical",
-  // Polls missed. The last factor keeps a host whose clock is behind from looking hung.
+  // The value is the number of missed polls. The last factor keeps a VM from looking hung only
+  // because its clock is behind.
   query: living(promql`
     (timestamp(${lastPoll}) - ${lastPoll})
     / vmpulse_agent_poll_interval_seconds
@@ -30,8 +32,9 @@ export const hung: Alert = {
   summary: "{vm} is alive, but its agent has missed {value|humanize} polls.",
 };
 
-// Outside a container each restart has new labels, and so does each run of a tool. A short life
-// therefore counts only if it ended in a crash, or follows a VM of that name that lived for hours.
+// Outside a container, each restart has new labels, but so does each run of a command-line tool. A
+// short-lived VM therefore counts as a restart only if it crashed, or if it follows a VM of the
+// same name that ran for hours.
 const shortLife = promql`
   min_over_time(vmpulse_vm_up[30m]) == 0
   and time() - last_over_time(vmpulse_vm_start_time_seconds[30m]) < 1800`;
@@ -66,8 +69,9 @@ export const deadlock: Alert = {
   severity: "critical",
   query: living('last_over_time(jvm_threads_deadlocked{vm!=""}[2m])'),
   above: 0,
-  // Longer than one search, which can catch a cycle of timed locks that then undoes itself,
-  // and than the window, or one sample of a pod that was then deleted would do.
+  // This is longer than the time between two searches, because one search can catch a cycle of
+  // timed locks that then resolves itself. It is also longer than the query's window, or a single
+  // sample from a pod that was then deleted would raise the alert.
   for: "3m",
   summary: "{value|humanize} threads of {vm} are deadlocked.",
 };

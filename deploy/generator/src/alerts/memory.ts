@@ -12,12 +12,15 @@ function lowest(family: string, names: string): string {
 const collectedWhenFull = "PS Old Gen|Tenured Gen";
 const collectedConcurrently = "CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?";
 
-// What the collector cannot free. An old generation may be full of garbage for hours.
+// The bytes that the collector cannot free. Plain use would not do, because an old generation may
+// be full of garbage for hours.
 const liveBytes = firstOf(
-  // G1 collects well before it is full, and its figure for after a collection can be days old.
+  // G1 collects long before the pool is full, and its figure for use after a collection can be days
+  // old.
   lowest("used", "G1 Old Gen"),
   lowest("collection_used", `${collectedWhenFull}|${collectedConcurrently}`),
-  // Without the agent, use tells only if the window has a full collection.
+  // Without the agent there is only current use, which is meaningful only if the window includes a
+  // full collection.
   promql`
     ${lowest("used", collectedWhenFull)}
     * ignoring (pool, kind) group_left ()
@@ -40,7 +43,8 @@ export const heapFilling: Alert = {
   summary: "{pool} of {vm} stays {value|humanizePercentage} full.",
 };
 
-// A lower bound, since not all of a committed heap is resident. ZGC's heap is not anonymous memory.
+// A lower bound on the memory outside the heap, since not all of a committed heap is resident.
+// ZGC's heap is not anonymous memory, so it is not subtracted.
 const outsideHeap = promql`
   clamp_min(
     vmpulse_process_anonymous_memory_bytes - sum without (pool) (
@@ -50,7 +54,8 @@ const outsideHeap = promql`
     0
   )`;
 
-// A heap that fills for the first time becomes resident, and that is not growth outside it.
+// Heap pages become resident when they are first used, which must not count as growth outside the
+// heap.
 const oldGeneration = pools("used", ".*Old Gen|Tenured Gen|Shenandoah");
 const newlyUsedHeap = promql`
   sum without (pool) (
@@ -61,7 +66,7 @@ const newlyUsedHeap = promql`
     or 0 * vmpulse_process_anonymous_memory_bytes
   )`;
 
-// Bytes per hour, in the hour of the last four in which it grew least.
+// The lowest hourly growth in the last four hours, in bytes.
 const steadyGrowth = promql`
   min_over_time(
     (

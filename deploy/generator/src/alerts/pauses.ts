@@ -1,7 +1,8 @@
 import { firstOf, living, promql } from "../promql.js";
 import type { Alert } from "./alert.js";
 
-// The second is the agent's, for an exporter that cannot read hsperfdata.
+// The share of time in GC pauses. The second query uses the agent's histogram, for an exporter that
+// cannot read hsperfdata.
 const gcShare = firstOf(
   "sum without (kind) (rate(vmpulse_gc_pause_seconds_total[5m]))",
   "rate(vmpulse_gc_pause_duration_seconds_sum[5m])",
@@ -20,7 +21,8 @@ export const gcTimeHigh: Alert = {
 export const safepointTimeHigh: Alert = {
   name: "VmpulseSafepointTimeHigh",
   severity: "warning",
-  // Less the collector's pauses, which have their own alert. A VM may supply neither other part.
+  // GC pauses are subtracted because they have their own alert. The time to reach safepoints and
+  // the GC pauses each count as 0 if the VM does not supply them.
   query: living(promql`
     ${safepointShare}
     + (rate(vmpulse_safepoint_sync_seconds_total[5m]) or 0 * ${safepointShare})
@@ -29,5 +31,6 @@ export const safepointTimeHigh: Alert = {
     )`),
   above: 0.1,
   for: "10m",
-  summary: "Safepoints stop {vm} for {value|humanizePercentage} of the time, collections aside.",
+  summary:
+    "Safepoints stop {vm} for {value|humanizePercentage} of the time, not counting GC pauses.",
 };

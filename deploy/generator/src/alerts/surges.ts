@@ -6,9 +6,9 @@ const peers = `${service}, class`;
 const usualFactor = 3;
 
 /**
- * A class's series starts with its first events, which rate() cannot see. So all of a new series
- * counts, provided that its source was being scraped when the window began. After an outage or an
- * attach it was not, and a series that looks new may hold weeks of events.
+ * Like rate(), but includes the first events of a new series, which rate() cannot see. The whole
+ * value of a new series counts only if the VM was already being scraped when the window began.
+ * After an outage or an attach, a series that looks new may hold weeks of events.
  */
 function rateFromZero(counter: string): string {
   return promql`
@@ -24,7 +24,10 @@ function rateFromZero(counter: string): string {
     or rate(${counter}[${window}])`;
 }
 
-/** The rate per class, less a multiple of the busiest peer's peak around this time yesterday, if any. */
+/**
+ * Returns the rate per class, minus a multiple of the usual rate. The usual rate is the peak of the
+ * service's busiest VM around this time yesterday, or 0 if there is none.
+ */
 function surge(counter: string): string {
   return promql`
     (
@@ -37,7 +40,10 @@ function surge(counter: string): string {
     )`;
 }
 
-/** A start-up is full of all three. The warm-up must be no shorter than the window. */
+/**
+ * Ignores a VM's start-up, which is full of contention, revocations and exceptions. `warmUp` must
+ * be at least as long as the window.
+ */
 function surgeAfter(warmUp: string, ...counters: string[]): string {
   return living(afterWarmUp(firstOf(...counters.map(surge)), warmUp, "class"), "class");
 }
@@ -45,7 +51,7 @@ function surgeAfter(warmUp: string, ...counters: string[]): string {
 export const contentionSurge: Alert = {
   name: "VmpulseContentionSurge",
   severity: "warning",
-  // Seconds blocked per second: the mean number of blocked threads.
+  // The value is seconds blocked per second, which is the mean number of blocked threads.
   query: surgeAfter(
     "10m",
     "vmpulse_monitor_contended_seconds_total",
@@ -60,7 +66,8 @@ export const revocationStorm: Alert = {
   name: "VmpulseRevocationStorm",
   severity: "warning",
   query: surgeAfter("15m", "vmpulse_lock_reservation_revocations_total"),
-  // Low, because HotSpot stops biasing a class that has some 40 revocations in 25 seconds.
+  // The threshold is low because HotSpot stops biasing a class after about 40 revocations in 25
+  // seconds.
   above: 1,
   for: "5m",
   summary: "{vm} revokes at least {value|humanize} lock reservations a second on {class}.",

@@ -4,7 +4,7 @@ import { quantile, rate, series, sum, top } from "./queries.js";
 
 const instructions = rate("vmpulse_opcode_executions_total");
 
-/** `matchers` come after the one for the point. */
+/** Returns the rate of method events at `point`, restricted by any further label matchers. */
 function events(point: string, ...matchers: string[]): string {
   return rate("vmpulse_method_events_total", `point="${point}"`, ...matchers);
 }
@@ -16,7 +16,7 @@ function hottest(point: string) {
   };
 }
 
-/** The ten that are most frequent, each as a share of all. */
+/** Returns the ten highest series, each as a share of the total. */
 function shares(query: string, labels: string): string {
   return `${top(query, labels)} / scalar(${sum(query)} > 0)`;
 }
@@ -26,37 +26,57 @@ export const executionDashboard = page({
   title: "vmpulse: execution",
   description:
     "Opcodes, pairs, hot methods and named events, of any VM that counts them. " +
-    "A JVM needs the agent's option bytecode.",
+    "A JVM needs the agent's bytecode option.",
   showsAll: false,
   rows: {
     Instructions: [
-      figure("Instructions", "ops", "Executed, of those that are counted.", sum(instructions)),
-      figure("Calls", "ops", "Methods entered.", sum(events("entry"))),
-      figure("Loop turns", "ops", "Backward branches taken.", sum(events("backedge"))),
+      figure(
+        "Instructions",
+        "ops",
+        "Instructions executed per second, in the code that is counted.",
+        sum(instructions),
+      ),
+      figure("Calls", "ops", "Methods entered per second.", sum(events("entry"))),
+      figure("Loop turns", "ops", "Backward branches taken per second.", sum(events("backedge"))),
       figure(
         "Methods left out",
         "short",
-        "Those that the JVM agent could not rewrite. vmpulse_agent_skipped_methods_total names them.",
+        "Methods that the JVM agent could not rewrite. vmpulse_agent_skipped_methods_total names them.",
         sum(series("vmpulse_agent_skipped_methods_total")),
       ),
-      graph("Opcodes", "percentunit", "The ten most frequent, as shares of all instructions.", {
-        "{{opcode}}": shares(instructions, "opcode"),
-      }),
+      graph(
+        "Opcodes",
+        "percentunit",
+        "The ten most frequent opcodes, as shares of all instructions.",
+        {
+          "{{opcode}}": shares(instructions, "opcode"),
+        },
+      ),
       graph(
         "Pairs",
         "percentunit",
-        "The ten most frequent, as shares of all pairs: the candidates for superinstructions.",
+        "The ten most frequent opcode pairs, as shares of all pairs. They are candidates for superinstructions.",
         { "{{first}} {{second}}": shares(rate("vmpulse_opcode_pairs_total"), "first, second") },
       ),
-      graph("Local variables", "percentunit", "The ten most used, as shares of all accesses.", {
-        "{{op}} {{slot}} at depth {{depth}}": shares(
-          rate("vmpulse_local_variable_accesses_total"),
-          "op, depth, slot",
-        ),
-      }),
+      graph(
+        "Local variables",
+        "percentunit",
+        "The ten most frequent accesses to local variables, as shares of all accesses.",
+        {
+          "{{op}} {{slot}} at depth {{depth}}": shares(
+            rate("vmpulse_local_variable_accesses_total"),
+            "op, depth, slot",
+          ),
+        },
+      ),
     ],
     Methods: [
-      graph("Hot methods", "ops", "The ten that are entered most.", hottest("entry")).span(12),
+      graph(
+        "Hot methods",
+        "ops",
+        "The ten methods that are entered most often.",
+        hottest("entry"),
+      ).span(12),
       graph(
         "Hot loops",
         "ops",
@@ -65,24 +85,39 @@ export const executionDashboard = page({
       ).span(12),
     ],
     Operations: [
-      graph("Monitors, checks and calls", "ops", "Whether or not they were slow.", {
-        "monitors entered": sum(rate("vmpulse_monitor_enters_total")),
-        "{{op}}": sum(rate("vmpulse_type_checks_total"), "op"),
-        "interface calls": sum(rate("vmpulse_interface_calls_total")),
-      }),
-      graph("Allocations", "ops", "Objects, and arrays by their element.", {
+      graph(
+        "Monitors, checks and calls",
+        "ops",
+        "Monitor enters, type checks and interface calls per second, on fast and slow paths alike.",
+        {
+          "monitors entered": sum(rate("vmpulse_monitor_enters_total")),
+          "{{op}}": sum(rate("vmpulse_type_checks_total"), "op"),
+          "interface calls": sum(rate("vmpulse_interface_calls_total")),
+        },
+      ),
+      graph("Allocations", "ops", "Objects allocated per second, and arrays by element type.", {
         objects: sum(rate("vmpulse_object_allocations_total")),
         "{{element}} arrays": sum(rate("vmpulse_array_allocations_total"), "element"),
       }),
-      graph("Length of array copies", "short", "In elements, estimated from powers of two.", {
-        median: quantile(0.5, "vmpulse_array_copy_length"),
-        "99th percentile": quantile(0.99, "vmpulse_array_copy_length"),
-      }),
+      graph(
+        "Length of array copies",
+        "short",
+        "The number of elements copied, estimated from histogram buckets.",
+        {
+          median: quantile(0.5, "vmpulse_array_copy_length"),
+          "99th percentile": quantile(0.99, "vmpulse_array_copy_length"),
+        },
+      ),
     ],
     "Named events": [
-      graph("Events", "ops", "The ten that rise fastest. Each has a unit of its own.", {
-        "{{group}}: {{event}}": top(rate("vmpulse_events_total"), "group, event"),
-      }).span(24),
+      graph(
+        "Events",
+        "ops",
+        "The ten named events with the highest rates. Their units may differ.",
+        {
+          "{{group}}: {{event}}": top(rate("vmpulse_events_total"), "group, event"),
+        },
+      ).span(24),
     ],
   },
 });

@@ -18,7 +18,7 @@ function linkToVm(labels: string) {
 
 const roster = new table.PanelBuilder()
   .title("Living VMs")
-  .description("The youngest first. Click a row to open that VM.")
+  .description("The most recently started VM is first. Click a row to open that VM.")
   .datasource(datasource)
   .withTarget(
     new DataqueryBuilder()
@@ -37,10 +37,13 @@ const roster = new table.PanelBuilder()
   .span(24)
   .height(8);
 
-/** The ten highest lines, each a link to its VM. `culprit` is a label to split them by. */
+/**
+ * A graph of the ten highest series, each linked to its VM. `culprit` is a further label to split
+ * them by.
+ */
 function ranking(title: string, unit: Unit, description: string, query: string, culprit?: string) {
   const legend = `{{vm}} {{pid}} on {{instance}}${culprit ? `: {{${culprit}}}` : ""}`;
-  return graph(title, unit, `${description} The ten highest.`, {
+  return graph(title, unit, `${description} The ten highest are shown.`, {
     [legend]: top(query, culprit ? `${identity}, ${culprit}` : identity),
   }).dataLinks([linkToVm("__field.labels")]);
 }
@@ -57,25 +60,25 @@ export const fleetDashboard = page({
       figure(
         "Living",
         "short",
-        "All the VMs that the selected exporters do not know to be dead.",
+        "VMs of the selected exporters that are alive, or whose state is unknown.",
         exporterVms("up|unknown"),
       ),
       figure(
         "Just ended",
         "short",
-        "Their VMs that exited or crashed within the grace period.",
+        "VMs that exited or crashed within the grace period.",
         exporterVms("down"),
       ),
       figure(
         "Withheld",
         "short",
-        "Their VMs that are not served, because another has the same labels.",
+        "VMs that are not served, because another VM has the same labels.",
         exporterVms("withheld"),
       ),
       figure(
         "Unreadable",
         "short",
-        "Files and folders that they cannot read. vmpulse list says why.",
+        "Files and folders that the exporters cannot read. Run vmpulse list to see why.",
         sum(`vmpulse_exporter_unreadable_files{${targets}}`),
       ),
       roster,
@@ -84,21 +87,21 @@ export const fleetDashboard = page({
       ranking(
         "Threads blocked on monitors",
         "short",
-        "The mean number, by the monitor's class.",
+        "The mean number of blocked threads, by the monitor's class.",
         rate("vmpulse_monitor_contended_seconds_total"),
         "class",
       ),
       ranking(
         "Threads blocked on locks",
         "short",
-        "The mean number, by the class of the java.util.concurrent lock.",
+        "The mean number of blocked threads, by the class of the java.util.concurrent lock.",
         rate("vmpulse_lock_park_seconds_total"),
         "class",
       ),
       ranking(
         "Revocations",
         "ops",
-        "Lock reservations taken from a thread, by class.",
+        "Lock reservations revoked per second, by class.",
         rate("vmpulse_lock_reservation_revocations_total"),
         "class",
       ),
@@ -112,14 +115,14 @@ export const fleetDashboard = page({
       ranking(
         "Exceptions",
         "ops",
-        "By class. Without an exact count, it is the stack traces captured: about one for each.",
+        "Exceptions per second, by class. Unless the VM counts every throw, these are captured stack traces, of which there is about one per exception.",
         exceptionRate(),
         "class",
       ),
       ranking(
         "Allocation",
         "Bps",
-        "Estimated from samples.",
+        "Bytes allocated per second, estimated from samples.",
         rate("vmpulse_estimated_allocated_bytes_total"),
       ),
     ],
@@ -139,7 +142,7 @@ export const fleetDashboard = page({
       ranking(
         "Old generation",
         "percentunit",
-        "Use as a share of the maximum, garbage included.",
+        "The old generation's use, including garbage, as a share of its maximum.",
         `${gauge("jvm_memory_pool_used_bytes", 'pool=~".*Old Gen.*|Tenured Gen|ZHeap|Shenandoah"')} / (${gauge("jvm_memory_pool_max_bytes")} > 0)`,
       ),
       ranking(
@@ -151,7 +154,7 @@ export const fleetDashboard = page({
       ranking(
         "Resident memory",
         "bytes",
-        "Of the whole process.",
+        "The resident memory of the whole process.",
         gauge("vmpulse_process_resident_memory_bytes"),
       ),
       ranking(

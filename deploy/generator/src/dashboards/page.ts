@@ -8,7 +8,7 @@ interface Page {
   uid: string;
   title: string;
   description: string;
-  /** Whether it opens on all the VMs, or on the first. */
+  /** Whether the dashboard initially selects all VMs, or only the first. */
   showsAll: boolean;
   rows: Record<string, Builder<grafana.Panel>[]>;
 }
@@ -19,7 +19,8 @@ function variable(label: string, matchers: string, showsAll: boolean) {
     .query(`label_values(vmpulse_vm_start_time_seconds{${matchers}}, ${label})`)
     .refresh(grafana.VariableRefresh.OnTimeRangeChanged)
     .sort(grafana.VariableSort.AlphabeticalAsc)
-    // Only then does Grafana escape a value such as a.B$C for a regular expression.
+    // Grafana escapes a value such as a.B$C for a regular expression only in a multi-value
+    // variable.
     .multi(true);
   return showsAll
     ? builder.includeAll(true).allValue(".+").current({ text: "All", value: "$__all" })

@@ -5,13 +5,13 @@ import * as timeseries from "@grafana/grafana-foundation-sdk/timeseries";
 
 export const datasource = { type: "prometheus", uid: "${datasource}" };
 
-/** Grafana's identifiers. "ops" is per second, and "percentunit" takes 1 for 100%. */
+/** Grafana's names for units. "ops" means per second, and "percentunit" shows 1 as 100%. */
 export type Unit = "short" | "ops" | "s" | "bytes" | "Bps" | "percentunit";
 
-/** Queries by their legends. */
+/** Maps the legend of each line to its query. */
 type Lines = Record<string, string>;
 
-/** A third of the page wide. */
+/** A time series panel, a third of the page wide. */
 export function graph(title: string, unit: Unit, description: string, lines: Lines) {
   const queries = Object.entries(lines).map(([legend, query], i) =>
     new DataqueryBuilder()
@@ -38,7 +38,7 @@ export function graph(title: string, unit: Unit, description: string, lines: Lin
     .height(8);
 }
 
-/** The present value, a quarter of the page wide. */
+/** A panel with the current value, a quarter of the page wide. */
 export function figure(title: string, unit: Unit, description: string, query: string) {
   return new stat.PanelBuilder()
     .title(title)

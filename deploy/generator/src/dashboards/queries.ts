@@ -2,13 +2,18 @@
 
 export const targets = 'job=~"$job", instance=~"$instance"';
 
-/** Other exporters have some of the jvm_* names too, without a vm label. */
+/**
+ * Selects a family. Other exporters use some of the jvm_* names too, so those must have a vm label.
+ */
 export function series(family: string, ...matchers: string[]): string {
   const ours = family.startsWith("jvm_") ? ['vm!=""'] : [];
   return `${family}{${[targets, 'vm=~"$vm"', ...ours, ...matchers].join(", ")}}`;
 }
 
-/** A dead VM's last values are served for a while, and must not be added to its successor's. */
+/**
+ * Selects a gauge of live VMs only. A dead VM's last values are served for a while, and must not be
+ * added to those of its successor.
+ */
 export function gauge(family: string, ...matchers: string[]): string {
   const dead = `${series("vmpulse_vm_up")} == 0`;
   return `(${series(family, ...matchers)} unless on (job, instance, vm, pid, container_id) ${dead})`;
@@ -18,13 +23,13 @@ export function rate(family: string, ...matchers: string[]): string {
   return `rate(${series(family, ...matchers)}[$__rate_interval])`;
 }
 
-/** The agent's figure stands in where the exporter cannot read hsperfdata. */
+/** The share of time in GC pauses. It uses the agent's histogram where there is no hsperfdata. */
 export function gcPauseShare(): string {
   const agents = rate("vmpulse_gc_pause_duration_seconds_sum");
   return `(${rate("vmpulse_gc_pause_seconds_total")} or ignoring (kind) ${agents})`;
 }
 
-/** Throws where a VM counts them, and otherwise stack traces. */
+/** The rate of throws if the VM counts them, and otherwise of captured stack traces. */
 export function exceptionRate(): string {
   const traces = rate("vmpulse_stack_trace_captures_total");
   return `(${rate("vmpulse_exceptions_thrown_total")} or ${traces})`;

@@ -16,10 +16,15 @@ export const vmDashboard = page({
       figure(
         "Processes",
         "short",
-        "Living VMs in the selection. Panels add them up.",
+        "The number of live VMs that are selected. The panels show their sum.",
         `count(${start})`,
       ),
-      figure("Uptime", "s", "Of the youngest of them.", `time() - max(${start})`),
+      figure(
+        "Uptime",
+        "s",
+        "The uptime of the selected VM that started last.",
+        `time() - max(${start})`,
+      ),
       figure(
         "Time in GC pauses",
         "percentunit",
@@ -29,7 +34,7 @@ export const vmDashboard = page({
       figure(
         "Deadlocked threads",
         "short",
-        "As of the agent's last search.",
+        "The number found by the agent's last search for deadlocks.",
         sum(gauge("jvm_threads_deadlocked")),
       ),
     ],

@@ -7,19 +7,19 @@ export const programRows = {
     graph(
       "Threads blocked on monitors",
       "short",
-      "The mean number, by the monitor's class. Time is added when a thread goes on.",
+      "The mean number of blocked threads, by the monitor's class. Time is added when a thread resumes.",
       { "{{class}}": top(rate("vmpulse_monitor_contended_seconds_total"), "class") },
     ),
     graph(
       "Threads blocked on locks",
       "short",
-      "The mean number, by the class of the java.util.concurrent lock.",
+      "The mean number of blocked threads, by the class of the java.util.concurrent lock.",
       { "{{class}}": top(rate("vmpulse_lock_park_seconds_total"), "class") },
     ),
     graph(
       "Where threads are blocked",
       "short",
-      "The mean number on monitors and locks, by the first method outside the runtime.",
+      "The mean number of threads blocked on monitors and locks, by the first method on the stack that is outside the runtime.",
       { "{{site}}": top(rate("vmpulse_contention_site_seconds_total"), "site") },
     ),
     graph("Contended enters and parks", "ops", "How often a thread blocks, by class.", {
@@ -29,7 +29,7 @@ export const programRows = {
     graph(
       "Wait for a monitor",
       "s",
-      "How long one contended enter takes, estimated from buckets.",
+      "How long one contended enter takes, estimated from histogram buckets.",
       {
         median: quantile(0.5, "vmpulse_monitor_contention_duration_seconds"),
         "99th percentile": quantile(0.99, "vmpulse_monitor_contention_duration_seconds"),
@@ -38,7 +38,7 @@ export const programRows = {
     graph(
       "Threads in Object.wait",
       "short",
-      "The mean number, by class. Idle threads count, so this is not contention.",
+      "The mean number of waiting threads, by class. Idle threads are included, so this is not contention.",
       { "{{class}}": top(rate("vmpulse_monitor_wait_seconds_total"), "class") },
     ),
   ],
@@ -52,41 +52,54 @@ export const programRows = {
     graph(
       "Revocations",
       "ops",
-      "Reservations taken from a thread, one object at a time, by class.",
+      "Lock reservations of single objects revoked per second, by class.",
       { "{{class}}": top(rate("vmpulse_lock_reservation_revocations_total"), "class") },
     ),
-    graph("Bulk operations", "ops", "All the reservations of a class, moved or revoked at once.", {
-      "{{op}} {{class}}": top(rate("vmpulse_lock_reservation_bulk_operations_total"), "op, class"),
-    }),
+    graph(
+      "Bulk operations",
+      "ops",
+      "How often all the reservations of a class are rebiased or revoked at once.",
+      {
+        "{{op}} {{class}}": top(
+          rate("vmpulse_lock_reservation_bulk_operations_total"),
+          "op, class",
+        ),
+      },
+    ),
   ],
   JNI: [
     graph(
       "Live handles",
       "short",
-      "By the library that made them. A line that only rises is a leak.",
+      "JNI handles not yet deleted, by the library that created them. A line that only rises is a leak.",
       { "{{library}} {{kind}}": top(gauge("vmpulse_jni_live_handles"), "library, kind") },
     ),
     graph(
       "Handles created",
       "ops",
-      "By library. Local handles count only with the agent's option jni_locals.",
+      "JNI handles created per second, by library. Local handles need the agent's jni_locals option.",
       { "{{library}} {{kind}}": top(rate("vmpulse_jni_handle_creations_total"), "library, kind") },
     ),
-    graph("Handles deleted", "ops", "By the library that made them, whichever deletes them.", {
-      "{{library}} {{kind}}": top(rate("vmpulse_jni_handle_deletions_total"), "library, kind"),
-    }),
+    graph(
+      "Handles deleted",
+      "ops",
+      "JNI handles deleted per second, by the library that created them.",
+      {
+        "{{library}} {{kind}}": top(rate("vmpulse_jni_handle_deletions_total"), "library, kind"),
+      },
+    ),
   ],
   Exceptions: [
     graph(
       "Exceptions",
       "ops",
-      "By class. Without an exact count, it is the stack traces captured: about one for each.",
+      "Exceptions per second, by class. Unless the VM counts every throw, these are captured stack traces, of which there is about one per exception.",
       { "{{class}}": top(exceptionRate(), "class") },
     ).span(12),
     graph(
       "Stack depth",
       "short",
-      "Frames in a captured trace. An exception costs more the deeper it is.",
+      "The number of frames in a captured stack trace. Deeper traces take longer to capture.",
       {
         mean: `${sum(rate("vmpulse_stack_trace_depth_sum"))} / ${sum(rate("vmpulse_stack_trace_depth_count"))}`,
         "most ever": `max(${gauge("vmpulse_stack_trace_max_depth")})`,
@@ -94,16 +107,26 @@ export const programRows = {
     ).span(12),
   ],
   Allocation: [
-    graph("Bytes by class", "Bps", "Estimated from samples, from JDK 11.", {
-      "{{class}}": top(rate("vmpulse_estimated_allocated_bytes_total"), "class"),
-    }),
-    graph("Objects by class", "ops", "Estimated from samples, from JDK 11.", {
-      "{{class}}": top(rate("vmpulse_estimated_allocated_objects_total"), "class"),
-    }),
+    graph(
+      "Bytes by class",
+      "Bps",
+      "Bytes allocated per second, estimated from samples. A JVM needs JDK 11 or later.",
+      {
+        "{{class}}": top(rate("vmpulse_estimated_allocated_bytes_total"), "class"),
+      },
+    ),
+    graph(
+      "Objects by class",
+      "ops",
+      "Objects allocated per second, estimated from samples. A JVM needs JDK 11 or later.",
+      {
+        "{{class}}": top(rate("vmpulse_estimated_allocated_objects_total"), "class"),
+      },
+    ),
     graph(
       "Bytes by pool",
       "Bps",
-      "Read after each collection. The old generation's line is mostly promotion.",
+      "Bytes allocated per second, as read after each collection. The old generation's line is mostly promotion.",
       { "{{pool}}": sum(rate("jvm_memory_pool_allocated_bytes_total"), "pool") },
     ),
   ],

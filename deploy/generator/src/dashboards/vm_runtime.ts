@@ -9,26 +9,26 @@ export const runtimeRows = {
     graph(
       "Time stopped",
       "percentunit",
-      "The collector's pauses by kind, and all safepoints, which include them.",
+      "The share of time in GC pauses, by kind, and in all safepoints, which include those pauses.",
       {
         "{{kind}} pauses": sum(gcPauseShare(), "kind"),
         "in safepoints": sum(rate("vmpulse_safepoint_seconds_total")),
         "reaching safepoints": sum(rate("vmpulse_safepoint_sync_seconds_total")),
       },
     ),
+    graph("Pauses", "ops", "GC pauses per second, by kind, and all safepoints per second.", {
+      "{{kind}}": sum(rate("vmpulse_gc_pauses_total"), "kind"),
+      safepoints: sum(rate("vmpulse_safepoints_total")),
+    }),
     graph(
-      "Pauses",
-      "ops",
-      "How often the collector stops the program, and how often anything does.",
+      "Length of a pause",
+      "s",
+      "How long one GC pause takes, estimated from histogram buckets.",
       {
-        "{{kind}}": sum(rate("vmpulse_gc_pauses_total"), "kind"),
-        safepoints: sum(rate("vmpulse_safepoints_total")),
+        median: quantile(0.5, "vmpulse_gc_pause_duration_seconds"),
+        "99th percentile": quantile(0.99, "vmpulse_gc_pause_duration_seconds"),
       },
     ),
-    graph("Length of a pause", "s", "Estimated from buckets.", {
-      median: quantile(0.5, "vmpulse_gc_pause_duration_seconds"),
-      "99th percentile": quantile(0.99, "vmpulse_gc_pause_duration_seconds"),
-    }),
   ],
   Compiler: [
     graph("Compilations", "ops", "Methods compiled, and compilations given up.", {
@@ -41,9 +41,14 @@ export const runtimeRows = {
       "100% is one busy compiler thread. It should fall after warm-up.",
       { compiling: sum(rate("jvm_compilation_time_seconds_total")) },
     ),
-    graph("Classes", "short", "Loaded now. A line that only rises suggests leaked class loaders.", {
-      loaded: sum(gauge("jvm_classes_currently_loaded")),
-    }),
+    graph(
+      "Classes",
+      "short",
+      "The number of classes currently loaded. A line that only rises suggests leaked class loaders.",
+      {
+        loaded: sum(gauge("jvm_classes_currently_loaded")),
+      },
+    ),
   ],
   Memory: [
     graph("Heap pools", "bytes", "Bytes in use, and the maximum of each pool that has one.", {
@@ -56,7 +61,7 @@ export const runtimeRows = {
     graph(
       "Heap after collection",
       "bytes",
-      "What each pool held after its last collection. A rising floor is a leak.",
+      "What each pool held after its last collection. If the lowest points keep rising, there is a leak.",
       { "{{pool}}": sum(gauge("jvm_memory_pool_collection_used_bytes"), "pool") },
     ).span(12),
     graph("Non-heap pools", "bytes", "Class metadata and compiled code.", {
@@ -68,7 +73,7 @@ export const runtimeRows = {
     graph(
       "Process memory",
       "bytes",
-      "Anonymous memory that rises while the pools do not is native code's.",
+      "If anonymous memory rises while the pools do not, native code is using it.",
       {
         resident: sum(gauge("vmpulse_process_resident_memory_bytes")),
         anonymous: sum(gauge("vmpulse_process_anonymous_memory_bytes")),

@@ -1,17 +1,18 @@
 import type { Alert } from "../alerts/alert.js";
 
 /**
- * A VM chooses its labels' text, and receivers read Markdown or HTML. So a label is shown as code,
- * with ? for backquotes, <, >, & and control characters. Grafana also expands templates where a
- * label is missing, which only `index` bears.
+ * Returns a template that shows a label's value safely. The VM controls that text, and receivers
+ * may render it as Markdown or HTML. So it is shown as code, with ? in place of backquotes, <, >, &
+ * and control characters. The template uses `index` because Grafana also expands it when the label
+ * is missing.
  */
 function labelAsText(name: string): string {
   return `\`{{ index .Labels "${name}" | reReplaceAll "[\\x60\\x3c\\x3e\\x26\\\\pC]" "?" }}\``;
 }
 
 /**
- * `value` is how the template reaches the query's value. Templates say `.Labels` and not
- * `$labels`, so that Grafana's provisioning cannot take it for an environment variable.
+ * `value` is the template expression for the query's value. The templates use `.Labels` because
+ * Grafana's provisioning would take `$labels` for an environment variable.
  */
 export function annotations(alert: Alert, value: string, runbookUrl: string) {
   return {

@@ -1,6 +1,6 @@
 import type { Alert } from "../alerts/alert.js";
 
-/** The exporter's configuration that serves the families that the alerts read, and no others. */
+/** Returns an exporter configuration that serves only the families that the alerts read. */
 export function minimalConfiguration(alerts: Alert[]) {
   const names = alerts
     .flatMap((alert) => alert.query.match(/\b(vmpulse|jvm)_\w+/g) ?? [])

@@ -1,4 +1,4 @@
-# All that the agent needs but the flag that loads it.
+# Adds everything that the agent needs, except the flag that loads it.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 components: [../room]

@@ -1,4 +1,5 @@
-# Each "replace" fails the build if its list is null, where the JVM would otherwise fail to start.
+# Each "replace" overwrites a placeholder from ../room. If the list is null, the build fails, which
+# is better than a JVM that cannot start.
 - op: replace
   path: /spec/template/spec/volumes/-1
   value:
@@ -12,8 +13,8 @@
   value:
     name: vmpulse-agent
     image: vmpulse
-    # Whichever user the JVM is, it may write in that folder, and its files get the folder's group,
-    # which is the sidecar's. So the pod needs no particular user and no fsGroup.
+    # Any user may write in the segments folder, and new files get the folder's group, which is the
+    # sidecar's. So the pod needs no particular user and no fsGroup.
     command: [sh, -c, vmpulse install-agent /vmpulse && mkdir -p -m 3777 /vmpulse/segments]
     resources:
       limits: {cpu: 50m, memory: 64Mi}

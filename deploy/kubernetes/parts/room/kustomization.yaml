@@ -1,5 +1,5 @@
-# Ends three lists, which may not exist yet, with an entry for ../delivery to replace. A strategic
-# merge would be shorter, but it also drops repeated variables.
+# Appends a placeholder to three lists, creating them if necessary, for ../delivery to replace. A
+# strategic merge would be shorter, but it drops repeated environment variables.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 components: [../sidecar]

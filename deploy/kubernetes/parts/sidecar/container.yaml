@@ -1,10 +1,10 @@
-# This fails the build for `env: null`, to which the name could not be added.
+# This fails the build if the container has `env: null`, because VMPULSE_NAME could not be added.
 - {op: test, path: /spec/template/spec/containers/0/env/-1/name, value: VMPULSE_NAME}
 
-# A pod is ready only while all its containers are, so this one has no probe and never ends by
-# itself: a shell starts the exporter again. The exporter's own limit on memory is below the
-# container's, at which the kernel would kill the shell too: it is 110 MiB less 65 thread stacks of
-# 1 MiB, which count in full but are hardly used.
+# A pod is ready only while all its containers are. So this container has no probe and never ends by
+# itself: a shell restarts the exporter. ulimit keeps the exporter below the container's memory
+# limit, at which the kernel would kill the shell too. Its 110 MiB include 65 thread stacks of 1
+# MiB, which count in full but are hardly used.
 - op: add
   path: /spec/template/spec/containers/-
   value:
@@ -26,7 +26,7 @@
       - {name: VMPULSE_SIDECAR_SETTINGS, value: ""}
     ports:
       - {name: vmpulse, containerPort: 10137}
-    # With limits alone, the requests are the same, and a Guaranteed pod stays one.
+    # The requests default to the limits, so a Guaranteed pod stays Guaranteed.
     resources:
       limits: {cpu: 50m, memory: 64Mi}
     securityContext:
