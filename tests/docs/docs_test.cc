@@ -1,16 +1,19 @@
-// The parts of the manual that follow from the code are current.
+// Checks that the manual agrees with the code, and generates the metric reference from it.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <re2/re2.h>
 
 #include <filesystem>
 #include <set>
+#include <string>
+#include <vector>
 
 #include "common/text.h"
+#include "docs/text.h"
+#include "format/agent_options.h"
 #include "format/family_spec.h"
 #include "format/own_families.h"
 #include "format/vocabulary.h"
-#include "jvm/options.h"
 #include "support/expectations.h"
 #include "support/exporter.h"
 #include "support/render.h"
@@ -22,25 +25,26 @@ constexpr std::string_view kIntroduction = R"(# Metrics
 
 <!-- Generated from the declarations. To rewrite: VMPULSE_UPDATE_GOLDEN=1 scripts/test -R Docs -->
 
-Every series of a VM also has the labels `vm` and `pid`, and in a container `container_id`:
-see [identity](operators/exporter.md#identity). A number that a VM does not supply is absent, never 0.
+This page lists every [family](terms.md#the-metrics), for anyone who writes queries. Each series of a
+VM also has [the labels `vm` and `pid`](operators/exporter.md#identity), and sometimes `container_id`.
 
-The standard families, from Monitors to Execution, are one vocabulary for all VMs. Any VM can supply
-them through [the library](vm-authors/library.md#the-standard-families), where each enumerated label also takes the
-value `unspecified`. **From** says what else does:
+The sections from Monitors to Execution are the standard families, which any VM can supply through
+[the library](vm-authors/library.md#the-standard-families). In those, a label with a list of values can also be
+`unspecified`. The column **From** says which parts of vmpulse supply a family:
 
-| From | What that is |
+| From | Meaning |
 |---|---|
-| JVM | An untouched HotSpot JVM, on the versions and collectors in [jvm.md](operators/jvm.md) |
+| JVM | [A JVM's own counters](operators/jvm.md), depending on its version and collector |
 | agent | [The JVM agent](operators/agent.md) |
 | bytecode | The agent, when it [counts bytecodes](operators/bytecode.md) |
-| table, event, collector | The helpers for [tables](vm-authors/guide.md#opcodes-and-local-variables), [named events](vm-authors/guide.md#named-events) and [collectors](vm-authors/guide.md#collectors) |
-| library, exporter | Those two themselves |
-| VM | Nothing else: only a VM that counts it |
+| table, event, collector | The library's helpers for [tables](vm-authors/guide.md#opcodes-and-local-variables), [named events](vm-authors/guide.md#named-events) and [collectors](vm-authors/guide.md#collectors) |
+| library, exporter | The library or the exporter itself |
+| VM | None: the family exists only if the VM's author counts it |
 )";
 
 using Names = std::set<std::string>;
 
+// A value of the reference's column "From", and the families that have it.
 struct Supplier {
   std::string name;
   Names families;
@@ -56,12 +60,14 @@ Names FamiliesOfStockJvms() {
   return names;
 }
 
-// Code refers to each family that it supplies by an identifier of the same name.
+// Returns the words in a folder's files whose names have this ending. The words include the
+// families that those files supply, because code refers to a family by an identifier of the same
+// name.
 Names WordsIn(const std::string& folder, const std::string& ending = ".cc") {
   Names words;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(SourcePath(folder))) {
-    if (!entry.path().string().ends_with(ending)) continue;
-    const std::string source = Contents(entry.path());
+  for (const std::filesystem::path& file : SourceFiles(folder)) {
+    if (!file.string().ends_with(ending)) continue;
+    const std::string source = Contents(file);
     for (const std::string_view word : Split(source, " \n(){}<>&:,;.\"")) words.emplace(word);
   }
   return words;
@@ -135,28 +141,61 @@ TEST(Docs, TheMetricReferenceIsCurrent) {
   ExpectMatchesFile(text, SourcePath("docs/metrics.md"));
 }
 
-TEST(Docs, EveryProbeIsInTheManualAndEveryOptionInTheHelp) {
-  const std::string manual = Contents(SourcePath("docs/operators/agent.md"));
-  const std::string help = Execute(Vmpulse({"attach", "--help"})).output;
-  for (const std::string name : jvm::kProbeNames) {
-    EXPECT_THAT(manual, testing::HasSubstr("`" + name + "`"));
-    EXPECT_THAT(help, testing::HasSubstr(name));
-  }
+// Returns the first group of `row` for each row of the list that follows the first `heading`.
+std::vector<std::string> RowsAfter(const std::string& text, const std::string& heading,
+                                   const RE2& row) {
+  const std::string_view rest = After(text, heading);
+  return Captures(std::string(rest.substr(0, rest.find("\n\n"))), row);
 }
 
-// They stand in headings and at the start of table rows, with an ellipsis for what varies.
+TEST(Docs, TheManualListsExactlyTheAgentsProbesAndSettings) {
+  const std::string manual = Contents(SourcePath("docs/operators/agent.md"));
+  std::vector<std::string> probes;
+  for (const jvm::ProbeSpec& probe : jvm::kProbes) {
+    const bool is_off = probe.default_mode == jvm::ProbeMode::kOff;
+    probes.push_back(fmt::format("`{}` | {}", probe.name, is_off ? "off" : "on"));
+  }
+  EXPECT_EQ(RowsAfter(manual, "| Probe | Default |", R"(\n\| (`\w+` \| \w+))"), probes);
+
+  std::vector<std::string> settings;
+  for (const jvm::SettingSpec& setting : jvm::kSettings) settings.emplace_back(setting.name);
+  EXPECT_EQ(RowsAfter(manual, "| Setting | Default |", R"(\n\| `(\w+)`)"), settings);
+}
+
+// The help lists options on indented lines, and two spaces set off any description.
+Names OptionsInHelp(const std::string& help) {
+  const std::string list(After(help.substr(0, help.find("Examples:")), "Probes,"));
+  Names names;
+  for (const std::string& line : Captures(list, R"(\n  (\S+(?: \S+)*))")) {
+    for (const std::string& name : Captures(line, R"((\w+)[^,]*)")) names.insert(name);
+  }
+  return names;
+}
+
+TEST(Docs, TheHelpOfAttachListsExactlyTheOptionsInTheManual) {
+  const std::string manual = Contents(SourcePath("docs/operators/agent.md"));
+  Names options;
+  for (const char* table : {"| Probe | Default |", "| Setting | Default |"}) {
+    for (const std::string& name : RowsAfter(manual, table, R"(\n\| `(\w+)`)"))
+      options.insert(name);
+  }
+  ASSERT_THAT(options, testing::Contains("jni"));
+  EXPECT_EQ(OptionsInHelp(Execute(Vmpulse({"attach", "--help"})).output), options);
+}
+
+// The page quotes messages in headings and at the start of table rows, with an ellipsis for each
+// part that varies.
 TEST(Docs, EveryMessageOnTheTroubleshootingPageIsInTheSource) {
   std::string source;
   for (const char* folder : {"config", "exporter", "instrumentation/jvm"}) {
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(SourcePath(folder))) {
-      if (entry.path().extension() == ".cc") source += Contents(entry.path());
+    for (const std::filesystem::path& file : SourceFiles(folder)) {
+      if (file.extension() == ".cc") source += Contents(file);
     }
   }
-  RE2::GlobalReplace(&source, R"("\n\s*")", "");  // a literal that goes on in the next line
+  RE2::GlobalReplace(&source, R"("\n\s*")", "");  // Joins a literal that is split over lines.
   const std::string page = Contents(SourcePath("docs/operators/troubleshooting.md"));
-  re2::StringPiece rest = page;
   int pieces = 0;
-  for (std::string line; RE2::FindAndConsume(&rest, R"(\n(?:###|\|) (`[^|\n]*`))", &line);) {
+  for (std::string line : Captures(page, R"(\n(?:###|\|) (`[^|\n]*`))")) {
     RE2::GlobalReplace(&line, "`, `|…", "`");
     for (const std::string_view piece : Split(line, "`")) {
       EXPECT_NE(source.find(Trim(piece)), std::string::npos) << piece;
@@ -171,20 +210,18 @@ TEST(Docs, TheLibraryGuideShowsTheExampleThatIsCompiled) {
               testing::HasSubstr(Contents(SourcePath("instrumentation/examples/hello.c"))));
 }
 
-// A block may leave lines out where it says so, with a line of three dots.
+// In a block of code, a line of three dots stands for lines that were left out.
 TEST(Docs, AllCodeInTheGuideForVmAuthorsIsFromAnExampleThatIsCompiled) {
   const auto words = [](std::string_view code) {
     return fmt::format("{}", fmt::join(Split(code, " \n\\"), " "));
   };
   std::string examples;
-  for (const auto& entry :
-       std::filesystem::recursive_directory_iterator(SourcePath("instrumentation/examples"))) {
-    if (entry.is_regular_file()) examples += words(Contents(entry.path()));
+  for (const std::filesystem::path& file : SourceFiles("instrumentation/examples")) {
+    examples += words(Contents(file));
   }
   const std::string guide = Contents(SourcePath("docs/vm-authors/guide.md"));
-  re2::StringPiece rest = guide;
   int pieces = 0;
-  for (std::string block; RE2::FindAndConsume(&rest, "(?s)```(?:c|cpp)\n(.*?)```", &block);) {
+  for (std::string block : Captures(guide, "(?s)```(?:c|cpp)\n(.*?)```")) {
     RE2::GlobalReplace(&block, R"((?m)^ *\.\.\.$)", "@");
     for (const std::string_view piece : Split(block, "@")) {
       EXPECT_NE(examples.find(words(piece)), std::string::npos) << piece;
