@@ -65,6 +65,7 @@ add_suite(support support)
 add_subdirectory(agent)
 add_subdirectory(exporter)
 add_subdirectory(library)
+add_subdirectory(release)
 add_subdirectory(deploy)
 add_subdirectory(fuzz)
 add_subdirectory(bench EXCLUDE_FROM_ALL)  # scripts/bench builds these

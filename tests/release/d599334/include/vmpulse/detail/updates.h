@@ -1,0 +1,125 @@
+/* Not for direct use: the inline updates of <vmpulse/vmpulse.h>. They are compiled into callers, so
+ * all that they touch is a frozen binary interface. */
+#ifndef VMPULSE_DETAIL_UPDATES_H_
+#define VMPULSE_DETAIL_UPDATES_H_
+
+#include <vmpulse/vmpulse.h>
+
+VMPULSE_BEGIN
+
+/* The initial-exec model needs all the thread-locals of the defining object to fit in a small
+ * reserve, or dlopen fails. The shared library's few do. Those of a static copy's host may not. */
+#ifdef VMPULSE_STATIC
+#define VMPULSE_TLS_MODEL_
+#else
+#define VMPULSE_TLS_MODEL_ __attribute__((tls_model("initial-exec")))
+#endif
+
+/* The shard that this thread alone writes: the address of its cells, which is a multiple of 64,
+ * plus a number B below 64. It holds the cells for which 2 * cell + 1 fits in B bits. So one load
+ * gives both the place and the limit, and 0 is a shard that holds nothing. */
+extern __thread uintptr_t vmpulse_thread_shard_v1 VMPULSE_TLS_MODEL_;
+
+__attribute__((cold)) void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount);
+__attribute__((cold)) void vmpulse_add_fractional_slow_v1(uint32_t cell, double amount);
+__attribute__((cold)) void vmpulse_ignore_amount_v1(void);
+
+static inline uint64_t vmpulse_bits_(double number) {
+  uint64_t bits;
+  __builtin_memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+
+/* Finite and not below zero. Judged by its bits, since -ffast-math lets a NaN pass a comparison. */
+static inline int vmpulse_accept_amount_(double amount) {
+  const uint64_t bits = vmpulse_bits_(amount);
+  if (__builtin_expect(bits < (uint64_t)0x7ff << 52, 1) || bits << 1 == 0) return 1;
+  vmpulse_ignore_amount_v1();
+  return 0;
+}
+
+static inline int vmpulse_shard_holds_(uintptr_t shard, uint32_t cell) {
+  return ((uint64_t)cell * 2 + 1) >> (shard & 63) == 0;
+}
+
+static inline uint64_t* vmpulse_shard_cell_(uintptr_t shard, uint32_t cell) {
+  return (uint64_t*)(shard & ~(uintptr_t)63) + cell; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Relaxed atomics compile to a plain load and store. They only keep the compiler from splitting the
+ * store, or holding the count in a register where the exporter cannot see it. */
+static inline void vmpulse_add_in_place_(uint64_t* place, uint64_t amount) {
+#ifdef __x86_64__
+  /* The same in one instruction, which compilers will not choose for atomics. */
+  __asm__ __volatile__("add{q} {%1, %0|%0, %1}" : "+m"(*place) : "er"(amount) : "cc");
+#else
+  __atomic_store_n(place, __atomic_load_n(place, __ATOMIC_RELAXED) + amount, __ATOMIC_RELAXED);
+#endif
+}
+
+static inline void vmpulse_add_integer_(uint32_t cell, uint64_t amount) {
+  const uintptr_t shard = vmpulse_thread_shard_v1;
+  if (__builtin_expect(vmpulse_shard_holds_(shard, cell), 1)) {
+    vmpulse_add_in_place_(vmpulse_shard_cell_(shard, cell), amount);
+  } else {
+    vmpulse_add_slow_v1(cell, amount);
+  }
+}
+
+static inline void vmpulse_add_real_(uint32_t cell, double amount) {
+  const uintptr_t shard = vmpulse_thread_shard_v1;
+  if (__builtin_expect(vmpulse_shard_holds_(shard, cell), 1)) {
+    uint64_t* place = vmpulse_shard_cell_(shard, cell);
+    const uint64_t bits = __atomic_load_n(place, __ATOMIC_RELAXED);
+    double total;
+    __builtin_memcpy(&total, &bits, sizeof total);
+    __atomic_store_n(place, vmpulse_bits_(total + amount), __ATOMIC_RELAXED);
+  } else {
+    vmpulse_add_fractional_slow_v1(cell, amount);
+  }
+}
+
+static inline void vmpulse_add(vmpulse_counter counter, uint64_t amount) {
+  vmpulse_add_integer_(counter.cell_, amount);
+}
+
+static inline void vmpulse_add_fractional(vmpulse_fractional_counter counter, double amount) {
+  if (vmpulse_accept_amount_(amount)) vmpulse_add_real_(counter.cell_, amount);
+}
+
+/* For each binary exponent, the first bucket that a value can fall in. The bounds end in infinity.
+ */
+struct vmpulse_buckets_v1 {
+  uint8_t first[2048];
+  double bounds[129];
+};
+
+/* Few histograms have two bounds with one exponent, so the search is one step, with no branch that
+ * the processor could fail to predict. */
+static inline uint32_t vmpulse_bucket_cell_(vmpulse_histogram histogram, double value) {
+  const struct vmpulse_buckets_v1* buckets = histogram.buckets_;
+  uint32_t bucket = buckets->first[vmpulse_bits_(value) << 1 >> 53];
+  bucket += value > buckets->bounds[bucket] ? 1 : 0;
+  while (__builtin_expect(value > buckets->bounds[bucket], 0)) ++bucket;
+  return histogram.cell_ + 1 + bucket;
+}
+
+static inline void vmpulse_histogram_observe(vmpulse_histogram histogram, double value) {
+  if (!vmpulse_accept_amount_(value) || !histogram.buckets_) return;
+  vmpulse_add_integer_(vmpulse_bucket_cell_(histogram, value), 1);
+  vmpulse_add_real_(histogram.cell_, value);
+}
+
+static inline void vmpulse_summary_add(vmpulse_summary summary, uint64_t count, double sum) {
+  if (!vmpulse_accept_amount_(sum)) return;
+  vmpulse_add_integer_(summary.cell_ + 1, count);
+  vmpulse_add_real_(summary.cell_, sum);
+}
+
+static inline void vmpulse_summary_observe(vmpulse_summary summary, double value) {
+  vmpulse_summary_add(summary, 1, value);
+}
+
+VMPULSE_END
+
+#endif /* VMPULSE_DETAIL_UPDATES_H_ */

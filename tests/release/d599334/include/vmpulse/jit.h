@@ -1,0 +1,40 @@
+/* Counting from generated code. A count is an aligned 64-bit cell that never moves, not in
+ * vmpulse_init and not in a forked child, so its address can be built into machine code.
+ *
+ * The rules of <vmpulse/vmpulse.h> apply. None of these waits for a lock of the library. */
+#ifndef VMPULSE_JIT_H_
+#define VMPULSE_JIT_H_
+
+#include <vmpulse/vmpulse.h>
+
+VMPULSE_BEGIN
+
+/* The simple way: a cell that any thread may add to, with an atomic instruction. A plain add will
+ * do where only one thread at a time updates the counter, by any means. NULL for a handle that
+ * counts into nothing: emit no code then. */
+VMPULSE_API uint64_t* vmpulse_shared_cell(vmpulse_counter counter) VMPULSE_STUB_ZERO;
+
+/* The fast way, for code that many threads run: each thread's own cells. Keep them where generated
+ * code finds its thread's state, and emit
+ *
+ *   if (INDEX < thread->own.count) {
+ *     thread->own.cells[INDEX] += 1;            a plain add, stored with one instruction
+ *   } else {
+ *     vmpulse_add(COUNTER, 1);                  which gets the thread more cells if it can
+ *     thread->own = vmpulse_thread_cells();
+ *   }
+ *
+ * Cells stay valid for as long as their thread lives, and no other thread may write to them. */
+typedef struct vmpulse_cells {
+  uint64_t* cells;
+  size_t count;
+} vmpulse_cells;
+
+VMPULSE_API vmpulse_cells vmpulse_thread_cells(void) VMPULSE_STUB_HANDLE(vmpulse_cells);
+
+/* The counter's place in every thread's cells. Eight times it fits in 31 bits. */
+VMPULSE_API size_t vmpulse_cell_index(vmpulse_counter counter) VMPULSE_STUB_ZERO;
+
+VMPULSE_END
+
+#endif /* VMPULSE_JIT_H_ */
