@@ -3,7 +3,7 @@ project(vmpulse VERSION 0.1.0 LANGUAGES C CXX)
 
 option(VMPULSE_EXPORTER "Build the exporter" ON)
 option(VMPULSE_EMBED "With the exporter, build the library that serves from inside a VM" ON)
-option(VMPULSE_JVM_AGENT "Build the JVM agent, which takes a JDK" ON)
+option(VMPULSE_JVM_AGENT "Build the JVM agent, which needs a JDK" ON)
 option(VMPULSE_TESTS "Build the tests and benchmarks" OFF)
 set(VMPULSE_ZIG "" CACHE FILEPATH "The zig program, to build an agent for any glibc and musl")
 

@@ -1,7 +1,7 @@
-# What is installed beside the programs, and the .deb and the tarball that CPack makes of it all.
+# Installs the files other than programs and libraries, and has CPack make the .deb and the tarball.
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-# Not with the manual, which slim images discard.
+# The licence does not go with the manual, because slim images discard that folder.
 install(FILES ${CIVETWEB_SOURCE_DIR}/LICENSE.md DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse
         RENAME civetweb-LICENSE.md)
 install(DIRECTORY deploy/grafana deploy/kubernetes deploy/prometheus
@@ -10,8 +10,8 @@ install(FILES deploy/minimal.yml DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse)
 install(FILES deploy/systemd/vmpulse.service DESTINATION lib/systemd/system)
 install(FILES deploy/systemd/sysusers.conf DESTINATION lib/sysusers.d RENAME vmpulse.conf)
 
-# The tarball brings the libraries that few systems have in the same version, with their notices.
-# Those that a system must be able to patch, such as OpenSSL, are left to it.
+# The tarball includes the libraries that few systems have in the same version, with their licences.
+# It uses the system's copy of those that must get security updates, such as OpenSSL.
 set(private_libraries ${CMAKE_INSTALL_LIBDIR}/vmpulse)
 file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/vmpulse)
 set_target_properties(vmpulse PROPERTIES INSTALL_RPATH $ORIGIN/${from_bin})

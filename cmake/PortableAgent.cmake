@@ -1,5 +1,6 @@
-# The agent that is shipped: one file for glibc from 2.17 on and for musl, since whoever deploys it
-# seldom knows which the application has, and a JVM refuses to start if its agent will not load.
+# Builds the agent that is shipped. One file works with glibc from 2.17 on and with musl, because
+# whoever deploys it seldom knows which C library the application has, and a JVM refuses to start if
+# its agent does not load.
 #
 # Zig's C++ compiler has the symbols of every glibc and a static C++ runtime to match. The agent is
 # built by a second run of CMake on this tree, with that compiler.
@@ -19,8 +20,8 @@ set(CMAKE_AR "@CMAKE_AR@" CACHE FILEPATH "")
 set(CMAKE_RANLIB "@CMAKE_RANLIB@" CACHE FILEPATH "")
 ]])
 
-# musl's loader takes libc.so.6 and its siblings to mean itself, but not glibc's loader, which a
-# glibc process has loaded anyway.
+# musl's loader satisfies a dependency on libc.so.6 and similar libraries itself, but not one on
+# glibc's loader. That dependency is removed, since a glibc process has its loader anyway.
 set(agent ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libvmpulse_jvm.so)
 ExternalProject_Add(portable_agent
   PREFIX ${folder}

@@ -16,7 +16,7 @@ add_library(test_samples STATIC support/samples.cc)
 target_include_directories(test_samples PUBLIC .)
 target_link_libraries(test_samples PUBLIC PkgConfig::re2 PRIVATE vmpulse_format)
 
-# What tests and benchmarks share.
+# The helpers that tests and benchmarks share.
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC test_samples vmpulse_scrape vmpulse::static CURL::libcurl)
 set_source_files_properties(support/paths.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
@@ -61,6 +61,7 @@ endfunction()
 
 pkg_check_modules(prometheus_pull REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
 
+add_suite(scripts scripts)
 add_suite(support support)
 add_subdirectory(agent)
 add_subdirectory(exporter)

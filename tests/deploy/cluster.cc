@@ -80,7 +80,8 @@ std::string Cluster::MarkRunning(const Json& pod, const std::string& container) 
 }
 
 std::string Cluster::Play(Json pod) const {
-  pod["spec"]["restartPolicy"] = "Never";  // or podman restarts an init container that succeeded
+  pod["spec"]["restartPolicy"] =
+      "Never";  // otherwise podman restarts an init container that succeeded
   for (const char* kind : {"containers", "initContainers"}) {
     for (Json& container : pod["spec"][kind]) container["imagePullPolicy"] = "Never";
   }

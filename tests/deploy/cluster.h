@@ -8,12 +8,12 @@
 
 namespace vmpulse::test {
 
-// Its namespace "shop", which is the default, enforces Pod Security "restricted".
+// The default namespace of this cluster is "shop", which enforces Pod Security "restricted".
 class Cluster {
  public:
   Cluster();
 
-  // Warnings are errors.
+  // A kubectl command for this cluster, which treats warnings as errors.
   [[nodiscard]] Command Kubectl(const Command& arguments) const;
   [[nodiscard]] Json Get(const Command& arguments) const;
   [[nodiscard]] std::string kubeconfig() const { return folder_ / "kubeconfig"; }
@@ -27,10 +27,10 @@ class Cluster {
     folder_.Write("vmpulse/" + file, text);
   }
 
-  // Makes a pod of a workload's template.
+  // Creates a pod from a workload's template, as its controller would.
   [[nodiscard]] Json CreatePod(const std::string& workload, const std::string& name_space) const;
 
-  // Gives the pod that container's address, and returns it.
+  // Tells the API server that the pod runs at the container's address, and returns that address.
   [[nodiscard]] std::string MarkRunning(const Json& pod, const std::string& container) const;
 
   // Runs the pod, and returns its address. Its containers are called pod-NAME.

@@ -1,4 +1,4 @@
-// The whole way: a JVM's container, the sidecar, Prometheus, Alertmanager, a webhook.
+// Tests compose.yaml from end to end: a JVM, the sidecar, Prometheus, Alertmanager and a webhook.
 #include <fmt/format.h>
 #include <re2/re2.h>
 #include <yaml-cpp/yaml.h>
@@ -18,7 +18,7 @@ using testing::HasSubstr;
 constexpr int kSpeed = 30;
 constexpr const char* kPrometheus = "127.0.0.1:9090";
 
-// Only what has to differ here: images that need no registry, and time that passes faster.
+// The only changes to compose.yaml: images that need no registry, faster polls and a fixed subnet.
 constexpr const char* kOverride = R"(
 services:
   install-agent: {image: localhost/vmpulse}
@@ -33,6 +33,7 @@ networks:
     ipam: {config: [{subnet: 192.0.2.0/24, gateway: 192.0.2.1}]}
 )";
 
+// Divides every duration in the rules by kSpeed.
 std::string Faster(const std::string& rules) {
   std::string result;
   re2::StringPiece rest = rules;
@@ -131,8 +132,8 @@ TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
   EXPECT_EQ(Query(kPrometheus, "min_over_time(up[1h]) == 1").size(), 1);
   ExpectData("dashboards/vm.json");
 
-  // Some queries are about dead VMs, and most about live ones: this is a second JVM, by the
-  // sidecar.
+  // Most queries are about live VMs, but some need a dead one. So a second JVM is started beside
+  // the sidecar, and killed.
   Podman({"run", "--detach", "--name=victim", "--volumes-from=vmpulse-demo-1:rw",
           "--env=VMPULSE_DIR=/segments",
           "--env=JAVA_TOOL_OPTIONS=-agentpath:/vmpulse/libvmpulse_jvm.so -XX:+PerfDisableSharedMem",

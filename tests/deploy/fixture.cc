@@ -32,7 +32,7 @@ Samples AwaitSeries(const std::string& host, const std::string& name, const Labe
         text = HttpClient().Request("http://" + host + ":10137/metrics").body;
         return Samples(text).Select(name, labels).size() == 1;
       })) {
-    throw std::runtime_error(name + " never came. The last scrape:\n" + text);
+    throw std::runtime_error(name + " did not appear. The last scrape:\n" + text);
   }
   return Samples(text);
 }

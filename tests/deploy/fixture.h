@@ -26,14 +26,14 @@ inline constexpr std::chrono::minutes kLongTimeout(3);
 // Runs podman, and returns its output. Throws if it fails.
 std::string Podman(const Command& arguments);
 
-// kubectl, kustomize, docker-compose and the like.
+// The path of a program from conda-forge, such as kubectl or docker-compose.
 std::string Tool(const std::string& name);
 
 // A container's address, which only this test's network namespace can reach.
 std::string AddressOf(const std::string& container);
 
-// Scrapes an exporter until the one such series is there, and returns that scrape. Throws if it
-// never is.
+// Scrapes an exporter until exactly one series has the name and labels, and returns that scrape.
+// Throws after a minute.
 Samples AwaitSeries(const std::string& host, const std::string& name, const Labels& labels = {});
 
 // Moves the process to a network namespace of its own, and removes every container afterwards.

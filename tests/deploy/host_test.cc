@@ -41,7 +41,7 @@ class Host : public DeployTest {
     return Samples(Shell("curl --silent 127.0.0.1:" + port + "/metrics || true") + "\n");
   }
 
-  // Another user's service, with a /tmp of its own.
+  // The JVM runs as another user's service, with a /tmp of its own.
   static void ExpectServesAnotherUsersJvm(const std::string& prefix) {
     Shell(
         "systemd-run --uid=nobody --property=PrivateTmp=yes --setenv=VMPULSE_NAME=leaky java "
@@ -60,7 +60,7 @@ class Host : public DeployTest {
   }
 };
 
-TEST_F(Host, TheDebStartsAConfinedServiceThatSurvivesAnUpgradeAndLeavesWithIt) {
+TEST_F(Host, TheDebStartsAConfinedServiceThatSurvivesAnUpgradeAndIsRemovedByAPurge) {
   const std::string install = "apt-get install --yes --reinstall /packages/*.deb";
   Shell(install);
   EXPECT_EQ(Shell("systemctl is-enabled vmpulse; systemd-analyze verify vmpulse.service 2>&1"),

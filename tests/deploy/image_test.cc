@@ -24,7 +24,7 @@ TEST_F(Image, AddsAtMost20MegabytesToItsBase) {
   EXPECT_LE(added, 20);
 }
 
-TEST_F(Image, ServesOnEveryInterfaceAsNobodyInParticularWithNothingToWriteTo) {
+TEST_F(Image, ServesOnEveryInterfaceUnprivilegedOnAReadOnlyFileSystem) {
   Podman(Confined() + Command{"--detach", "--name=exporter", kImage, "--log.level=debug"});
   AwaitSeries(AddressOf("exporter"), "vmpulse_exporter_build_info");
   EXPECT_THAT(

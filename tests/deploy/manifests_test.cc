@@ -1,4 +1,4 @@
-// What a real kube-apiserver makes of the manifests.
+// Applies the manifests to a real kube-apiserver, and checks the objects that result.
 #include "deploy/cluster.h"
 
 namespace vmpulse::test {
@@ -29,7 +29,7 @@ class Manifests : public ClusterTest {
   Json pod_;
 };
 
-TEST_F(Manifests, EachComponentIsRestrictedAndFixesNoUser) {
+TEST_F(Manifests, EachComponentMeetsTheRestrictedPolicyAndSetsNoUser) {
   for (const char* kind : {"Deployment", "StatefulSet"}) {
     for (const std::string components :
          {"agent", "agent-java-options", "untouched", "agent, vmpulse/share-pids"}) {
@@ -100,7 +100,7 @@ TEST_F(Manifests, AGuaranteedPodStaysOne) {
   EXPECT_EQ(cluster_->Get({"pod/pod"})["status"]["qosClass"], "Guaranteed");
 }
 
-TEST_F(Manifests, WhatElseThePodHasStaysAndAWorkloadCanOptOut) {
+TEST_F(Manifests, ThePodsOtherContainersAndVolumesStayAndAWorkloadCanOptOut) {
   Json workload = Shop(R"({"volumeMounts": [{"name": "data", "mountPath": "/data"}]})"_json);
   Json& spec = workload["spec"]["template"]["spec"];
   spec["volumes"] = R"([{"name": "data", "emptyDir": {}}])"_json;
@@ -119,7 +119,7 @@ TEST_F(Manifests, WhatElseThePodHasStaysAndAWorkloadCanOptOut) {
   EXPECT_EQ(pod_["spec"]["containers"].size(), 2);
 }
 
-// The operator's definitions are in no package, so these stand-ins check no field.
+// No package has the operator's resource definitions, so this test uses ones that accept any field.
 TEST_F(Manifests, TheOperatorsObjectsAreWellFormed) {
   for (const auto& [kind, plural] :
        {std::pair("PodMonitor", "podmonitors"), std::pair("PrometheusRule", "prometheusrules")}) {

@@ -16,7 +16,8 @@ class Pod : public ClusterTest {
     return cluster_->Play(cluster_->CreatePod("deployment/shop", "shop"));
   }
 
-  // The labels that a Prometheus with the shipped configuration gives the one such series.
+  // Runs Prometheus with the shipped configuration, and returns the labels of the query's one
+  // series.
   Json Discovered(const std::string& query) {
     std::string config = Contents(SourcePath("deploy/prometheus/kubernetes.yml"));
     RE2::GlobalReplace(&config, "role: pod",
@@ -75,7 +76,7 @@ TEST_F(Pod, TheSidecarOutlivesItsExporterAndStopsWhenAsked) {
   EXPECT_EQ(Podman({"wait", "pod-vmpulse"}), "0");
 }
 
-TEST_F(Pod, AFaultyConfigurationDoesNotEndTheSidecar) {
+TEST_F(Pod, AnInvalidConfigurationDoesNotEndTheSidecar) {
   cluster_->Edit("settings/vmpulse.yml", "wrong: 1");
   Start(Shop(), "components: [vmpulse/agent]");
   EXPECT_TRUE(Eventually(

@@ -1,4 +1,4 @@
-// What Alertmanager notifies.
+// A webhook that receives Alertmanager's notifications.
 #ifndef VMPULSE_TESTS_DEPLOY_WEBHOOK_H_
 #define VMPULSE_TESTS_DEPLOY_WEBHOOK_H_
 

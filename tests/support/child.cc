@@ -16,7 +16,7 @@
 #include <thread>
 
 #include "common/files.h"
-#include "support/sanitizers.h"
+#include "support/paths.h"
 #include "support/scratch.h"
 
 namespace vmpulse::test {
@@ -91,7 +91,7 @@ Child::~Child() {
     kill(pid_, SIGKILL);
     waitpid(pid_, nullptr, 0);
   }
-  if (kIsSanitized) PassOnSanitizerReport(Errors());
+  if (IsSanitized()) PassOnSanitizerReport(Errors());
 }
 
 std::string Child::Output() const { return ContentsOf(output_); }

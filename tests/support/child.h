@@ -1,4 +1,4 @@
-// Processes that a test starts. Each is killed with its object, or with the test if that dies.
+// Processes that a test starts. Each is killed when its object is destroyed or the test dies.
 #ifndef VMPULSE_TESTS_SUPPORT_CHILD_H_
 #define VMPULSE_TESTS_SUPPORT_CHILD_H_
 
@@ -21,7 +21,8 @@ using Command = std::vector<std::string>;
 bool Eventually(const std::function<bool()>& condition,
                 std::chrono::seconds timeout = std::chrono::minutes(1));
 
-// Its standard input is a pipe from the test. Its two outputs are kept, and never block it.
+// A child process. Its standard input is a pipe from the test. Its standard output and error are
+// kept in memory, so writing to them never blocks it.
 class Child {
  public:
   // Runs `body` in a fork of the test, and exits with what it returns.
@@ -35,19 +36,21 @@ class Child {
   [[nodiscard]] std::string Output() const;
   [[nodiscard]] std::string Errors() const;
   [[nodiscard]] double CpuSeconds() const;
-  [[nodiscard]] double Mebibytes(const std::string& key) const;  // of /proc/PID/status
+  // A figure of /proc/PID/status, such as VmRSS.
+  [[nodiscard]] double Mebibytes(const std::string& key) const;
 
   void Send(const std::string& line) const;
   void Signal(int number) const;
 
-  // Returns the output that follows what the last call returned, up to and without `marker`.
-  // Throws if the child ends first.
+  // Waits for `marker` in the output, and returns the text between the previous marker and this
+  // one. Throws if the child ends first.
   std::string ReadUntil(const std::string& marker);
 
   // Waits until the error output has `text`. Throws if the child ends first.
   void AwaitError(const std::string& text);
 
-  // Ends its input and waits. Returns the exit status, or minus the signal that ended it.
+  // Closes its input and waits for it to end. Returns the exit status, or the negated number of the
+  // signal that ended it.
   int Wait();
   void Kill();
 

@@ -1,4 +1,4 @@
-// A bare TCP client, for what an HTTP library would not do or would add its own time to.
+// A plain TCP client, for requests that an HTTP library would refuse to send or would slow down.
 #ifndef VMPULSE_TESTS_SUPPORT_CONNECTION_H_
 #define VMPULSE_TESTS_SUPPORT_CONNECTION_H_
 
@@ -13,13 +13,13 @@
 
 namespace vmpulse::test {
 
-// To a port on loopback. A read or a write gives up after a minute.
+// Connects to a port on loopback. A read or a write gives up after a minute.
 inline UniqueFd Connect(int port) {
   const sockaddr_in peer{AF_INET, htons(static_cast<uint16_t>(port)), {htonl(INADDR_LOOPBACK)}, {}};
   UniqueFd fd(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  const timeval patience{60, 0};
-  setsockopt(fd.get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-  setsockopt(fd.get(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+  const timeval timeout{60, 0};
+  setsockopt(fd.get(), SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+  setsockopt(fd.get(), SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
   if (connect(fd.get(), reinterpret_cast<const sockaddr*>(&peer), sizeof peer) != 0) {
     throw std::runtime_error("cannot connect to port " + std::to_string(port));
   }

@@ -11,10 +11,9 @@
 
 #include "support/child.h"
 #include "support/paths.h"
-#include "support/sanitizers.h"
 #include "support/scratch.h"
 
-// What a developer's machine lacks skips a test, visibly. In CI it fails the test.
+// Skips the test if the machine lacks something that it needs. In CI, the test fails instead.
 #define REQUIRE(condition, what)                         \
   if (!(condition)) {                                    \
     if (std::getenv("CI")) FAIL() << "needs " << (what); \
@@ -27,19 +26,19 @@
 
 namespace vmpulse::test {
 
-// With VMPULSE_UPDATE_GOLDEN set, it rewrites the file instead.
+// Compares the text with a golden file. With VMPULSE_UPDATE_GOLDEN set, it rewrites the file first.
 inline void ExpectMatchesFile(const std::string& text, const std::string& path) {
   if (std::getenv("VMPULSE_UPDATE_GOLDEN") != nullptr) std::ofstream(path) << text;
   EXPECT_EQ(text, Contents(path)) << "If the change is meant, set VMPULSE_UPDATE_GOLDEN=1.";
 }
 
-// With its lint, which also judges names and help.
+// promtool checks the syntax, and also the conventions for names and help.
 inline void ExpectPromtoolAccepts(const std::string& text) {
   const Result result = Execute({PrometheusTool("promtool"), "check", "metrics"}, text);
   EXPECT_EQ(result.status, 0) << result.output << result.errors;
 }
 
-// The Python client's parser is the strictest there is.
+// Uses the parser of Prometheus' Python client, which is strict about OpenMetrics.
 inline void ExpectValidOpenMetrics(const std::string& text) {
   const Result result = Execute({"/usr/bin/python3", "-c",
                                  "import sys; from prometheus_client.openmetrics.parser import "
@@ -52,7 +51,7 @@ inline void ExpectValidOpenMetrics(const std::string& text) {
 // Expects a figure of /proc/PID/status, such as VmRSS, to be under a limit. Under a sanitizer the
 // figure means nothing, and is not checked.
 inline void ExpectMebibytesUnder(const Child& child, const std::string& key, double limit) {
-  if (kIsSanitized) return;
+  if (IsSanitized()) return;
   EXPECT_LT(child.Mebibytes(key), limit) << key;
 }
 

@@ -8,7 +8,6 @@
 #include <stdexcept>
 
 #include "support/paths.h"
-#include "support/sanitizers.h"
 
 namespace vmpulse::test {
 namespace {
@@ -79,7 +78,7 @@ Exporter::Exporter(const Command& flags, const Command& prefix)
 // Under a sanitizer it is asked to stop rather than killed, so that its shutdown is checked too,
 // and LeakSanitizer gets to run.
 Exporter::~Exporter() {
-  if (!kIsSanitized) return;
+  if (!IsSanitized()) return;
   client_ = {};
   Signal(SIGCONT);
   Signal(SIGTERM);

@@ -1,4 +1,4 @@
-// The real binary, and an HTTP client for it.
+// Runs the real vmpulse program, and has an HTTP client for it.
 #ifndef VMPULSE_TESTS_SUPPORT_EXPORTER_H_
 #define VMPULSE_TESTS_SUPPORT_EXPORTER_H_
 
@@ -21,7 +21,7 @@ struct Reply {
   bool reused_connection = false;
 };
 
-// What a client trusts and what it shows. Any may be empty.
+// The authority that a client trusts, and how it identifies itself. Any field may be empty.
 struct Credentials {
   std::string authority;    // a file
   std::string certificate;  // a file
@@ -44,7 +44,7 @@ class HttpClient {
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> curl_{curl_easy_init(), curl_easy_cleanup};
 };
 
-// On loopback, for a server that would not say which port it got for port 0.
+// Returns a free address on loopback, for a server that does not say which port it got for port 0.
 std::string FreeAddress();
 
 Command Vmpulse(const Command& arguments);
@@ -52,7 +52,7 @@ Command Vmpulse(const Command& arguments);
 // Flags that search only these two folders.
 Command Searching(const std::string& segments, const std::string& perfdata);
 
-// Listens on a free loopback port, and is serving once constructed.
+// A running exporter on a free loopback port. The constructor returns once it is serving.
 class Exporter : public Child {
  public:
   // `prefix` is a command that ends by executing the rest.
@@ -64,13 +64,13 @@ class Exporter : public Child {
     return scheme_ + "://" + address_ + path;
   }
 
-  // Later requests are made with these, on a new connection.
+  // Makes later requests with these credentials, on a new connection.
   void Use(const Credentials& credentials) { client_ = HttpClient(credentials); }
 
   Reply Get(const std::string& path, const std::vector<std::string>& headers = {});
   Samples Scrape();
 
-  // Scrapes until the one such series has the value.
+  // Scrapes until exactly one series has the name and labels, and it has the value.
   bool EventuallyShows(const std::string& name, const Labels& labels, const std::string& value);
 
  private:

@@ -1,4 +1,4 @@
-// The library's state is the process's, so each test of it runs its VM in a fork.
+// The library's state is global to a process, so each test of it runs its VM in a forked child.
 #ifndef VMPULSE_TESTS_SUPPORT_FORKED_VM_H_
 #define VMPULSE_TESTS_SUPPORT_FORKED_VM_H_
 
@@ -17,7 +17,8 @@
 
 namespace vmpulse::test {
 
-// In a VM: tells the test, and waits until it sends a line or ends the input.
+// Called in a VM. It tells the test that it has paused, and waits for a line or the end of its
+// input.
 inline void Pause() {
   std::puts("paused");
   std::fflush(stdout);
@@ -32,7 +33,7 @@ inline void InThreads(int count, const std::function<void(int)>& work) {
   for (int i = 0; i < count; ++i) threads.emplace_back(work, i);
 }
 
-// Runs `body` with VMPULSE_DIR set. Its failed expectations make the exit status 1.
+// Runs `body` with VMPULSE_DIR set. The exit status is 1 if an expectation in it fails.
 class ForkedVm : public Child {
  public:
   ForkedVm(const std::string& folder, const std::function<void()>& body)
@@ -51,7 +52,7 @@ class ForkedVm : public Child {
   void ExpectSuccess() { EXPECT_EQ(Wait(), 0) << Output() << Errors(); }
 };
 
-// Runs a VM to its end, and reads what it left.
+// Runs a VM to its end, and reads the segments that it left.
 inline Samples RunVm(const std::function<void()>& body) {
   const Scratch folder("/dev/shm");
   ForkedVm(folder.path(), body).ExpectSuccess();

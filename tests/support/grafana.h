@@ -1,4 +1,4 @@
-// What Grafana would ask Prometheus.
+// Extracts the PromQL queries from the files for Grafana.
 #ifndef VMPULSE_TESTS_SUPPORT_GRAFANA_H_
 #define VMPULSE_TESTS_SUPPORT_GRAFANA_H_
 
@@ -25,8 +25,8 @@ inline void CollectQueries(const YAML::Node& node, std::set<std::string>& querie
   queries.insert(query);
 }
 
-// Every `expr` in a dashboard or a file of rules under deploy/grafana, with the variables filled
-// in.
+// Returns every `expr` in a dashboard or a file of rules under deploy/grafana, with Grafana's
+// variables replaced by values.
 inline std::set<std::string> GrafanaQueries(const std::string& file) {
   std::set<std::string> queries;
   CollectQueries(YAML::LoadFile(SourcePath("deploy/grafana/" + file)), queries);

@@ -1,4 +1,5 @@
-// Segments written byte by byte from docs/contributors/segment-format.md, with none of the writer's checks.
+// Segments written byte by byte from docs/contributors/segment-format.md, with none of the writer's
+// checks.
 #ifndef VMPULSE_TESTS_SUPPORT_HAND_MADE_SEGMENT_H_
 #define VMPULSE_TESTS_SUPPORT_HAND_MADE_SEGMENT_H_
 

@@ -20,8 +20,8 @@ Jvm::Jvm(const Command& java, const Command& arguments)
 
 Jvm::~Jvm() { unlink(PerfDataPath().c_str()); }
 
-std::string Jvm::Do(const std::string& order) {
-  Send(order);
+std::string Jvm::Do(const std::string& command) {
+  Send(command);
   return ReadUntil("done\n");
 }
 

@@ -10,10 +10,10 @@
 
 namespace vmpulse::test {
 
-// The arguments that make `java` run the subject.
+// The arguments that make `java` run that program.
 Command SubjectArguments();
 
-// Has started once constructed.
+// The constructor returns once the program is ready for commands.
 class Jvm : public Child {
  public:
   // `java` is the whole command up to the class path.
@@ -22,10 +22,10 @@ class Jvm : public Child {
   Jvm(const Jvm&) = delete;
   Jvm& operator=(const Jvm&) = delete;
 
-  // Returns what the subject printed.
-  std::string Do(const std::string& order);
+  // Has the program run one command, and returns what it printed.
+  std::string Do(const std::string& command);
 
-  // Selects its series, unless it is in a PID namespace of its own.
+  // The labels that select this JVM's series, unless it is in a PID namespace of its own.
   [[nodiscard]] Labels labels() const { return {{"pid", std::to_string(pid())}}; }
   [[nodiscard]] std::string PerfDataPath() const;
 };

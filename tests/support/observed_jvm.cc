@@ -13,7 +13,7 @@ std::string AllOptions(const std::string& folder, const Launch& launch) {
   return "dir=" + folder + ",interval=50ms," + launch.options;
 }
 
-// Without these two, JDK 21 and 25 print warnings of their own.
+// Without the two extra flags, JDK 21 and 25 print warnings of their own.
 Command JavaCommand(const Setup& setup, const Launch& launch, const std::string& folder) {
   Command command = {JavaOf(setup.jdk)};
   if (setup.jdk >= 21) {

@@ -23,7 +23,7 @@ std::string JavaOf(int jdk);
 std::string AgentPath();
 std::string AgentFlag(const std::string& options);
 
-// The lines "name value" that a workload printed.
+// Parses the lines "name value" that a workload printed.
 std::map<std::string, double> Figures(const std::string& output);
 
 struct Launch {
@@ -32,19 +32,20 @@ struct Launch {
   std::function<void(Jvm&)> prepare;  // runs before an attach
 };
 
-// Its segment is in a folder of its own, it is polled often, and it has been polled once.
+// The segment is in a folder of its own, and the agent polls every 50 ms. The constructor returns
+// after the first poll.
 class ObservedJvm : private Scratch, public Jvm {
  public:
   explicit ObservedJvm(const Setup& setup, const Launch& launch = {});
 
   Result Attach(const std::string& options);
 
-  // The segment as it is now, with what /proc says of the process.
+  // Reads the segment as it is now, with what /proc says of the process.
   [[nodiscard]] Samples Read() const;
-  // The same after a poll that began later than this call.
+  // Like Read, but first waits for a whole poll that begins after this call.
   [[nodiscard]] Samples ReadAfterPoll() const;
 
-  // The segment alone.
+  // Reads a copy of the segment, and so nothing from /proc.
   [[nodiscard]] Samples ReadCopy() const;
 
   [[nodiscard]] const std::string& folder() const { return path(); }

@@ -2,11 +2,25 @@
 
 #include <unistd.h>
 
+#include <cstdlib>
+
 namespace vmpulse::test {
 
 std::string SourcePath(const std::string& relative) { return VMPULSE_SOURCE_DIR "/" + relative; }
 
-std::string BuildPath(const std::string& relative) { return VMPULSE_BUILD_DIR "/" + relative; }
+std::string BuildPath(const std::string& relative) {
+  const char* sanitized = std::getenv("VMPULSE_SANITIZED_BUILD");
+  const bool is_product = relative == "bin/vmpulse" || relative == "lib/libvmpulse_jvm.so";
+  return (sanitized != nullptr && is_product ? sanitized : VMPULSE_BUILD_DIR) + ("/" + relative);
+}
+
+bool IsSanitized() {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  return true;
+#else
+  return std::getenv("VMPULSE_SANITIZED_BUILD") != nullptr;
+#endif
+}
 
 std::string CachePath(const std::string& relative) { return VMPULSE_CACHE_DIR "/" + relative; }
 

@@ -1,5 +1,5 @@
-// Where the build put things, and where the tools are. Only paths.cc sees the definitions, so that
-// the rest compiles the same in any checkout.
+// Where the build put things, and where the tools are. Only paths.cc is compiled with those paths,
+// so that ccache can share the other files between checkouts.
 #ifndef VMPULSE_TESTS_SUPPORT_PATHS_H_
 #define VMPULSE_TESTS_SUPPORT_PATHS_H_
 
@@ -8,25 +8,31 @@
 namespace vmpulse::test {
 
 std::string SourcePath(const std::string& relative);
+
+// If VMPULSE_SANITIZED_BUILD names another build folder, the exporter and the agent are taken from
+// that one. Tests that only drive those two then need not be compiled again for each sanitizer.
 std::string BuildPath(const std::string& relative);
 
-// What the scripts downloaded.
+// Whether the product that is tested runs under a sanitizer.
+bool IsSanitized();
+
+// A path in the folder of the scripts' downloads.
 std::string CachePath(const std::string& relative);
 
 // The JDK's folder, which may not exist.
 std::string JdkHome(int version);
 
-// The JVM for tests that need any one.
+// The `java` program for tests that can use any JDK.
 std::string DefaultJava();
 
-// One of the jars that the scripts fetched, by its artifact's name.
+// One of the jars that the scripts downloaded, by the name of its artifact.
 std::string Jar(const std::string& name);
 std::string AsmJar();
 
-// "prometheus" or "promtool": the one that the scripts unpacked, else the one on PATH.
+// The path of "prometheus" or "promtool" as the scripts unpacked it, or else the bare name.
 std::string PrometheusTool(const std::string& name);
 
-// The compiler that targets other systems.
+// The Zig compiler, which can build for other systems.
 std::string Zig();
 
 }  // namespace vmpulse::test

@@ -17,7 +17,7 @@ struct CertificateRequest {
   Command more;            // for `openssl req`
 };
 
-// A folder that starts with a root, "ca", and with "server" and "client" issued by it.
+// A folder of certificates. It starts with the root "ca", which has issued "server" and "client".
 class Pki : public Scratch {
  public:
   Pki();
@@ -25,11 +25,12 @@ class Pki : public Scratch {
   // Writes NAME.crt, whose subject is CN=NAME, and NAME.key.
   void Issue(const std::string& name, const CertificateRequest& request = {}) const;
 
-  // Of a client that trusts "ca", and shows that certificate unless the name is empty.
+  // Returns the credentials of a client that trusts "ca" and presents the named certificate, if
+  // any.
   [[nodiscard]] Credentials As(const std::string& name, const std::string& login = "") const;
 };
 
-// Parts of a web configuration in that folder. The second continues the first.
+// Parts of a web configuration file in that folder. kClientCertificates goes after kTls.
 inline const std::string kTls =
     "tls_server_config:\n  cert_file: server.crt\n  key_file: server.key\n";
 inline const std::string kClientCertificates =
@@ -37,7 +38,7 @@ inline const std::string kClientCertificates =
 
 std::string Bcrypt(const std::string& password, int cost = 4);
 
-// A section with one user, which may be followed by the lines of more.
+// The basic_auth_users section with one user. Lines for more users may be appended.
 std::string UsersSection(const std::string& user, const std::string& password, int cost = 4);
 
 }  // namespace vmpulse::test

@@ -1,4 +1,4 @@
-// Files for one test.
+// Temporary files for one test.
 #ifndef VMPULSE_TESTS_SUPPORT_SCRATCH_H_
 #define VMPULSE_TESTS_SUPPORT_SCRATCH_H_
 
@@ -8,7 +8,7 @@
 
 namespace vmpulse::test {
 
-// A new folder that anyone may enter, removed with its contents afterwards.
+// A new folder that any user may enter. The destructor removes it with its contents.
 class Scratch {
  public:
   explicit Scratch(const std::string& parent = "/tmp");
@@ -19,7 +19,7 @@ class Scratch {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::string operator/(const std::string& name) const { return path_ + "/" + name; }
 
-  // Creates folders on the way, and returns the file's path.
+  // Writes a file, creating any missing parent folders, and returns its path.
   std::string Write(const std::string& name, std::string_view contents) const;
 
   // The paths of the entries, sorted.

@@ -17,7 +17,7 @@ WebLoad::WebLoad(Jvm& jvm)
 
 void WebLoad::Run(int requests) {
   std::atomic<int> next = 0;
-  std::atomic<int> failures = 0;
+  std::atomic<int> errors = 0;
   std::vector<std::jthread> threads;
   threads.reserve(clients_.size());
   for (HttpClient& client : clients_) {
@@ -25,12 +25,12 @@ void WebLoad::Run(int requests) {
       for (int i = next++; i < requests; i = next++) {
         const bool is_bad = i % 50 == 0;
         const Reply reply = client.Request(url_ + (is_bad ? "x" : std::to_string(i)));
-        if (reply.status != (is_bad ? 400 : 200)) ++failures;
+        if (reply.status != (is_bad ? 400 : 200)) ++errors;
       }
     });
   }
   threads.clear();
-  if (failures > 0) throw std::runtime_error(fmt::format("{} requests failed", failures.load()));
+  if (errors > 0) throw std::runtime_error(fmt::format("{} requests failed", errors.load()));
 }
 
 }  // namespace vmpulse::test

@@ -1,4 +1,4 @@
-// The client of work.WebServer.
+// Sends HTTP load to the Java workload work.WebServer.
 #ifndef VMPULSE_TESTS_SUPPORT_WEB_LOAD_H_
 #define VMPULSE_TESTS_SUPPORT_WEB_LOAD_H_
 
@@ -16,7 +16,8 @@ class WebLoad {
   // Starts the server in that JVM.
   explicit WebLoad(Jvm& jvm);
 
-  // Over eight connections at once. One request in fifty is malformed. Throws on a wrong answer.
+  // Sends the requests over eight connections at once. One in fifty is malformed. Throws if a reply
+  // has the wrong status.
   void Run(int requests);
 
  private:
