@@ -2,7 +2,7 @@
 add_library(fuzz_targets STATIC file_targets.cc options_target.cc outputs.cc pieces.cc seeds.cc)
 target_link_libraries(fuzz_targets
   PUBLIC test_samples vmpulse_exposition vmpulse_report nlohmann_json::nlohmann_json
-  PRIVATE vmpulse_jvm_base)
+  PRIVATE vmpulse_jvm_options)
 
 add_suite(fuzz_unit . LINKS fuzz_targets)
 

@@ -5,7 +5,7 @@
 
 #include "fuzz/require.h"
 #include "fuzz/targets.h"
-#include "jvm/options.h"
+#include "jvm/options/options.h"
 
 namespace vmpulse::test {
 namespace {
@@ -27,7 +27,7 @@ void CheckRanges(const Options& options) {
 
 void CheckBytecode(const Options& options) {
   const std::vector<std::string>& names = options.bytecode.names();
-  Require(options.wish(jvm::ProbeId::kBytecode) == jvm::Wish::kOff || !names.empty(),
+  Require(options.mode(jvm::probe::bytecode) == jvm::ProbeMode::kOff || !names.empty(),
           "bytecodes are counted, but of no package");
   for (const std::string& name : names) {
     std::string member = name + ".Member";
@@ -42,25 +42,25 @@ void CheckBytecode(const Options& options) {
 
 void FuzzOptions(std::string_view input) {
   Options stepwise;
-  std::vector<std::string> all_faults;
+  std::vector<std::string> all_errors;
   std::istringstream list{std::string(input)};
   for (std::string option; std::getline(list, option, ',');) {
     const Options before = stepwise;
-    const std::vector<std::string> faults = stepwise.Apply(option);
-    Require(faults.size() <= 1, "one option has several faults", option);
-    Require(faults.empty() || stepwise == before, "a faulty option changed something", option);
-    for (const std::string& fault : faults) {
-      Require(fault.size() < 200, "a fault has no bound on its length", fault);
-      Require(!fault.starts_with("ignored the unknown") || fault.find('=') == fault.npos,
-              "the value of an unknown option is repeated", fault);
-      all_faults.push_back(fault);
+    const std::vector<std::string> errors = stepwise.Apply(option);
+    Require(errors.size() <= 1, "one option has several errors", option);
+    Require(errors.empty() || stepwise == before, "an invalid option changed something", option);
+    for (const std::string& error : errors) {
+      Require(error.size() < 200, "an error has no bound on its length", error);
+      Require(!error.starts_with("ignored the unknown") || error.find('=') == error.npos,
+              "the value of an unknown option is repeated", error);
+      all_errors.push_back(error);
     }
     CheckRanges(stepwise);
     CheckBytecode(stepwise);
   }
 
   Options at_once;
-  Require(at_once.Apply(input) == all_faults && at_once == stepwise,
+  Require(at_once.Apply(input) == all_errors && at_once == stepwise,
           "a list differs from its options one by one", input);
 }
 

@@ -1,8 +1,8 @@
 package vmpulse;
 
 /**
- * Gives native code a caller from the boot loader. HotSpot warns on standard output when any other
- * rebinds one of the JDK's native methods.
+ * Gives native code a caller from the boot loader. HotSpot warns on standard output when code of
+ * any other loader rebinds one of the JDK's native methods.
  */
 final class Binder {
   private Binder() {}

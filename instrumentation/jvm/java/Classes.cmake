@@ -1,4 +1,4 @@
-# Compiles this folder for class_files.cc to build in.
+# Compiles the Java files of this folder, whose classes class_files.cc embeds in the agent.
 set(VMPULSE_ASM_JAR "${VMPULSE_CACHE}/asm-9.11.1.jar" CACHE FILEPATH "What asm/pom.xml builds")
 if(NOT EXISTS "${VMPULSE_ASM_JAR}")
   message(FATAL_ERROR "The JVM agent needs ASM, and there is no ${VMPULSE_ASM_JAR}. "
@@ -18,5 +18,6 @@ add_custom_command(OUTPUT ${rewriter}
   COMMAND ${jar} uf ${rewriter} vmpulse/MethodEditor.class vmpulse/Rewriter.class
   DEPENDS ${java_files} ${VMPULSE_ASM_JAR}
   COMMAND_EXPAND_LISTS VERBATIM)
-set_source_files_properties(class_files.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/class_files.cc PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON
   OBJECT_DEPENDS ${rewriter} COMPILE_OPTIONS "-Wa,-I${CMAKE_CURRENT_BINARY_DIR}")

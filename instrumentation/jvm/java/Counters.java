@@ -4,19 +4,20 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
 /**
- * What rewritten code calls. Rewriter.port moves it into java.lang, which every module can read and
- * every class loader passes on, and puts the JDK's own classes in place of the stand-ins below.
+ * The methods that rewritten code calls. Rewriter.port moves this class into java.lang, which every
+ * module can read and every class loader delegates. It also replaces the placeholder classes at the
+ * end of this file with the JDK's own.
  */
 public final class Counters {
-  private static final int PLACES = 4096;
+  private static final int TABLE_SIZE = 4096;
   private static final int TRIES = 8;
   private static final int CELLS_PER_ELEMENT = 34;
 
   private static final Unsafe UNSAFE = Unsafe.getUnsafe();
   private static final long THREAD_ID;
 
-  /** At each place, a thread's id or -1, and the address of its slab. The agent fills it in. */
-  private static final long[] THREADS = new long[2 * PLACES];
+  /** A hash table of pairs: a thread's id or -1, and its slab's address. The agent fills it in. */
+  private static final long[] THREADS = new long[2 * TABLE_SIZE];
 
   private static boolean reportsRethrows;
 
@@ -95,7 +96,7 @@ public final class Counters {
   @Hidden
   private static void add(int cell, long amount) {
     long id = UNSAFE.getLong(Thread.currentThread(), THREAD_ID);
-    int place = ((int) id & (PLACES - 1)) << 1;
+    int place = ((int) id & (TABLE_SIZE - 1)) << 1;
     long address = (THREADS[place] == id ? THREADS[place + 1] : search(id)) + ((long) cell << 3);
     UNSAFE.putLong(address, UNSAFE.getLong(address) + amount);
   }
@@ -104,7 +105,7 @@ public final class Counters {
   @Hidden
   private static long search(long id) {
     for (int i = 1; i < TRIES; i++) {
-      int place = ((int) id + i & (PLACES - 1)) << 1;
+      int place = ((int) id + i & (TABLE_SIZE - 1)) << 1;
       if (THREADS[place] == id)
         return THREADS[place + 1];
     }

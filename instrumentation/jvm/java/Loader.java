@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 
-/** Holds the rewriter and ASM, where the application cannot see them. */
+/** The class loader of the rewriter and ASM, which hides them from the application. */
 final class Loader extends ClassLoader {
   private final Map<String, byte[]> files = new HashMap<>();
 
@@ -16,7 +16,9 @@ final class Loader extends ClassLoader {
     super(null);
   }
 
-  /** Initialises every class now: one that first ran on a full stack could fail for good. */
+  /**
+   * Initialises every class now, because an initialiser that overflows the stack is not retried.
+   */
   static Class<?> load(byte[] jar) throws IOException, ClassNotFoundException {
     Loader loader = new Loader();
     byte[] buffer = new byte[8192];

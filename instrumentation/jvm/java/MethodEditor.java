@@ -14,7 +14,7 @@ import vmpulse.asm.MethodVisitor;
 import vmpulse.asm.Opcodes;
 import vmpulse.asm.TypePath;
 
-/** Makes one method's edits. bytecode/growth.cc knows the size of each. */
+/** Applies the edits of one method. bytecode/planning/growth.cc must know the size of each. */
 final class MethodEditor extends MethodVisitor implements Opcodes {
   private static final int BEGIN = 0;
   private static final int SET_SITE = 1;
@@ -30,7 +30,7 @@ final class MethodEditor extends MethodVisitor implements Opcodes {
   private int position = 1;
   private int site = -1;
 
-  // Of the instruction that comes next.
+  // These describe the next instruction.
   private Label label;
   private Object[] locals;
   private Object[] stack;
@@ -170,7 +170,7 @@ final class MethodEditor extends MethodVisitor implements Opcodes {
       mv.visitFrame(F_NEW, locals.length, locals, stack.length, stack);
   }
 
-  /** A frame names a new object by the label of its instruction, which an edit may push on. */
+  /** A frame refers to an uninitialised object by the label of its NEW, which an edit may move. */
   private List<Object> typesOf(Object[] types, int count) {
     List<Object> result = new ArrayList<>();
     for (int i = 0; i < count; i++)
@@ -192,7 +192,7 @@ final class MethodEditor extends MethodVisitor implements Opcodes {
     typesByHandler.get(handler).add(type);
   }
 
-  /** These go by the order of the handlers, and no program can read them. */
+  /** These are dropped. They refer to handlers by index, and no program can read them. */
   @Override
   public AnnotationVisitor visitTryCatchAnnotation(
       int at, TypePath path, String type, boolean kept) {

@@ -12,29 +12,29 @@ import jdk.jfr.consumer.RecordingFile;
 
 /**
  * Follows biased locking on JDK 8, whose flight recorder cannot stream. Each recording starts
- * before the last one ends, so nothing is lost, and what both hold is passed on once.
+ * before the last one ends, so nothing is lost. An event that is in both is reported once.
  */
 final class RevocationRecorder {
   private Recording recording;
   private Set<String> seen = new HashSet<>();
 
-  /** Passes on what happened since the last call, and records on if asked to. */
-  void turn(boolean goesOn) throws IOException {
+  /** Reports the revocations since the last call. If it continues, it starts a new recording. */
+  void rotate(boolean continues) throws IOException {
     // The recorder's own shutdown hook is then writing the file, which the last call will read.
-    if (goesOn && isShuttingDown()) {
+    if (continues && isShuttingDown()) {
       return;
     }
     try {
       Recording last = recording;
-      recording = goesOn ? start() : null;
+      recording = continues ? start() : null;
       if (last != null) {
         finish(last);
       }
-    } catch (IOException | RuntimeException | Error failure) {
-      // If that hook started during this call, it took the recorder's files from under it. A lock
-      // that kept it out could deadlock with the application's listeners.
+    } catch (IOException | RuntimeException | Error error) {
+      // If that hook started during this call, it has deleted the recorder's files. A lock
+      // that excluded the hook could deadlock with the application's listeners.
       if (!isShuttingDown()) {
-        throw failure;
+        throw error;
       }
     }
   }
@@ -53,7 +53,8 @@ final class RevocationRecorder {
   }
 
   private static Recording start() throws IOException {
-    Recording next = new Recording(); // the first takes longer than an exit waits, so no file yet
+    // The first recording takes longer to create than an exit waits, so its file is created later.
+    Recording next = new Recording();
     Path file = null;
     try {
       next.setName("vmpulse");
@@ -63,15 +64,16 @@ final class RevocationRecorder {
       file = Files.createTempFile("vmpulse-", ".jfr");
       next.setDestination(file);
       next.setDumpOnExit(true);
-      throwIfShuttingDown(); // a recorder that has ended would still start, and leave its files
+      // A recorder that has shut down would still start, and would leave its files behind.
+      throwIfShuttingDown();
       next.start();
       return next;
-    } catch (IOException | RuntimeException | Error failure) {
+    } catch (IOException | RuntimeException | Error error) {
       next.close();
       if (file != null) {
         Files.deleteIfExists(file);
       }
-      throw failure;
+      throw error;
     }
   }
 

@@ -11,7 +11,7 @@ import vmpulse.asm.Opcodes;
 import vmpulse.asm.commons.ClassRemapper;
 import vmpulse.asm.commons.SimpleRemapper;
 
-/** Makes the edits that the agent has planned. */
+/** Applies the edits that the agent has planned to a class file. */
 final class Rewriter extends ClassVisitor {
   static final String COUNTERS = "java/lang/VmpulseCounters";
 
@@ -24,7 +24,7 @@ final class Rewriter extends ClassVisitor {
     this.edits = IntBuffer.wrap(edits);
   }
 
-  /** An edit is six numbers: its method's index, and the fields of Edit in bytecode/plan.h. */
+  /** An edit is six numbers: its method's index, and the fields of Edit in planning/plan.h. */
   static byte[] rewrite(byte[] file, int[] edits) {
     ClassReader reader = new ClassReader(file);
     // To compute frames, ASM would have to load classes. So the existing ones are patched.
@@ -33,7 +33,7 @@ final class Rewriter extends ClassVisitor {
     return writer.toByteArray();
   }
 
-  /** Makes Counters fit for this JDK. */
+  /** Renames Counters, and the internal classes that it uses, for this version of the JDK. */
   static byte[] port(byte[] counters, int jdk) {
     String annotations = jdk == 8 ? "java/lang/invoke/" : "jdk/internal/vm/annotation/";
     Map<String, String> names = new HashMap<>();

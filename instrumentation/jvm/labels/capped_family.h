@@ -13,7 +13,7 @@
 
 namespace vmpulse::jvm {
 
-// A series is made when it is first asked for, and after that costs one load. Thread-safe.
+// A series is created on first use. After that, finding it takes one atomic load. Thread-safe.
 template <typename Handle>
 class CappedFamily {
  public:
@@ -30,11 +30,11 @@ class CappedFamily {
  private:
   const LabelCap& cap_;
   std::function<Handle(const char*)> get_;
-  std::array<std::atomic<Handle>, kMostSeries + 1> handles_{};
+  std::array<std::atomic<Handle>, kMaxSeries + 1> handles_{};
 };
 
-using Counts = CappedFamily<vmpulse_counter>;
-using Amounts = CappedFamily<vmpulse_fractional_counter>;
+using CappedCounters = CappedFamily<vmpulse_counter>;
+using CappedFractionalCounters = CappedFamily<vmpulse_fractional_counter>;
 
 }  // namespace vmpulse::jvm
 

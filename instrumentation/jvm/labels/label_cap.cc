@@ -14,22 +14,25 @@
 namespace vmpulse::jvm {
 namespace {
 
-// A candidate is hot in a round if it has this share of the weight.
+// A candidate is hot in a round if it has at least this share of the round's weight.
 constexpr double kHotShare = 0.02;
-// What a round that is not hot takes off, so that regular bursts still add up.
+// A hot round adds 1 to a candidate's score, and any other round subtracts this much. It is small,
+// so that regular bursts still add up.
 constexpr double kCooling = 0.125;
-constexpr double kMostHotRounds = 12;
-constexpr int kMostVotes = 1000;
+constexpr double kMaxHotRounds = 12;
+constexpr int kMaxVotes = 1000;
 
 constexpr double kFirstReleaseSeconds = 10 * 60;
 constexpr double kLastReleaseSeconds = 7 * 24 * 3600;
 
-// `used` is the share of the slots that is taken. The second half costs more and more.
+// Returns the score that a candidate needs, given the share of slots that are used. It is 1 for the
+// first half of the slots, and then rises evenly to kMaxHotRounds.
 double HotRoundsNeeded(double used) {
-  return 1 + std::max(0.0, used - 0.5) * 2 * (kMostHotRounds - 1);
+  return 1 + std::max(0.0, used - 0.5) * 2 * (kMaxHotRounds - 1);
 }
 
-// The last quarter is released over time, each slot later than the one before by the same factor.
+// Returns the uptime from which the next slot is available. The slots of the last quarter become
+// available one by one, at times that grow by a constant factor.
 double ReleaseSeconds(double used) {
   if (used < 0.75) return 0;
   return kFirstReleaseSeconds *
@@ -42,43 +45,43 @@ LabelCap::~LabelCap() {
   for (const Member* member : members_) delete member;
 }
 
-LabelCap::Ticket LabelCap::Find(std::string_view value) {
-  const uint64_t key = std::hash<std::string_view>()(value) | 1;  // 0 is no candidate
+LabelCap::Placement LabelCap::Find(std::string_view value) {
+  const uint64_t key = std::hash<std::string_view>()(value) | 1;  // The key 0 means no candidate.
   if (const Slot slot = Lookup(key, value)) return {slot};
-  if (HasFreeSlot()) {
+  if (HasFirstComeSlot()) {
     const std::lock_guard lock(mutex_);
-    if (HasFreeSlot()) return {Admit(key, value)};
+    if (HasFirstComeSlot()) return {Admit(key, value)};
   }
   // Another thread may have given it the last free slot meanwhile.
   if (const Slot slot = Lookup(key, value)) return {slot};
   return {0, Nominate(key, value), key};
 }
 
-LabelCap::Ticket LabelCap::FindClass(std::string_view name) {
-  constexpr uint64_t kSlotMask = std::bit_ceil(kMostSeries + 1) - 1;
+LabelCap::Placement LabelCap::FindClass(std::string_view name) {
+  constexpr uint64_t kSlotMask = std::bit_ceil(kMaxSeries + 1) - 1;
   const uint64_t hash = std::hash<std::string_view>()(name);
   std::atomic<uint64_t>& alias = aliases_[hash % aliases_.size()];
   const uint64_t difference = alias ^ (hash & ~kSlotMask);
   if (difference != 0 && difference <= kSlotMask) return {static_cast<Slot>(difference)};
-  const Ticket ticket = Find(ClassLabel(name));
-  if (ticket.slot != 0) alias = (hash & ~kSlotMask) | ticket.slot;
-  return ticket;
+  const Placement placement = Find(ClassLabel(name));
+  if (placement.slot != 0) alias = (hash & ~kSlotMask) | placement.slot;
+  return placement;
 }
 
-LabelCap::Slot LabelCap::Weigh(const Ticket& ticket, double weight) {
+LabelCap::Slot LabelCap::AddWeight(const Placement& placement, double weight) {
   weight_.fetch_add(weight, std::memory_order_relaxed);
-  Candidate& candidate = candidates_[ticket.candidate];
-  if (ticket.key != 0 && candidate.key == ticket.key) {
+  Candidate& candidate = candidates_[placement.candidate];
+  if (placement.key != 0 && candidate.key == placement.key) {
     candidate.weight.fetch_add(weight, std::memory_order_relaxed);
   }
-  return ticket.slot;
+  return placement.slot;
 }
 
 const char* LabelCap::Label(Slot slot) const {
   return slot == 0 ? VMPULSE_OVERFLOW : members_[slot]->value.c_str();
 }
 
-void LabelCap::Review(std::chrono::seconds uptime) {
+void LabelCap::EndRound(std::chrono::seconds uptime) {
   const std::lock_guard lock(mutex_);
   const double total = weight_.exchange(0);
   std::vector<std::pair<double, Candidate*>> hot;
@@ -86,7 +89,7 @@ void LabelCap::Review(std::chrono::seconds uptime) {
     const double weight = candidate.weight.exchange(0);
     const bool is_hot = candidate.key != 0 && weight > 0 && weight >= total * kHotShare;
     candidate.hot_rounds = std::max(0.0, candidate.hot_rounds + (is_hot ? 1 : -kCooling));
-    candidate.votes = is_hot ? kMostVotes : candidate.votes / 8;
+    candidate.votes = is_hot ? kMaxVotes : candidate.votes / 8;
     if (is_hot) hot.emplace_back(weight, &candidate);
   }
   std::ranges::sort(hot, std::greater());
@@ -106,13 +109,14 @@ LabelCap::Slot LabelCap::Lookup(uint64_t key, std::string_view value) const {
   }
 }
 
-// A value has two places to choose from, and takes the weaker one once it has outvoted its holder.
+// A value hashes to two entries of the table of candidates. If it is in neither, it takes a vote
+// from the weaker of the two, and replaces that candidate once it has no votes left.
 uint16_t LabelCap::Nominate(uint64_t key, std::string_view value) {
   const std::array places = {static_cast<uint16_t>((key >> 16) % kCandidates),
                              static_cast<uint16_t>((key >> 32) % kCandidates)};
   for (const uint16_t place : places) {
     if (candidates_[place].key != key) continue;
-    if (candidates_[place].votes < kMostVotes) ++candidates_[place].votes;
+    if (candidates_[place].votes < kMaxVotes) ++candidates_[place].votes;
     return place;
   }
   const uint16_t place =

@@ -1,4 +1,5 @@
-// Decides which values of an open-ended label get a series. docs/operators/agent.md gives the rules.
+// Decides which values of an unbounded label get their own series. docs/operators/agent.md gives
+// the rules.
 #ifndef VMPULSE_JVM_LABELS_LABEL_CAP_H_
 #define VMPULSE_JVM_LABELS_LABEL_CAP_H_
 
@@ -11,49 +12,57 @@
 #include <string>
 #include <string_view>
 
-#include "jvm/options.h"
-
 namespace vmpulse::jvm {
 
-// Its memory is the same however many values there are: of those without a series it remembers only
-// a few candidates. Thread-safe. Its lock is never held across a call into the JVM.
+// The largest limit that a cap can have.
+inline constexpr size_t kMaxSeries = 1000;
+
+// Each value that has its own series has a slot, and all others share the overflow series. A few of
+// those are tracked as candidates for a slot, so memory does not grow with the number of values.
+// Time is divided into rounds, one for each poll.
+//
+// Thread-safe. The lock is never held during a call into the JVM.
 class LabelCap {
  public:
-  // 0 is the overflow series.
+  // Slot 0 is the overflow series.
   using Slot = uint16_t;
 
-  struct Ticket {
+  // Where an event is counted: its slot and, if that is 0, the candidate that gets its weight.
+  struct Placement {
     Slot slot = 0;
     uint16_t candidate = 0;
     uint64_t key = 0;
   };
 
-  // The share of the slots that goes to whatever comes first, so that a small program is counted in
-  // full. Libraries are few, and one that leaks need never be hot.
-  static constexpr double kFreeForClasses = 0.25;
-  static constexpr double kFreeForLibraries = 0.75;
+  // The share of the slots that go to the first values seen, so that a small program is counted in
+  // full. It is larger for libraries, because they are few, and one that leaks may never be hot.
+  static constexpr double kFirstComeShareOfClasses = 0.25;
+  static constexpr double kFirstComeShareOfLibraries = 0.75;
 
-  LabelCap(size_t limit, double free_share) : limit_(limit), free_share_(free_share) {}
+  LabelCap(size_t limit, double first_come_share)
+      : limit_(limit), first_come_share_(first_come_share) {}
   ~LabelCap();
   LabelCap(const LabelCap&) = delete;
   LabelCap& operator=(const LabelCap&) = delete;
 
-  // Where an event with this value counts.
-  Ticket Find(std::string_view value);
+  // Returns where an event with this value is counted.
+  Placement Find(std::string_view value);
 
-  // The same for the ClassLabel of this name, which is seldom worked out twice.
-  Ticket FindClass(std::string_view name);
+  // Acts as Find(ClassLabel(name)), but caches the result.
+  Placement FindClass(std::string_view name);
 
-  // Says how much the event mattered, in any one unit, and returns its slot. Never waits.
-  Slot Weigh(const Ticket& ticket, double weight = 1);
+  // Records the weight of an event, such as its seconds or bytes, and returns its slot. All weights
+  // of one cap must have the same unit. This never blocks.
+  Slot AddWeight(const Placement& placement, double weight = 1);
 
-  // The value itself, or VMPULSE_OVERFLOW. It lasts as long as this object.
+  // Returns the slot's value, or VMPULSE_OVERFLOW. The text stays valid as long as this object.
   [[nodiscard]] const char* Label(Slot slot) const;
 
-  // Ends a round, and gives series to the candidates that have earned one.
-  void Review(std::chrono::seconds uptime);
+  // Ends a round, and gives slots to the candidates that have been hot for long enough.
+  void EndRound(std::chrono::seconds uptime);
 
-  // At most kMostSeries. Values that have a series keep it.
+  // The limit must not exceed kMaxSeries. Values that have a series keep it, even if the limit
+  // falls.
   void set_limit(size_t limit) { limit_ = limit; }
 
  private:
@@ -63,33 +72,35 @@ class LabelCap {
   };
   struct Candidate {
     std::atomic<uint64_t> key;
-    std::atomic<int> votes;  // its events, less those of the values that wanted its place
+    // Its events, less the events of other values that competed for its entry.
+    std::atomic<int> votes;
     std::atomic<double> weight;
     double hot_rounds = 0;
     std::string value;
   };
   static constexpr size_t kIndexSize = 2048;
   static constexpr size_t kCandidates = 256;
-  static_assert(kIndexSize >= 2 * kMostSeries);
+  static_assert(kIndexSize >= 2 * kMaxSeries);
 
   [[nodiscard]] Slot Lookup(uint64_t key, std::string_view value) const;
   [[nodiscard]] double UsedShare() const {
     return static_cast<double>(size_) / static_cast<double>(limit_);
   }
-  [[nodiscard]] bool HasFreeSlot() const { return UsedShare() < free_share_; }
+  [[nodiscard]] bool HasFirstComeSlot() const { return UsedShare() < first_come_share_; }
   uint16_t Nominate(uint64_t key, std::string_view value);
-  Slot Admit(uint64_t key, std::string_view value);  // needs the lock
+  Slot Admit(uint64_t key, std::string_view value);  // The caller must hold the lock.
 
   std::mutex mutex_;
   std::atomic<size_t> limit_;
-  const double free_share_;
+  const double first_come_share_;
   std::atomic<size_t> size_ = 0;
   std::array<std::atomic<Slot>, kIndexSize> index_{};
-  // The top of a class name's hash, with the slot of its label in the low bits.
+  // The cache of FindClass. An entry has the high bits of a name's hash, and the slot in the low
+  // bits.
   std::array<std::atomic<uint64_t>, 256> aliases_{};
-  std::array<const Member*, kMostSeries + 1> members_{};
+  std::array<const Member*, kMaxSeries + 1> members_{};
   std::array<Candidate, kCandidates> candidates_{};
-  std::atomic<double> weight_ = 0;  // of all the events in this round
+  std::atomic<double> weight_ = 0;  // The total weight of this round's events.
 };
 
 }  // namespace vmpulse::jvm

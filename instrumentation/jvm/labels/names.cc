@@ -8,7 +8,7 @@
 namespace vmpulse::jvm {
 namespace {
 
-constexpr size_t kMostLabelBytes = 256;
+constexpr size_t kMaxLabelBytes = 256;
 constexpr size_t kNone = std::string_view::npos;
 
 constexpr std::array<std::pair<char, std::string_view>, 8> kPrimitives = {{{'Z', "boolean"},
@@ -20,7 +20,7 @@ constexpr std::array<std::pair<char, std::string_view>, 8> kPrimitives = {{{'Z',
                                                                            {'F', "float"},
                                                                            {'D', "double"}}};
 
-// What generators put before a serial number or a random text. All that follows is dropped.
+// Class generators put these marks before a serial number or a random text, which is dropped.
 constexpr std::array<std::string_view, 11> kGeneratorMarks = {
     "$$Lambda",       "CGLIB$$",     "Guice$$",       "$$_jvst",          "$$_javassist",
     "$ByteBuddy$",    "$auxiliary$", "$MockitoMock$", "$HibernateProxy$", "$HibernateBasicProxy$",
@@ -30,19 +30,20 @@ constexpr std::array<std::string_view, 11> kGeneratorMarks = {
 constexpr std::array<std::string_view, 7> kNumberedStems = {
     "$Proxy", "jdk.proxy", "MethodAccessor", "ConstructorAccessor", "Script", "$eval", "$fn__"};
 
-// Longer than the number of any standard that classes are named after, such as ISO20022.
+// Any run of this many digits is a serial number. The numbers of standards that classes are named
+// after, such as ISO20022, are shorter.
 constexpr size_t kSerialDigits = 6;
-constexpr size_t kRandomDigitsInFile = 9;  // a date has eight
+constexpr size_t kRandomDigitsInFile = 9;  // A date, which is kept, has eight digits.
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
-// Replaces each run of digits for which `is_made_up(text before it, its length)` holds.
-template <typename Judge>
-void ReplaceNumbers(std::string& text, std::string_view replacement, Judge is_made_up) {
+// Replaces each run of digits for which `is_generated(text before it, its length)` holds.
+template <typename Predicate>
+void ReplaceNumbers(std::string& text, std::string_view replacement, Predicate is_generated) {
   for (size_t start = 0; start < text.size(); ++start) {
     size_t length = 0;
     while (start + length < text.size() && IsDigit(text[start + length])) ++length;
-    if (length > 0 && is_made_up(std::string_view(text).substr(0, start), length)) {
+    if (length > 0 && is_generated(std::string_view(text).substr(0, start), length)) {
       text.replace(start, length, replacement);
     } else {
       start += length;
@@ -74,10 +75,10 @@ void ReplaceUuid(std::string& text) {
   if (!found.empty()) text.replace(found.begin(), found.end(), "*");
 }
 
-// Never cuts a character in two.
-std::string Shortened(std::string label) {
-  if (label.size() <= kMostLabelBytes) return label;
-  size_t size = kMostLabelBytes;
+// Cuts a label to the maximum size, between two UTF-8 characters.
+std::string Truncated(std::string label) {
+  if (label.size() <= kMaxLabelBytes) return label;
+  size_t size = kMaxLabelBytes;
   while (size > 0 && (label[size] & 0xc0) == 0x80) --size;
   label.resize(size);
   return label;
@@ -99,7 +100,7 @@ std::string ClassLabel(std::string_view name) {
   std::ranges::replace(label, '/', '.');
   DropGeneratedParts(label);
   for (size_t i = 0; i < dimensions; ++i) label += "[]";
-  return Shortened(std::move(label));
+  return Truncated(std::move(label));
 }
 
 std::string LibraryLabel(std::string_view path) {
@@ -107,16 +108,16 @@ std::string LibraryLabel(std::string_view path) {
   ReplaceUuid(label);
   ReplaceNumbers(label, "*",
                  [](std::string_view, size_t length) { return length >= kRandomDigitsInFile; });
-  return Shortened(std::move(label));
+  return Truncated(std::move(label));
 }
 
 std::string SiteLabel(std::string_view class_name, std::string_view method) {
-  return Shortened(ClassLabel(class_name).append(".").append(method));
+  return Truncated(ClassLabel(class_name).append(".").append(method));
 }
 
 std::string MethodLabel(std::string_view class_name, std::string_view method,
                         std::string_view descriptor) {
-  return Shortened(SiteLabel(class_name, method).append(descriptor));
+  return Truncated(SiteLabel(class_name, method).append(descriptor));
 }
 
 }  // namespace vmpulse::jvm

@@ -11,13 +11,14 @@ namespace vmpulse::jvm {
 // form ("java.util.Map", "int[]"), without the parts that number a generated class.
 std::string ClassLabel(std::string_view name);
 
-// The file's name, with "*" for what was made up when it was unpacked from a jar.
+// Returns the file's name, with "*" in place of the random part that it got when it was unpacked
+// from a jar.
 std::string LibraryLabel(std::string_view path);
 
-// "pkg.Class.method"
+// Returns a label such as "pkg.Class.method".
 std::string SiteLabel(std::string_view class_name, std::string_view method);
 
-// "pkg.Class.method(I)V"
+// Returns a label such as "pkg.Class.method(I)V".
 std::string MethodLabel(std::string_view class_name, std::string_view method,
                         std::string_view descriptor);
 

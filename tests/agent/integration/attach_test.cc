@@ -1,4 +1,5 @@
-// vmpulse attach: whom it reaches, whom it leaves alone, and what it leaves unchanged.
+// Which processes `vmpulse attach` reaches, which it refuses to signal, and what it leaves
+// unchanged.
 #include <csignal>
 #include <filesystem>
 #include <future>
@@ -23,7 +24,7 @@ void ExpectRefusal(const Child& child, const std::string& reason) {
   EXPECT_THAT(result.errors, HasSubstr(reason));
 }
 
-// A JVM answers SIGQUIT before the next order, or at least before it ends.
+// Checks that the JVM got no SIGQUIT, for which it would print a thread dump before it ends.
 void ExpectUndisturbed(Jvm& jvm) {
   jvm.Do("contend");
   EXPECT_EQ(jvm.Wait(), 0);
@@ -114,7 +115,7 @@ FOR_SETUPS(Attach);
 
 using Signals = AgentTest;
 
-TEST_P(Signals, AJvmThatWillNotListenGetsNone) {
+TEST_P(Signals, AJvmWithAttachDisabledGetsNoSignal) {
   const Scratch scratch;
   const std::string file =
       "-XX:VMOptionsFile=" + scratch.Write("options", "-XX:+DisableAttachMechanism\n");
@@ -142,13 +143,13 @@ TEST_P(Signals, AJvmSurvivesAttemptsFromItsFirstMomentAndSeveralAtOnce) {
   for (const char* perf_data : {"-XX:+UsePerfData", "-XX:-UsePerfData"}) {
     const Scratch segments;
     Child jvm(Command{JavaOf(jdk()), perf_data} + SubjectArguments());
-    const auto insist = [&] {
+    const auto attach_until_it_works = [&] {
       return Eventually([&] {
         return AttachTo(std::to_string(jvm.pid()), {"dir=" + segments.path()}).status == 0;
       });
     };
-    auto other = std::async(std::launch::async, insist);
-    EXPECT_TRUE(insist());
+    auto other = std::async(std::launch::async, attach_until_it_works);
+    EXPECT_TRUE(attach_until_it_works());
     EXPECT_TRUE(other.get());
     EXPECT_EQ(jvm.Wait(), 0);
     EXPECT_EQ(jvm.Output(), "ready\n");
@@ -258,7 +259,7 @@ TEST(Folders, TheCopyOfTheAgentGoesWhereItFitsAndMayRun) {
   }
 }
 
-TEST(Folders, WithNoneToWriteInTheAgentIdlesUntilItIsGivenOne) {
+TEST(Folders, WithoutAWritableFolderTheAgentIdlesUntilItIsGivenOne) {
   REQUIRE_ROOT();
   const Scratch segments;
   Jvm jvm(InContainer("mount -t tmpfs -o ro tmpfs /dev/shm") +

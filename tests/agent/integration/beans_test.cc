@@ -22,8 +22,8 @@ Values JvmFamilies(const Samples& samples) {
   return values;
 }
 
-// How far a number may lie outside two readings by jmx_exporter, whose scrapes themselves run a
-// thread, allocate and compile.
+// Returns how far the agent's value may lie outside the two values that jmx_exporter gave before
+// and after it. A scrape of jmx_exporter itself runs a thread, allocates and compiles.
 double Tolerance(const std::string& name, const Labels& labels) {
   if (name.starts_with("jvm_native_memory")) return 8 << 20;
   if (name == "jvm_memory_used_bytes" || name == "jvm_memory_pool_used_bytes") return 1 << 20;
@@ -71,10 +71,11 @@ class Beans : public AgentTest {
     jvm.Do("Allocating.map " + config);
     jvm.Do("Allocating.direct 9 5000");
     jvm.Do("Contention.deadlock");
-    // However busy the machine is, the agent gets to read each collection before the next.
-    for (const char* order :
+    // Waiting for a poll lets the agent read each collection before the next, even on a busy
+    // machine.
+    for (const char* command :
          {"allocate 250 100", "allocate 250 100", "allocate 250 100", "collect"}) {
-      jvm.Do(order);
+      jvm.Do(command);
       static_cast<void>(jvm.ReadAfterPoll());
     }
     HttpClient client;
@@ -83,8 +84,8 @@ class Beans : public AgentTest {
     };
     std::string differences;
     Samples samples("");
-    // jmx_exporter asks for native memory in a unit that JDK 8 does not know, and so has none
-    // there.
+    // jmx_exporter asks for native memory in a unit that JDK 8 does not accept, so it has no such
+    // series there.
     EXPECT_TRUE(Eventually([&] {
       const Values before = theirs();
       samples = jvm.ReadAfterPoll();
@@ -164,7 +165,7 @@ TEST(Polls, DeadlocksAreSearchedForAtTheirOwnInterval) {
   EXPECT_EQ(jvm.ReadAfterPoll().Text("jvm_threads_deadlocked"), "4");
 }
 
-// The agent's own thread could still run, and has no probe that needs the JVM.
+// With no probes, nothing but the agent's own check makes a poll wait for the JVM.
 TEST(Polls, TheTimeOfTheLastOneStandsStillInAJvmThatHangsAtASafepoint) {
   const Scratch scratch;
   ObservedJvm jvm(
@@ -184,7 +185,7 @@ TEST(Polls, TheTimeOfTheLastOneStandsStillInAJvmThatHangsAtASafepoint) {
   EXPECT_GT(jvm.ReadAfterPoll().Number(name), hung_at);
 }
 
-TEST(Polls, ThereIsOneMoreAtExit) {
+TEST(Polls, ThereIsALastPollAtExit) {
   ObservedJvm jvm({}, {.options = "interval=1h"});
   jvm.Do("Allocating.direct 3 1000");
   EXPECT_EQ(jvm.Read().Text("jvm_buffer_pool_used_buffers", {{"pool", "direct"}}), "0");

@@ -1,4 +1,5 @@
-// Bytecode counts, against single steps and against what follows from a program's text.
+// Compares bytecode counts with those from single-stepping the JVM, and with those that follow from
+// a program's source.
 #include <fmt/format.h>
 #include <re2/re2.h>
 
@@ -11,7 +12,7 @@ using Counts = std::map<std::string, double>;
 using BytecodeCounts = AgentTest;
 using BytecodeInThreads = AgentTest;
 
-// From the JDK's own header.
+// Reads the opcodes' numbers from the JDK's own header.
 std::map<std::string, std::string> OpcodesByMnemonic() {
   const std::string header = Contents(JdkHome(17) + "/include/classfile_constants.h");
   re2::StringPiece rest = header;
@@ -23,7 +24,7 @@ std::map<std::string, std::string> OpcodesByMnemonic() {
   return opcodes;
 }
 
-// Under the names that native/stepper.cc gives them.
+// Returns the agent's counts under the names that native/stepper.cc gives them.
 Counts CountsIn(const Samples& samples) {
   static const std::map<std::string, std::string> opcodes = OpcodesByMnemonic();
   Counts counts;
@@ -43,30 +44,30 @@ Counts CountsIn(const Samples& samples) {
   return counts;
 }
 
-// Without the zeros.
+// Returns counts - factor * other, without the entries that are 0.
 Counts Difference(Counts counts, const Counts& other, double factor = 1) {
   for (const auto& [name, value] : other) counts[name] -= factor * value;
   std::erase_if(counts, [](const auto& entry) { return entry.second == 0; });
   return counts;
 }
 
-// What the orders execute after the loading. `output` gets what they print.
-Counts SingleStep(int jdk, const std::string& load, const Command& orders, std::string& output) {
+// Returns what the commands execute, by single-stepping them. `output` gets what they print.
+Counts SingleStep(int jdk, const std::string& load, const Command& commands, std::string& output) {
   Jvm jvm(
       {JavaOf(jdk), "-XX:-RewriteFrequentPairs", "-agentpath:" + BuildPath("lib/libstepper.so")});
   jvm.Do("Counted.load " + load);
   jvm.Do("Counted.step");
-  for (const std::string& order : orders) output += jvm.Do(order);
+  for (const std::string& command : commands) output += jvm.Do(command);
   EXPECT_EQ(jvm.Wait(), 0) << jvm.Errors();
   return Figures(jvm.Output().substr(jvm.Output().rfind("done\n") + 5));
 }
 
 TEST_P(BytecodeCounts, EqualThoseOfSingleSteps) {
   const std::string load = fmt::format("{} 12", jdk() + (is_attached() ? 100 : 0));
-  const Command orders = {"Counted.run trouble 1400", "Counted.run random 12",
-                          "Counted.run operations 2", "Counted.run scala 7"};
+  const Command commands = {"Counted.run control_flow 1400", "Counted.run random 12",
+                            "Counted.run operations 2", "Counted.run scala 7"};
   std::string expected_output;
-  const Counts expected = SingleStep(jdk(), load, orders, expected_output);
+  const Counts expected = SingleStep(jdk(), load, commands, expected_output);
   for (const char* rare : {"jsr", "ret", "wide", "goto_w", "athrow", "multianewarray"}) {
     ASSERT_TRUE(expected.contains("opcode," + OpcodesByMnemonic().at(rare))) << rare;
   }
@@ -74,14 +75,14 @@ TEST_P(BytecodeCounts, EqualThoseOfSingleSteps) {
   ObservedJvm& jvm = Start(CountedLaunch({}, load));
   const Counts before = CountsIn(jvm.ReadAfterPoll());
   std::string output;
-  for (const std::string& order : orders) output += jvm.Do(order);
+  for (const std::string& command : commands) output += jvm.Do(command);
   EXPECT_EQ(output, expected_output);
   const Samples samples = jvm.ReadAfterPoll();
   EXPECT_THAT(Difference(Difference(CountsIn(samples), before), expected), testing::IsEmpty());
   EXPECT_THAT(samples.Select(kSkipped), testing::IsEmpty());
 }
 
-TEST_P(BytecodeCounts, OfOperationsFollowFromTheText) {
+TEST_P(BytecodeCounts, OfOperationsFollowFromTheSource) {
   constexpr int kRounds = 6000;
   ObservedJvm& jvm = Start(CountedLaunch());
   const Samples before = jvm.ReadAfterPoll();
@@ -143,8 +144,8 @@ TEST_P(BytecodeCounts, OfOperationsFollowFromTheText) {
 
 FOR_SETUPS(BytecodeCounts);
 
-// Runs the program once, and then as `order` says, which must come to `times` as much.
-void ExpectMultiple(ObservedJvm& jvm, const std::string& program, const std::string& order,
+// Runs the program once, and then through `command`, which must count exactly `times` as much.
+void ExpectMultiple(ObservedJvm& jvm, const std::string& program, const std::string& command,
                     double times) {
   const Counts start = CountsIn(jvm.ReadAfterPoll());
   jvm.Do("Counted.run " + program);
@@ -152,7 +153,7 @@ void ExpectMultiple(ObservedJvm& jvm, const std::string& program, const std::str
   const Counts once = Difference(before, start);
   ASSERT_GT(once.size(), 50);
 
-  jvm.Do(order + " " + program);
+  jvm.Do(command + " " + program);
   Counts last = before;
   for (int i = 0; i < 4; ++i) {
     const Counts now = CountsIn(jvm.ReadAfterPoll());
@@ -161,27 +162,27 @@ void ExpectMultiple(ObservedJvm& jvm, const std::string& program, const std::str
   }
   jvm.Do("Counted.join");
   const Counts all = Difference(CountsIn(jvm.ReadAfterPoll()), before);
-  EXPECT_THAT(Difference(all, once, times), testing::IsEmpty()) << order;
+  EXPECT_THAT(Difference(all, once, times), testing::IsEmpty()) << command;
 }
 
 TEST_P(BytecodeInThreads, StayExactInCompiledCodeAndNeverFall) {
   ObservedJvm& jvm = Start(CountedLaunch({}, "2 3"));
-  ExpectMultiple(jvm, "trouble 280", "Counted.start platform 4 750", 3000);
+  ExpectMultiple(jvm, "control_flow 280", "Counted.start platform 4 750", 3000);
   ExpectMultiple(jvm, "random 5", "Counted.start platform 4 1000", 4000);
   // Each yields in the middle of a method, and may go on with another carrier.
-  if (jdk() >= 21) ExpectMultiple(jvm, "trouble 140", "Counted.start virtual 5000 1", 5000);
+  if (jdk() >= 21) ExpectMultiple(jvm, "control_flow 140", "Counted.start virtual 5000 1", 5000);
 }
 
-TEST_P(BytecodeInThreads, StayExactWhenTheTableOfThreadsHasNoPlace) {
-  ExpectMultiple(Start(CountedLaunch()), "trouble 14000", "Counted.collide 12", 12);
+TEST_P(BytecodeInThreads, StayExactWhenThreadsCollideInTheTable) {
+  ExpectMultiple(Start(CountedLaunch()), "control_flow 14000", "Counted.collide 12", 12);
 }
 
 TEST_P(BytecodeInThreads, TakeNoMemoryForThreadsThatHaveEnded) {
   ObservedJvm& jvm = Start(CountedLaunch({"-Xmx64m"}));
   const double before = jvm.Mebibytes("VmData");
-  ExpectMultiple(jvm, "trouble 28", "Counted.oneAfterAnother 1000", 1000);
-  ExpectMultiple(jvm, "trouble 28", "Counted.start platform 500 1", 500);
-  // 30 slabs, of the 1,500 that there were.
+  ExpectMultiple(jvm, "control_flow 28", "Counted.oneAfterAnother 1000", 1000);
+  ExpectMultiple(jvm, "control_flow 28", "Counted.start platform 500 1", 500);
+  // There were 1,500 slabs of 16 MiB, and at most 30 may be left.
   EXPECT_TRUE(Eventually([&] { return jvm.Mebibytes("VmData") < before + 30 * 16; }));
 }
 

@@ -11,7 +11,7 @@ inline constexpr const char* kOpcodes = "vmpulse_opcode_executions_total";
 inline constexpr const char* kRewritten = "vmpulse_agent_rewritten_methods_total";
 inline constexpr const char* kSkipped = "vmpulse_agent_skipped_methods_total";
 
-// The programs are loaded before an attach.
+// Counts the package `counted`. If the agent is attached, the programs are loaded before that.
 inline Launch CountedLaunch(const Command& flags = {}, const std::string& load = "1 0") {
   return {.options = "max_methods=5000,bytecode=counted",
           .flags = flags,

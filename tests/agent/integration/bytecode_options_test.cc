@@ -10,7 +10,7 @@ using testing::HasSubstr;
 using BytecodeSwitching = AgentTest;
 using BytecodeOptions = AgentTest;
 
-constexpr const char* kTrouble = "counted.Trouble.applyAsInt(I)I";
+constexpr const char* kControlFlow = "counted.ControlFlow.applyAsInt(I)I";
 constexpr const char* kOperations = "counted.Operations.applyAsInt(I)I";
 
 TEST_P(BytecodeSwitching, EachAttachSaysWhatIsCountedFromThenOn) {
@@ -18,17 +18,17 @@ TEST_P(BytecodeSwitching, EachAttachSaysWhatIsCountedFromThenOn) {
   jvm.Do("Counted.load 1 0");
   const auto run_with = [&jvm](const std::string& options) {
     EXPECT_EQ(jvm.Attach(options).status, 0);
-    jvm.Do("Counted.run trouble 14");
+    jvm.Do("Counted.run control_flow 14");
     jvm.Do("Counted.run operations 1");
     const Samples samples = jvm.ReadAfterPoll();
     const auto entries = [&samples](const char* method) {
       return samples.Sum(kMethodEvents, {{"method", method}, {"point", "entry"}});
     };
-    return std::pair<int, int>(entries(kTrouble), entries(kOperations));
+    return std::pair<int, int>(entries(kControlFlow), entries(kOperations));
   };
   EXPECT_EQ(run_with("gc"), std::pair(0, 0));
   EXPECT_EQ(jvm.Read().Text(kOpcodes), "absent");
-  EXPECT_EQ(run_with("bytecode=counted.Trouble:counte"), std::pair(1, 0));
+  EXPECT_EQ(run_with("bytecode=counted.ControlFlow:counte"), std::pair(1, 0));
   EXPECT_EQ(jvm.Read().Text(kRewritten, {{"package", "counte"}}), "0");
   EXPECT_EQ(run_with("bytecode=counted.*"), std::pair(2, 1));
   EXPECT_EQ(run_with("bytecode=counted.Operations"), std::pair(2, 2));
@@ -48,7 +48,7 @@ TEST_P(BytecodeSwitching, SwitchingOffAndOnTakesNoNewCounters) {
 
 TEST_P(BytecodeSwitching, CodeCanBeChangedWhileItRuns) {
   ObservedJvm& jvm = Start(CountedLaunch());
-  jvm.Do("Counted.start platform 2 1000 trouble 280");
+  jvm.Do("Counted.start platform 2 1000 control_flow 280");
   for (const char* options : {"bytecode=off", "bytecode=on", "probes=none", "bytecode=counted"}) {
     EXPECT_EQ(jvm.Attach(options).status, 0);
   }
@@ -63,10 +63,10 @@ FOR_SETUPS(BytecodeSwitching, {8, 11, 17, 21, 25}, {false});
 
 TEST_P(BytecodeOptions, AMethodThatGetsHotLateGetsASeriesAndTotalsStayRight) {
   ObservedJvm& jvm = Start({.options = "max_series=20,bytecode=counted"});
-  jvm.Do("Awkward.makeMany 100 1");
-  jvm.Do("Awkward.runMany 0 100 10");
+  jvm.Do("EdgeCases.makeMany 100 1");
+  jvm.Do("EdgeCases.runMany 0 100 10");
   EXPECT_EQ(jvm.ReadAfterPoll().Select(kMethodEvents, {{"point", "entry"}}).size(), 10 + 1);
-  jvm.Do("Awkward.runMany 99 100 1000000");
+  jvm.Do("EdgeCases.runMany 99 100 1000000");
   const Samples samples = jvm.ReadAfterPoll();
   EXPECT_GT(Entries(samples, "counted.Many99.m0(I)I"), 990'000);
   EXPECT_EQ(samples.Sum(kMethodEvents, {{"point", "entry"}}), 100 + 2 * (1000 + 1'000'000));
@@ -74,7 +74,7 @@ TEST_P(BytecodeOptions, AMethodThatGetsHotLateGetsASeriesAndTotalsStayRight) {
 
 TEST_P(BytecodeOptions, AClassThatIsLoadedAgainKeepsItsCounters) {
   ObservedJvm& jvm = Start({.options = "bytecode=counted"});
-  jvm.Do("Awkward.again 300");
+  jvm.Do("EdgeCases.again 300");
   jvm.Do("collect");
   const Samples samples = jvm.ReadAfterPoll();
   EXPECT_EQ(Entries(samples, "counted.Again.applyAsInt(I)I"), 300);
@@ -82,13 +82,13 @@ TEST_P(BytecodeOptions, AClassThatIsLoadedAgainKeepsItsCounters) {
   EXPECT_GE(samples.Number("jvm_classes_unloaded_total"), 300);
 }
 
-TEST_P(BytecodeOptions, ExactExceptionsLeaveOutWhatCountingThrowsOn) {
+TEST_P(BytecodeOptions, ExactExceptionsLeaveOutTheRethrowsOfCountingCode) {
   const auto throws = [](const std::string& options) {
     ObservedJvm jvm(GetParam(), {.options = "max_series=1000,exceptions=exact," + options});
     jvm.Do("Counted.load 1 0");
-    jvm.Do("Counted.run trouble 1400");
+    jvm.Do("Counted.run control_flow 1400");
     return jvm.ReadAfterPoll().Number("vmpulse_exceptions_thrown_total",
-                                      Class("counted.Trouble$Failure"));
+                                      Class("counted.ControlFlow$Stackless"));
   };
   EXPECT_EQ(throws("bytecode=counted"), throws(""));
 }
@@ -113,7 +113,7 @@ TEST_P(BytecodeOptions, ANameThatMatchesNothingIsPointedOut) {
   EXPECT_EQ(jvm.Errors(), "vmpulse: bytecode found no method to count in cuonted\n");
 }
 
-TEST_P(BytecodeOptions, RationedAddressSpaceIsLeftToTheJvm) {
+TEST_P(BytecodeOptions, NothingIsCountedIfAddressSpaceIsLimited) {
   const Scratch segments("/dev/shm");
   Jvm jvm({"prlimit", "--as=64000000000", JavaOf(jdk()), "-Xmx64m",
            AgentFlag("bytecode=counted,dir=" + segments.path())});

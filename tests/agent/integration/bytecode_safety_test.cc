@@ -14,10 +14,10 @@ using BytecodeSafety = AgentTest;
 using BytecodeInRealPrograms = AgentTest;
 
 TEST_P(BytecodeSafety, StackTracesAndMessagesAreTheSame) {
-  const std::string expected = Jvm({JavaOf(jdk())}).Do("Counted.printFailures");
+  const std::string expected = Jvm({JavaOf(jdk())}).Do("Counted.printStackTraces");
   ASSERT_THAT(expected, HasSubstr("System.arraycopy(Native Method)\n\tat counted.Behaviour.fail("));
   ObservedJvm& jvm = Start(CountedLaunch());
-  EXPECT_EQ(jvm.Do("Counted.printFailures"), expected);
+  EXPECT_EQ(jvm.Do("Counted.printStackTraces"), expected);
   EXPECT_EQ(Entries(jvm.ReadAfterPoll(), "counted.Behaviour.fail(I)V"), 4);
 }
 
@@ -29,8 +29,8 @@ TEST_P(BytecodeSafety, AStackOverflowRunsEveryFinallyAndReleasesEveryMonitor) {
 
 TEST_P(BytecodeSafety, WhatCannotBeCountedRunsAsItIsAndIsNamed) {
   ObservedJvm& jvm = Start({.options = "bytecode=counted:java.util.zip.Adler32:java.lang.Math"});
-  EXPECT_EQ(jvm.Do("Awkward.limits"), "limits 7.0\nclosed 7.0\nfuture 1.0\n");
-  jvm.Do("Awkward.checksum");
+  EXPECT_EQ(jvm.Do("EdgeCases.limits"), "limits 7.0\nclosed 7.0\nfuture 1.0\n");
+  jvm.Do("EdgeCases.checksum");
   const Samples samples = jvm.ReadAfterPoll();
   std::map<std::string, std::string> reasons;
   for (Sample sample : samples.Select(kSkipped)) {
@@ -53,25 +53,28 @@ TEST_P(BytecodeSafety, WhatCannotBeCountedRunsAsItIsAndIsNamed) {
 
 FOR_SETUPS(BytecodeSafety);
 
-TEST_P(BytecodeInRealPrograms, BothCompilersTakeEveryMethod) {
+TEST_P(BytecodeInRealPrograms, BothJitCompilersCompileEveryMethod) {
   for (const char* tiers : {"-XX:TieredStopAtLevel=1", "-XX:-TieredCompilation"}) {
     ObservedJvm jvm(GetParam(), CountedLaunch({tiers, "-Xcomp", "-XX:+PrintCompilation",
                                                "-XX:CompileCommand=compileonly,counted/*.*"}));
-    jvm.Do("Counted.run trouble 1400");
+    jvm.Do("Counted.run control_flow 1400");
     jvm.Do("Counted.run operations 2");
     jvm.Do("Counted.run scala 7");
-    EXPECT_EQ(Entries(jvm.ReadAfterPoll(), "counted.Trouble.locked(Ljava/lang/Object;I)I"), 100);
+    EXPECT_EQ(Entries(jvm.ReadAfterPoll(), "counted.ControlFlow.locked(Ljava/lang/Object;I)I"),
+              100);
     EXPECT_EQ(jvm.Wait(), 0);
-    EXPECT_THAT(jvm.Output(), HasSubstr("counted.Trouble::locked ("));
+    EXPECT_THAT(jvm.Output(), HasSubstr("counted.ControlFlow::locked ("));
     EXPECT_THAT(jvm.Output(), HasSubstr("counted.Scala::locked ("));
-    // The first compiler never takes the callers that work.Assembled makes.
-    EXPECT_THAT(jvm.Output(),
-                Not(testing::ContainsRegex(
-                    "counted.(Trouble|Operations|Scala::locked)[^\n]*(SKIPPED|not compilable)")));
+    // Only these are checked, because C1 never compiles the callers that work.Assembled generates.
+    EXPECT_THAT(
+        jvm.Output(),
+        Not(testing::ContainsRegex(
+            "counted.(ControlFlow|Operations|Scala::locked)[^\n]*(SKIPPED|not compilable)")));
   }
 }
 
-// Returns its output. At least `methods` must have been rewritten, and nearly none left out.
+// Runs a program with counting, and returns its output. More than `methods` methods must have been
+// rewritten, and almost none skipped.
 std::string RunCounted(int jdk, const std::string& packages, double methods, const Command& rest) {
   const Scratch segments("/dev/shm");
   const Result result =
@@ -108,12 +111,12 @@ TEST_P(BytecodeInRealPrograms, H2GivesTheSameAnswers) {
   const Command h2 = {"-cp",  Jar("h2"),      "org.h2.tools.RunScript",
                       "-url", "jdbc:h2:mem:", "-script",
                       script, "-showResults", "-continueOnError"};
-  const std::string expected = Execute(Command{JavaOf(jdk())} + h2).output;
+  const std::string expected = Execute(QuickJava(jdk()) + h2).output;
   ASSERT_THAT(expected, HasSubstr("Division by zero"));
   EXPECT_EQ(RunCounted(jdk(), "org.h2", 5000, h2), expected);
 }
 
-// From JDK 11 on it is in a named module.
+// From JDK 11 on, this also tests classes in a named module.
 TEST_P(BytecodeInRealPrograms, JavacWritesTheSameClasses) {
   const Scratch plain;
   const Scratch counted;
@@ -123,12 +126,12 @@ TEST_P(BytecodeInRealPrograms, JavacWritesTheSameClasses) {
                    "com.sun.tools.javac.Main",
                    "-d",
                    out.path(),
-                   SourcePath("tests/agent/java/counted/Trouble.java"),
+                   SourcePath("tests/agent/java/counted/ControlFlow.java"),
                    SourcePath("tests/agent/java/Subject.java")};
   };
-  ASSERT_EQ(Execute(Command{JavaOf(jdk())} + javac(plain)).status, 0);
+  ASSERT_EQ(Execute(QuickJava(jdk()) + javac(plain)).status, 0);
   RunCounted(jdk(), "com.sun.tools.javac", 5000, javac(counted));
-  EXPECT_TRUE(std::filesystem::exists(counted / "counted/Trouble.class"));
+  EXPECT_TRUE(std::filesystem::exists(counted / "counted/ControlFlow.class"));
   EXPECT_EQ(Execute({"diff", "--recursive", plain.path(), counted.path()}).status, 0);
 }
 

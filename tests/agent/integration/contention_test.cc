@@ -39,11 +39,11 @@ TEST_P(Contention, WaitsAgreeWithThreadMXBeanAndAreNotContention) {
   ObservedJvm& jvm = Start();
   const auto bean = Figures(jvm.Do("Contention.waits 30"));
   const Samples samples = jvm.Read();
-  const Labels bell = Class("work.Contention$Bell");
-  EXPECT_EQ(samples.Number("vmpulse_monitor_waits_total", bell), bean.at("waited"));
-  ExpectSameTime(samples.Number("vmpulse_monitor_wait_seconds_total", bell),
+  const Labels target = Class("work.Contention$WaitTarget");
+  EXPECT_EQ(samples.Number("vmpulse_monitor_waits_total", target), bean.at("waited"));
+  ExpectSameTime(samples.Number("vmpulse_monitor_wait_seconds_total", target),
                  bean.at("waited_seconds"));
-  EXPECT_EQ(samples.Text(kEnters, bell), "absent");
+  EXPECT_EQ(samples.Text(kEnters, target), "absent");
   EXPECT_EQ(samples.Text(kSiteSeconds, Site("waitOften")), "absent");
 }
 
@@ -79,14 +79,16 @@ FOR_SETUPS(Contention);
 
 class VirtualThreads : public AgentTest {
  protected:
-  // On JDK 21 a thread that blocks on a monitor keeps its carrier. Later, the two share one.
+  // On JDK 21 a virtual thread that blocks on a monitor keeps its carrier, so the test needs two.
+  // On JDK 25 both threads share one.
   ObservedJvm& StartWithFewCarriers() {
     const std::string carriers = jdk() == 21 ? "2" : "1";
     return Start({.flags = {"-Djdk.virtualThreadScheduler.parallelism=" + carriers},
                   .prepare = [](Jvm& jvm) { jvm.Do("Contention.idle virtual"); }});
   }
 
-  // A thread shows as blocked a moment before the agent hears of it, so the least has some slack.
+  // A thread's state is BLOCKED a moment before the agent gets the event, so the lower bound has
+  // some slack.
   static void ExpectWithin(double seconds, const std::map<std::string, double>& clocks,
                            const std::string& kind) {
     EXPECT_GT(seconds, clocks.at(kind + "_least") * 0.8) << kind;

@@ -69,7 +69,7 @@ TEST_P(Events, EveryPauseThatTheJvmCountsIsInTheHistogram) {
               0.02 + seconds * 0.2);
 }
 
-// With no poll to help, so that only the wake-up after each pause can have read them.
+// The interval is so long that only the wake-up after each pause can have read the collections.
 TEST_P(Events, EachCollectionIsReadForItsPoolsOrCountedAsMissed) {
   ObservedJvm& jvm = Start({"interval=1h", {"-XX:+UseSerialGC", "-Xmn40m"}});
   jvm.Do("allocate 2000 100000");
@@ -84,12 +84,31 @@ TEST_P(Events, EachCollectionIsReadForItsPoolsOrCountedAsMissed) {
               collections - missed, 1);
 }
 
+// Both probes listen to the event at the end of a pause.
+TEST_P(Events, EitherProbeOfCollectionsGoesOnWhenTheOtherIsSwitchedOff) {
+  ObservedJvm& jvm = Start({"interval=1h", {"-XX:+UseSerialGC"}});
+  const auto pauses = [&jvm] {
+    return jvm.Read().Number("vmpulse_gc_pause_duration_seconds_count");
+  };
+  const auto allocated = [&jvm] { return jvm.Read().Sum("jvm_memory_pool_allocated_bytes_total"); };
+  AttachAndAwaitPoll(jvm, "gc=off");
+  const double pauses_before = pauses();
+  const double allocated_before = allocated();
+  jvm.Do("collect");
+  EXPECT_TRUE(Eventually([&] { return allocated() > allocated_before; }));
+  EXPECT_EQ(pauses(), pauses_before);
+
+  AttachAndAwaitPoll(jvm, "gc,pool_allocation=off");
+  jvm.Do("collect");
+  EXPECT_EQ(pauses(), pauses_before + 1);
+}
+
 FOR_SETUPS(Events);
 
 using Allocation = AgentTest;
 
 // About 7,500 samples of the small objects, whose standard error is then just over 1%.
-TEST_P(Allocation, EstimatesAreCloseToWhatTheJvmCharged) {
+TEST_P(Allocation, EstimatesAreCloseToThreadMXBean) {
   ObservedJvm& jvm = Start({.options = "allocation_sample=128k", .flags = {"-XX:+UseParallelGC"}});
   const double bytes = Figures(jvm.Do("Allocating.small 30000000")).at("bytes");
   jvm.Do("Allocating.large 50");

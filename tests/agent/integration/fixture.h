@@ -1,4 +1,4 @@
-// Runs a test on each JDK, with the agent there from the start and with it attached later.
+// Runs a test on each JDK, both with the agent loaded at start-up and with it attached later.
 #ifndef VMPULSE_TESTS_AGENT_INTEGRATION_FIXTURE_H_
 #define VMPULSE_TESTS_AGENT_INTEGRATION_FIXTURE_H_
 
@@ -30,7 +30,8 @@ class AgentTest : public testing::TestWithParam<test::Setup> {
  protected:
   void SetUp() override { REQUIRE_JDK(jdk()); }
 
-  // Each test also shows that the JVM ends well, and that neither it nor the agent had a complaint.
+  // Each test also checks that the JVM exits with 0, and that neither it nor the agent printed a
+  // warning.
   void TearDown() override {
     if (!jvm_) return;
     EXPECT_EQ(jvm_->Wait(), 0) << jvm_->Errors();
@@ -38,7 +39,7 @@ class AgentTest : public testing::TestWithParam<test::Setup> {
     EXPECT_THAT(jvm_->Errors(), Not(testing::HasSubstr("vmpulse:")));
   }
 
-  // With room enough that the JDK's own classes leave a series for each of the test's.
+  // max_series is so high that the JDK's own classes leave a series for each class of the test.
   ObservedJvm& Start(Launch launch = {}) {
     launch.options = "max_series=1000," + launch.options;
     launch.flags.emplace_back("-Xcheck:jni");
@@ -52,6 +53,29 @@ class AgentTest : public testing::TestWithParam<test::Setup> {
  private:
   std::unique_ptr<ObservedJvm> jvm_;
 };
+
+// Returns a command for a short-lived JVM that only gives an expected result. It starts faster
+// without the optimising compiler and a parallel collector.
+inline Command QuickJava(int jdk) {
+  return {JavaOf(jdk), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"};
+}
+
+inline Result Jcmd(int jdk, const Jvm& jvm, const Command& command) {
+  return Execute(Command{JdkHome(jdk) + "/bin/jcmd", "-J-XX:TieredStopAtLevel=1",
+                         "-J-XX:+UseSerialGC", std::to_string(jvm.pid())} +
+                 command);
+}
+
+// An attach starts a poll, and returns without waiting for it. This waits too. The interval must be
+// so long that no other poll is under way.
+inline void AttachAndAwaitPoll(ObservedJvm& jvm, const std::string& options) {
+  const auto last_poll = [&jvm] {
+    return jvm.Read().Text("vmpulse_agent_last_poll_timestamp_seconds");
+  };
+  const std::string before = last_poll();
+  ASSERT_EQ(jvm.Attach(options).status, 0);
+  ASSERT_TRUE(Eventually([&] { return last_poll() != before; }));
+}
 
 inline constexpr const char* kCaptures = "vmpulse_stack_trace_captures_total";
 

@@ -12,7 +12,7 @@ Labels Made(const std::string& kind, const std::string& library = "libmaker.so")
   return {{"kind", kind}, {"library", library}};
 }
 
-// Created, deleted and live.
+// Returns the numbers of created, deleted and live handles.
 std::vector<double> Handles(const Samples& samples, const Labels& labels) {
   return {samples.Sum("vmpulse_jni_handle_creations_total", labels),
           samples.Sum("vmpulse_jni_handle_deletions_total", labels),
@@ -21,10 +21,9 @@ std::vector<double> Handles(const Samples& samples, const Labels& labels) {
 
 class Jni : public AgentTest {
  protected:
-  // Global and weak. JDK 8 does not count the weak ones.
+  // Returns the JVM's numbers of global and weak handles. JDK 8 does not count the weak ones.
   static std::pair<double, double> AskJcmd(const Jvm& jvm) {
-    const Result dump =
-        Execute({JdkHome(jdk()) + "/bin/jcmd", std::to_string(jvm.pid()), "Thread.print"});
+    const Result dump = Jcmd(jdk(), jvm, {"Thread.print"});
     std::pair<double, double> counts{};
     EXPECT_TRUE(RE2::PartialMatch(dump.output, R"(JNI global ref\w+: (\d+))", &counts.first))
         << dump.output << dump.errors;
@@ -58,7 +57,7 @@ TEST_P(Jni, ATailCallCountsForItsLibrary) {
   EXPECT_EQ(Handles(jvm.Read(), Made("global"))[2], is_attached() ? 50000 : 50001);
 }
 
-TEST_P(Jni, HandlesFromBeforeTheProbeAreLeftOutOfEveryFigure) {
+TEST_P(Jni, HandlesFromBeforeTheProbeStartedAreNeverCounted) {
   ObservedJvm& jvm = Start({.options = "jni=off", .prepare = [](Jvm& early) {
                               LoadNatives(early);
                               early.Do("Natives.leak 500 500");
@@ -95,9 +94,13 @@ TEST_P(Jni, LocalHandlesFramesAndCriticalSectionsAreCountedOnRequest) {
   EXPECT_GT(samples.Number("vmpulse_jni_critical_seconds_total", maker), 0.05);
 }
 
-// The compilers hold handles of their own, which jcmd would count.
+// A compilation in progress holds handles, which jcmd would count. So the JVM compiles only the
+// loop in which sqlite-jdbc checks its unpacked library, and finishes that before it goes on.
 TEST_P(Jni, SqliteAgreesWithJcmd) {
-  ObservedJvm& jvm = Start({.flags = {"-Xint"}});
+  ObservedJvm& jvm =
+      Start({.flags = {"-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:CompileCommand=quiet",
+                       "-XX:CompileCommand=compileonly,org/sqlite/SQLiteJDBCLoader.*",
+                       "-XX:CompileCommand=compileonly,java/io/BufferedInputStream.*"}});
   const auto live = [&jvm](const std::string& kind) {
     return Handles(jvm.Read(), Made(kind, "sqlite-3.50.3.0-*-libsqlitejdbc.so"))[2];
   };

@@ -1,4 +1,4 @@
-// What keeps the number of series down, in real JVMs.
+// Checks in real JVMs that the number of series stays bounded.
 #include "agent/integration/fixture.h"
 #include "support/exporter.h"
 #include "support/web_load.h"

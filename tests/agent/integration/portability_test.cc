@@ -40,7 +40,7 @@ TEST(PortableAgent, NeedsNoSymbolNewerThanGlibc217) {
 }
 
 TEST(PortableAgent, CountsInAJvmOnGlibc217) {
-  REQUIRE_JDK(8);  // the one that needs no C++ library of the system
+  REQUIRE_JDK(8);  // Only this JDK needs no C++ library of the system.
   const std::string glibc = CachePath("glibc-2.17/x86_64-conda-linux-gnu/sysroot/lib64");
   REQUIRE(access(glibc.c_str(), X_OK) == 0, "glibc 2.17");
   // A copy of the launcher that names the old loader, in a folder that looks like its JDK.
@@ -83,6 +83,15 @@ TEST(PortableAgent, LoadsThrowsForksAndCountsUnderMusl) {
   EXPECT_EQ(samples.Text("vmpulse_vm_clean_exit", parent), "1");
   parent["reason"] = "bad_option";
   EXPECT_EQ(samples.Text("vmpulse_agent_errors_total", parent), "1");
+
+  // The two C libraries have incompatible functions of one name for the text of an errno.
+  const Result unwritable =
+      Execute({scratch / "host", AgentPath(), "dir=" + scratch / "host/below"});
+  for (const std::string& segment : Captures(unwritable.errors, R"((/dev/shm/\S+\.vmpulse))")) {
+    std::filesystem::remove(segment);
+  }
+  EXPECT_EQ(unwritable.status, 0);
+  EXPECT_THAT(unwritable.errors, HasSubstr("/host/below (Not a directory)"));
 }
 
 }  // namespace

@@ -67,9 +67,10 @@ TEST_P(Reservation, RevocationsAgreeWithAFlightRecording) {
 
 TEST_P(Reservation, ItCanBeSwitchedOffAndOnAndIsReadOnceMoreAtExit) {
   ObservedJvm& jvm = Start(WithBiasedLocks(Request() + ",interval=1h"));
-  ASSERT_EQ(jvm.Attach("lock_reservation=off").status, 0);
+  AttachAndAwaitPoll(jvm, "lock_reservation=off");
   jvm.Do("Revocations.cause");
-  ASSERT_EQ(jvm.Attach("lock_reservation").status, 0);
+  // If JDK 8 exits during a poll, the revocations since that poll began may be lost.
+  AttachAndAwaitPoll(jvm, "lock_reservation");
   EXPECT_EQ(jvm.Read().Text(kRevocations, Class("work.Revocations$Few")), "absent");
   jvm.Do("Revocations.cause");
   ASSERT_EQ(jvm.Wait(), 0);
@@ -82,7 +83,7 @@ TEST_P(Reservation, AnAttachBringsBackALogThatWasDisabled) {
     ASSERT_EQ(jvm.Attach("lock_reservation").status, 0);
     jvm.Do("Revocations.cause");
     EXPECT_EQ(jvm.ReadAfterPoll().Text(kRevocations, Class("work.Revocations$Few")), few);
-    Execute({JdkHome(jdk()) + "/bin/jcmd", std::to_string(jvm.pid()), "VM.log", "disable"});
+    Jcmd(jdk(), jvm, {"VM.log", "disable"});
   }
 }
 
@@ -90,12 +91,17 @@ FOR_SETUPS(Reservation, {8, 11, 17});
 
 TEST(Recorder, OnJdk8StartsAfterMainAndBeforeLocksAreBiased) {
   REQUIRE_JDK(8);
-  ObservedJvm jvm({8}, {"lock_reservation,max_series=1000", {"-verbose:class"}});
-  jvm.ReadUntil("jdk.jfr.Recording ");  // it throws unless that follows "ready"
-  EXPECT_TRUE(Eventually([&] {
-    jvm.Do("Revocations.orphans");
-    return jvm.Read().Sum(kRevocations, Class("work.Revocations$Orphan")) > 0;
-  }));
+  ObservedJvm jvm({8}, {"lock_reservation,max_series=1000,interval=500ms",
+                        {"-verbose:class", "-XX:+TraceBiasedLocking"}});
+  // Each of these throws unless its text comes after the one before, the first of which is "ready".
+  jvm.ReadUntil("jdk.jfr.Recording ");
+  jvm.ReadUntil("Biased locking enabled");
+  // The recorder may still be starting, and revocations must wait for it, because after 40 of them
+  // the JVM stops biasing the class. It starts within a poll, so it runs once a later poll has
+  // ended.
+  static_cast<void>(jvm.ReadAfterPoll());
+  jvm.Do("Revocations.orphans");
+  EXPECT_EQ(jvm.ReadAfterPoll().Sum(kRevocations, Class("work.Revocations$Orphan")), 5);
   EXPECT_EQ(jvm.Wait(), 0);
 }
 
@@ -111,7 +117,7 @@ TEST(Recorder, OnJdk8AnExitDuringAPollIsQuietAndLeavesNoFile) {
 
 using NoReservation = AgentTest;
 
-TEST_P(NoReservation, NothingRunsWhereTheFeatureIsOffOrOnlyTheFlightRecorderCouldTell) {
+TEST_P(NoReservation, NothingRunsByDefaultOnJdk8OrWhereBiasedLockingIsOff) {
   ObservedJvm& jvm = Start({.flags = jdk() == 11 ? Command{"-XX:-UseBiasedLocking"} : Command{}});
   jvm.Do("Revocations.cause");
   const Samples samples = jvm.ReadAfterPoll();

@@ -1,9 +1,9 @@
-// Whatever is wrong, the application runs on, and the agent says so once.
+// After any error the application keeps running, and the agent prints one line.
 #include <csignal>
 #include <filesystem>
 
 #include "agent/integration/fixture.h"
-#include "jvm/options.h"
+#include "format/agent_options.h"
 #include "support/exporter.h"
 #include "support/render.h"
 
@@ -16,7 +16,7 @@ using testing::MatchesRegex;
 constexpr const char* kErrors = "vmpulse_agent_errors_total";
 constexpr const char* kEnabled = "vmpulse_agent_probe_enabled";
 
-// Ends the JVM.
+// Checks that the JVM still works, ends it, and checks that the agent printed one line with `part`.
 void ExpectRunsOnWithOneLine(Jvm& jvm, const std::string& part) {
   jvm.Do("contend");
   EXPECT_EQ(jvm.Wait(), 0);
@@ -38,27 +38,15 @@ TEST_P(Safety, WrongOptionsAreIgnoredAndTheOthersApply) {
   EXPECT_THAT(jvm.Errors(), Not(HasSubstr("\033")));
 }
 
-TEST_P(Safety, TheJdksToolsThatInheritTheFlagPublishNothing) {
-  const Scratch folder;
-  const std::string bin = std::filesystem::canonical(JavaOf(jdk())).parent_path();
-  for (const Command& tool : {Command{bin + "/jcmd", "-l"}, Command{bin + "/keytool", "-help"},
-                              Command{bin + "/java", "-version"}}) {
-    const Result result =
-        Execute(Command{"env", "JAVA_TOOL_OPTIONS=" + AgentFlag("dir=" + folder.path())} + tool);
-    EXPECT_THAT(result.errors, AllOf(HasSubstr("Picked up"), Not(HasSubstr("vmpulse:"))));
-    EXPECT_EQ(result.status, 0) << result.errors;
-    EXPECT_THAT(folder.Files(), testing::IsEmpty()) << tool[0];
-  }
-}
-
 TEST_P(Safety, WithNoProbesNothingIsCounted) {
   ObservedJvm& jvm = Start({.options = "probes=none"});
   LoadNatives(jvm);
-  for (const char* order : {"Contention.monitor 2", "Contention.lock 2 plain", "Throwing.fresh 2 0",
-                            "Natives.leak 2 2", "allocate 50 100", "collect"}) {
-    jvm.Do(order);
+  for (const char* command :
+       {"Contention.monitor 2", "Contention.lock 2 plain", "Throwing.fresh 2 0", "Natives.leak 2 2",
+        "allocate 50 100", "collect"}) {
+    jvm.Do(command);
   }
-  EXPECT_EQ(jvm.ReadAfterPoll().Select(kEnabled).size(), jvm::kProbeCount);
+  EXPECT_EQ(jvm.ReadAfterPoll().Select(kEnabled).size(), jvm::kProbes.size());
   const Samples samples = jvm.ReadCopy();
   EXPECT_EQ(samples.Sum(kEnabled), 0);
   for (const Sample& sample : samples.all()) {
@@ -102,6 +90,19 @@ TEST_P(StartUp, AnAgentThatIsGivenThreeTimesFromTwoFilesRunsOnce) {
   ExpectRunsOnWithOneLine(jvm, "given more than once");
 }
 
+TEST_P(StartUp, TheJdksToolsThatInheritTheFlagPublishNothing) {
+  const Scratch folder;
+  const std::string bin = std::filesystem::canonical(JavaOf(jdk())).parent_path();
+  for (const Command& tool : {Command{bin + "/jcmd", "-l"}, Command{bin + "/keytool", "-help"},
+                              Command{bin + "/java", "-version"}}) {
+    const Result result =
+        Execute(Command{"env", "JAVA_TOOL_OPTIONS=" + AgentFlag("dir=" + folder.path())} + tool);
+    EXPECT_THAT(result.errors, AllOf(HasSubstr("Picked up"), Not(HasSubstr("vmpulse:"))));
+    EXPECT_EQ(result.status, 0) << result.errors;
+    EXPECT_THAT(folder.Files(), testing::IsEmpty()) << tool[0];
+  }
+}
+
 TEST_P(StartUp, OnlyAnExitThatTheApplicationAskedForIsClean) {
   const Scratch scratch;
   const Command flags = {
@@ -129,7 +130,8 @@ TEST_P(StartUp, PollsGoOnAfterTheHeapWasFull) {
   EXPECT_EQ(jvm.Wait(), 0);
 }
 
-// One read that fails costs a few collections. A loop would go on for as long as the heap is full.
+// One failed read causes a few collections. If the agent retried, it would cause them for as long
+// as the heap is full.
 TEST_P(StartUp, AFullHeapIsNotCollectedOverAndOverForTheAgent) {
   ObservedJvm jvm(GetParam(), {"interval=1h", {"-Xmx8m", "-XX:+UseSerialGC"}});
   EXPECT_LE(Figures(jvm.Do("Allocating.idleWhenFull")).at("collections"), 12);
@@ -172,7 +174,7 @@ TEST(Degrading, ARuntimeWithoutManagementModulesKeepsTheOtherProbes) {
   ExpectRunsOnWithOneLine(jvm, "beans, pool_allocation, native_memory, deadlocks not started");
 }
 
-TEST(Degrading, AFolderThatCannotBeWrittenGivesWayToTheDefault) {
+TEST(Degrading, TheDefaultFolderIsUsedIfTheChosenOneCannotBeWritten) {
   const Scratch scratch;
   Jvm jvm({DefaultJava(), AgentFlag("dir=" + scratch.Write("file", "") + "/below")});
   const std::string errors = jvm.Errors();

@@ -45,7 +45,7 @@ TEST_P(Stress, ProbesAreSwitchedUnderLoadAndNoCounterFalls) {
   }
 }
 
-// Ten for each of the ten setups, unless VMPULSE_EXITS asks for more.
+// Each of the ten setups ends ten JVMs, or as many as VMPULSE_EXITS says.
 TEST_P(Stress, TheJvmExitsUnderLoad) {
   const char* asked = std::getenv("VMPULSE_EXITS");
   for (int i = 0; i < (asked != nullptr ? std::stoi(asked) : 10); ++i) {

@@ -1,4 +1,4 @@
-/* As much of a JVM as it takes to run the agent under musl, for which no JVM is at hand.
+/* A minimal fake JVM that runs the agent under musl, for which the tests have no real JVM.
  *
  *   musl_host AGENT OPTIONS
  *

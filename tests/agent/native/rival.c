@@ -1,6 +1,7 @@
-/* Another agent, which wants what ours wants. It insists on sampling allocations where the JVM can,
- * wraps Throwable.fillInStackTrace and NewGlobalRef, and says at exit how often each was called. If
- * its option names a file, it keeps the world stopped in a collection for as long as that exists.
+/* An agent that competes with ours. It requires the allocation sampler if the JVM has one,
+ * wraps Throwable.fillInStackTrace and NewGlobalRef, and prints at exit how often each was called.
+ * If its option names a file, it keeps the world stopped in a collection for as long as that
+ * exists.
  */
 #include <jvmti.h>
 #include <stdatomic.h>

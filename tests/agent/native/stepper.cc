@@ -12,7 +12,7 @@
 namespace {
 
 struct Method {
-  std::string label;  // empty outside the package
+  std::string label;  // It is empty for a method outside the package.
   std::vector<unsigned char> code;
 };
 
@@ -25,7 +25,7 @@ jvmtiEnv* jvmti = nullptr;
 std::mutex mutex;
 std::map<jmethodID, Method> methods;
 std::map<std::string, uint64_t> counts;
-thread_local std::vector<std::optional<Previous>> frames;  // of the package alone
+thread_local std::vector<std::optional<Previous>> frames;  // Only those of the package.
 
 const Method& Find(jmethodID id) {
   const auto [entry, is_new] = methods.try_emplace(id);

@@ -5,10 +5,10 @@
 
 #include <thread>
 
-#include "jvm/bytecode/ledger.h"
-#include "jvm/bytecode/method_series.h"
-#include "jvm/bytecode/slabs.h"
-#include "jvm/options.h"
+#include "jvm/bytecode/counting/method_series.h"
+#include "jvm/bytecode/counting/slabs.h"
+#include "jvm/bytecode/planning/class_planner.h"
+#include "jvm/options/options.h"
 #include "support/forked_vm.h"
 #include "support/paths.h"
 
@@ -21,9 +21,9 @@ using testing::IsEmpty;
 
 TEST(BytecodeOption, TakesPackagesAsPeopleTypeThem) {
   Options options;
-  EXPECT_EQ(options.wish(ProbeId::kBytecode), Wish::kOff);
+  EXPECT_EQ(options.mode(probe::bytecode), ProbeMode::kOff);
   EXPECT_THAT(options.Apply("bytecode= com.acme.* : org/h2/:a.b.**::Main"), IsEmpty());
-  EXPECT_EQ(options.wish(ProbeId::kBytecode), Wish::kOn);
+  EXPECT_EQ(options.mode(probe::bytecode), ProbeMode::kOn);
   EXPECT_THAT(options.bytecode.names(), ElementsAre("com.acme", "org.h2", "a.b", "Main"));
   for (const char* name : {"com/acme/A", "com/acme/inner/B", "Main", "Main$1"}) {
     EXPECT_NE(options.bytecode.Find(name), nullptr) << name;
@@ -43,7 +43,7 @@ TEST(BytecodeOption, WithoutPackagesSaysWhatItTakes) {
     Options options;
     EXPECT_THAT(options.Apply("bytecode" + value), ElementsAre(HasSubstr("com.acme:org.h2")))
         << value;
-    EXPECT_EQ(options.wish(ProbeId::kBytecode), Wish::kOff);
+    EXPECT_EQ(options.mode(probe::bytecode), ProbeMode::kOff);
   }
 }
 
@@ -57,46 +57,47 @@ TEST(BytecodeOption, TheCapOnMethodsFollowsMaxSeriesUnlessItIsGiven) {
 }
 
 // The agent sees a class before the JVM has checked it.
-RC_GTEST_PROP(BytecodePlans, OfADamagedClassAreRefusedOrCanBeMultipliedOut, ()) {
-  static const std::string original = test::Contents(test::BuildPath("java/counted/Trouble.class"));
+RC_GTEST_PROP(BytecodePlans, OfADamagedClassAreRefusedOrCanBeDecoded, ()) {
+  static const std::string original =
+      test::Contents(test::BuildPath("java/counted/ControlFlow.class"));
   std::string bytes = original;
   const auto place = rc::gen::resize(100, rc::gen::inRange(bytes.size() / 3, bytes.size()));
   for (int left = *rc::gen::inRange(0, 12); left > 0; --left) {
     bytes[*place] = *rc::gen::resize(100, rc::gen::arbitrary<char>());
   }
-  Ledger ledger;
+  ClassPlanner planner;
   try {
-    ledger.Enter(ClassFile(bytes), bytes);
+    planner.PlanClass(ClassFile(bytes), bytes);
   } catch (const Skip& skip) {
-    RC_ASSERT(bytes != original && skip.cause() == Cause::kUnreadable);
+    RC_ASSERT(bytes != original && skip.reason() == SkipReason::kUnreadable);
   }
-  const auto tally = std::make_unique<Tally>();
-  const auto [methods, used] = ledger.TakeNews();
-  for (const auto& [label, shape, first] : methods) {
-    RC_ASSERT(first.common + shape.common.size() <= used.common);
-    RC_ASSERT(first.rare + shape.rare.size() <= used.rare);
-    tally->Add(shape, std::vector<uint64_t>(shape.common.size(), 1),
-               std::vector<uint64_t>(shape.rare.size(), 1));
+  const auto decoder = std::make_unique<CounterDecoder>();
+  const auto [methods, used] = planner.TakeNewMethods();
+  for (const auto& [label, layout, first] : methods) {
+    RC_ASSERT(first.common + layout.common.size() <= used.common);
+    RC_ASSERT(first.rare + layout.rare.size() <= used.rare);
+    decoder->Add(layout, std::vector<uint64_t>(layout.common.size(), 1),
+                 std::vector<uint64_t>(layout.rare.size(), 1));
   }
 }
 
 TEST(BytecodePlans, AreRefusedOnceTheCellsRunOut) {
-  std::string bytes = test::Contents(test::BuildPath("java/counted/Trouble.class"));
+  std::string bytes = test::Contents(test::BuildPath("java/counted/ControlFlow.class"));
   const ClassFile type(bytes);
-  Ledger ledger;
-  const ClassPlan first = ledger.Enter(type, "0");
+  ClassPlanner planner;
+  const ClassPlan first = planner.PlanClass(type, "0");
   try {
     for (uint32_t i = 1; i < kSlabCells; ++i) {
-      ledger.Enter(type, std::to_string(i));
-      ledger.TakeNews();
+      planner.PlanClass(type, std::to_string(i));
+      planner.TakeNewMethods();
     }
   } catch (const Skip& skip) {
-    EXPECT_EQ(skip.cause(), Cause::kCapacity);
+    EXPECT_EQ(skip.reason(), SkipReason::kCapacity);
   }
-  const Cells used = ledger.TakeNews().second;
+  const CellOffsets used = planner.TakeNewMethods().second;
   EXPECT_LE(used.common, kFirstRareCell);
   EXPECT_LE(kFirstRareCell + used.rare, kSlabCells);
-  EXPECT_EQ(ledger.Enter(type, "0").edits, first.edits);
+  EXPECT_EQ(planner.PlanClass(type, "0").edits, first.edits);
 }
 
 TEST(BytecodeSlabs, GiveEachCountOnceWhileThreadsComeAndGo) {
@@ -106,10 +107,10 @@ TEST(BytecodeSlabs, GiveEachCountOnceWhileThreadsComeAndGo) {
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
       for (int i = 0; i < 500; ++i) {
-        uint64_t* slab = slabs.Lease();
+        uint64_t* slab = slabs.Acquire();
         __atomic_fetch_add(slab + 1, 1, __ATOMIC_RELAXED);
         __atomic_fetch_add(slab + kFirstRareCell, 2, __ATOMIC_RELAXED);
-        slabs.HandBack(slab);
+        slabs.Release(slab);
       }
       --running;
     });
@@ -118,16 +119,16 @@ TEST(BytecodeSlabs, GiveEachCountOnceWhileThreadsComeAndGo) {
   uint64_t rare = 0;
   for (bool is_last = false; !is_last;) {
     is_last = running == 0;
-    const Counts& news = slabs.TakeNews([] { return Cells{2, 1}; });
-    ASSERT_LE(news.common[1], 1500);
-    common += news.common[1];
-    rare += news.rare[0];
+    const CellValues& increments = slabs.TakeIncrements([] { return CellOffsets{2, 1}; });
+    ASSERT_LE(increments.common[1], 1500);
+    common += increments.common[1];
+    rare += increments.rare[0];
   }
   EXPECT_EQ(common, 1500);
   EXPECT_EQ(rare, 3000);
 }
 
-TEST(BytecodeSeries, GoToTheHottestAndAtExitOnlyToMethodsWithNoPast) {
+TEST(BytecodeSeries, GoToTheHottestAndAtExitOnlyToMethodsThatWereNeverInTheOverflow) {
   const test::Samples samples = test::RunVm([] {
     vmpulse_init("series");
     MethodSeries series;

@@ -5,7 +5,7 @@
 #include <bit>
 #include <map>
 
-#include "jvm/native/handle_table.h"
+#include "jvm/probes/jni/handle_table.h"
 
 namespace vmpulse::jvm {
 namespace {

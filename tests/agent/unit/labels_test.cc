@@ -26,7 +26,7 @@ TEST(ClassLabel, IsJavasDottedForm) {
   }
 }
 
-TEST(ClassLabel, DropsWhatNumbersAGeneratedClass) {
+TEST(ClassLabel, DropsTheSerialNumberOfAGeneratedClass) {
   for (const auto& [name, label] : Cases{
            {"La/B$$Lambda$12/1867750575;", "a.B$$Lambda"},
            {"La/B$$Lambda$12.0x0000000800c01234;", "a.B$$Lambda"},
@@ -46,7 +46,7 @@ TEST(ClassLabel, DropsWhatNumbersAGeneratedClass) {
   }
 }
 
-TEST(ClassLabel, KeepsWhatPeopleWrote) {
+TEST(ClassLabel, KeepsNamesThatWereNotGenerated) {
   for (const char* name :
        {"a.B$1", "a.B$ProxyHandler", "org.h2.Http11Processor", "a.v2.ISO20022", "Größe", ""}) {
     EXPECT_EQ(ClassLabel(name), name);
@@ -75,16 +75,17 @@ class Cap : public testing::Test {
   bool HasSeries(const std::string& value) { return cap_->Label(cap_->Find(value).slot) == value; }
 
   std::string Count(const std::string& name, double weight = 1) {
-    return cap_->Label(cap_->Weigh(cap_->FindClass(name), weight));
+    return cap_->Label(cap_->AddWeight(cap_->FindClass(name), weight));
   }
 
-  // Five seconds in which the value has half of the weight, and new values have the rest.
+  // Simulates five seconds in which `hot` has half of the weight, and values never seen before have
+  // the rest.
   void Round(const std::string& hot) {
     for (int i = 0; i < 200; ++i) {
       labels_.insert(Count("noise" + std::to_string(noise_++ % 100'000)));
       if (!hot.empty()) labels_.insert(Count(hot));
     }
-    cap_->Review(uptime_ += 5s);
+    cap_->EndRound(uptime_ += 5s);
   }
 
   int RoundsUntilAdmitted(const std::string& value) {
@@ -93,7 +94,8 @@ class Cap : public testing::Test {
     return rounds;
   }
 
-  std::unique_ptr<LabelCap> cap_ = std::make_unique<LabelCap>(64, LabelCap::kFreeForClasses);
+  std::unique_ptr<LabelCap> cap_ =
+      std::make_unique<LabelCap>(64, LabelCap::kFirstComeShareOfClasses);
   std::set<std::string> labels_;
   std::chrono::seconds uptime_{};
   int noise_ = 0;
@@ -106,13 +108,13 @@ TEST_F(Cap, AnHourOfNoiseTakesOnlyAQuarterAndAHotValueThenGetsItsSeriesAtOnce) {
   EXPECT_EQ(RoundsUntilAdmitted("late"), 1);
 }
 
-TEST_F(Cap, BriefHeatCannotUseUpTheSeries) {
+TEST_F(Cap, ValuesThatAreHotBrieflyCannotUseUpTheSeries) {
   for (int i = 0; uptime_ < 1h; ++i) Round("brief" + std::to_string(i));
   EXPECT_LE(labels_.size(), 34 + 1);
   EXPECT_LE(RoundsUntilAdmitted("late"), 3);
 }
 
-TEST_F(Cap, EvenAStartUpOfLastingHeatLeavesSeriesForAnHourLater) {
+TEST_F(Cap, ManyHotValuesAtStartUpStillLeaveSeriesForAnHourLater) {
   for (int i = 0; uptime_ < 20min; ++i) {
     for (int k = 0; k < 12; ++k) {
       for (int value = 0; value < 10; ++value) Count("early" + std::to_string(i * 10 + value), 100);
@@ -138,7 +140,7 @@ TEST_F(Cap, OneLongEventOutweighsManyShortOnes) {
   Round("");
   for (int i = 0; i < 10'000; ++i) Count("frequent" + std::to_string(i % 20), 1e-6);
   Count("long", 30);
-  cap_->Review(uptime_);
+  cap_->EndRound(uptime_);
   EXPECT_TRUE(HasSeries("long"));
   EXPECT_FALSE(HasSeries("frequent0"));
 }
@@ -152,7 +154,7 @@ TEST_F(Cap, ThreadsAlwaysGetTheirOwnLabelOrTheOverflow) {
         const std::string value = "v" + std::to_string(i % 2 == 0 ? i : i / 400);
         const std::string label = Count(value);
         if (label != value && label != VMPULSE_OVERFLOW) ++wrong;
-        if (i % 100 == 0) cap_->Review(24h);
+        if (i % 100 == 0) cap_->EndRound(24h);
       }
     });
   }

@@ -1,5 +1,5 @@
 // The agent's options.
-#include "jvm/options.h"
+#include "jvm/options/options.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
@@ -16,15 +16,15 @@ using testing::IsEmpty;
 
 TEST(AgentOptions, ApplyFromLeftToRightOnTopOfEarlierOnes) {
   Options options;
-  EXPECT_EQ(options.wish(ProbeId::kMonitors), Wish::kDefault);
-  EXPECT_EQ(options.wish(ProbeId::kJniLocals), Wish::kOff);
+  EXPECT_EQ(options.mode(probe::monitors), ProbeMode::kAuto);
+  EXPECT_EQ(options.mode(probe::jni_locals), ProbeMode::kOff);
   EXPECT_THAT(options.Apply("gc,probes=none,jni,exceptions=exact,exceptions,interval=2m"),
               IsEmpty());
-  EXPECT_EQ(options.wish(ProbeId::kGc), Wish::kOff);
-  EXPECT_EQ(options.wish(ProbeId::kExactExceptions), Wish::kOn);
+  EXPECT_EQ(options.mode(probe::gc), ProbeMode::kOff);
+  EXPECT_EQ(options.mode(probe::exceptions_exact), ProbeMode::kOn);
   EXPECT_THAT(options.Apply("exceptions=on"), IsEmpty());
-  EXPECT_EQ(options.wish(ProbeId::kExactExceptions), Wish::kOff);
-  EXPECT_EQ(options.wish(ProbeId::kJni), Wish::kOn);
+  EXPECT_EQ(options.mode(probe::exceptions_exact), ProbeMode::kOff);
+  EXPECT_EQ(options.mode(probe::jni), ProbeMode::kOn);
   EXPECT_EQ(options.interval, 120s);
 }
 
@@ -34,16 +34,53 @@ TEST(AgentOptions, AreTakenAsPeopleTypeThem) {
       options.Apply(
           " jni = OFF ,,gc=false,allocation_sample=2 MiB,dir=/a b=c,deadlock_interval=250ms,\r\n"),
       IsEmpty());
-  EXPECT_EQ(options.wish(ProbeId::kJni), Wish::kOff);
-  EXPECT_EQ(options.wish(ProbeId::kGc), Wish::kOff);
+  EXPECT_EQ(options.mode(probe::jni), ProbeMode::kOff);
+  EXPECT_EQ(options.mode(probe::gc), ProbeMode::kOff);
   EXPECT_EQ(options.allocation_sample, 2 << 20);
   EXPECT_EQ(options.dir, "/a b=c");
   EXPECT_EQ(options.deadlock_interval, 250ms);
 }
 
-TEST(AgentOptions, AFaultyOneChangesNothingAndSaysWhatItTakes) {
+TEST(AgentOptions, DurationsAndSizesTakeAnyCaseAndDurationsTakeFractions) {
+  for (const std::string value : {"1.5s", "1.5S", "1500MS", "1500 Ms", "01500ms", "1s500ms"}) {
+    Options options;
+    EXPECT_THAT(options.Apply("interval=" + value), IsEmpty());
+    EXPECT_EQ(options.interval, 1500ms) << value;
+  }
+  for (const std::string value : {"1048576", "1024k", "1024KB", "1024 KiB", "1M", "1mb", "1MIB"}) {
+    Options options;
+    EXPECT_THAT(options.Apply("allocation_sample=" + value), IsEmpty());
+    EXPECT_EQ(options.allocation_sample, 1 << 20) << value;
+  }
+  EXPECT_THAT(Options().Apply("interval=10ms,interval=24H,deadlock_interval=1440M"), IsEmpty());
+}
+
+TEST(AgentOptions, EachProbeOfTheTableHasItsDefaultAndCanBeSwitchedOff) {
+  for (const ProbeSpec& spec : kProbes) {
+    Options options;
+    EXPECT_EQ(options.mode(spec), spec.default_mode) << spec.name;
+    EXPECT_THAT(options.Apply(std::string(spec.name) + "=off"), IsEmpty());
+    EXPECT_EQ(options.mode(spec), ProbeMode::kOff) << spec.name;
+  }
+}
+
+TEST(AgentOptions, EachSettingInTheHelpIsTakenAndIsShownWithItsDefault) {
+  const auto values = [](const Options& o) {
+    return std::tuple(o.interval, o.deadlock_interval, o.max_series, o.max_methods(),
+                      o.allocation_sample);
+  };
+  Options options;
+  for (const SettingSpec& spec : kSettings) {
+    const std::string option = std::string(spec.name) + "=" + spec.shown_value;
+    EXPECT_THAT(OptionsHelp(), HasSubstr("\n  " + option + " "));
+    EXPECT_THAT(options.Apply(option), IsEmpty());
+  }
+  EXPECT_EQ(values(options), values(Options()));
+}
+
+TEST(AgentOptions, AnInvalidOneChangesNothingAndSaysWhatItTakes) {
   for (const char* value :
-       {"5", "0s", "9ms", "-1s", "1.5s", "25h", "18446744073709551615s", "s", ""}) {
+       {"5", "0s", "9ms", "-1s", "0.009s", "25h", "18446744073709551615s", "s", ""}) {
     Options options;
     EXPECT_THAT(options.Apply(std::string("interval=") + value),
                 ElementsAre(HasSubstr("with ms, s, m or h")))

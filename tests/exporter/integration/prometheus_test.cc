@@ -96,7 +96,7 @@ TEST(RealPrometheus, GivesBackWhatAJvmAndTheExampleVmDid) {
 TEST(RealPrometheus, HasDataForEveryQueryOfTheExecutionDashboard) {
   ObservedJvm jvm({}, {.options = "bytecode=counted,max_methods=20"});
   jvm.Do("Counted.load 1 3");
-  jvm.Do("Awkward.limits");
+  jvm.Do("EdgeCases.limits");
   const Scratch none;
   Exporter exporter(Searching(jvm.folder(), none.path()));
   Prometheus prometheus(exporter.address());
@@ -105,7 +105,7 @@ TEST(RealPrometheus, HasDataForEveryQueryOfTheExecutionDashboard) {
                  "4"});
   // Rates need counts that rise between two scrapes.
   for (const char* scrapes : {"1", "3"}) {
-    jvm.Do("Counted.run trouble 140000");
+    jvm.Do("Counted.run control_flow 140000");
     jvm.Do("Counted.run operations 10");
     jvm.Do("Counted.run random 1");
     ASSERT_TRUE(prometheus.Answers(

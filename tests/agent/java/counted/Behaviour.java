@@ -1,6 +1,6 @@
 package counted;
 
-/** What an application could notice. */
+/** Behaviour that counting must not change: stack traces, finally blocks and monitors. */
 public final class Behaviour {
   private final Object lock = new Object();
   private int open;

@@ -2,7 +2,7 @@ package counted;
 
 import java.util.function.IntUnaryOperator;
 
-/** Each round does each thing a number of times that can be read off the text. */
+/** Each round does each thing a number of times that can be read from the source. */
 public final class Operations implements IntUnaryOperator {
   @Override
   public int applyAsInt(int rounds) {

@@ -22,7 +22,7 @@ public final class Allocating {
   private static final List<ByteBuffer> BUFFERS = new ArrayList<>();
   private static volatile Object sink;
 
-  /** Says how many bytes the JVM charged this thread for them. */
+  /** Prints how many bytes this thread allocated for them, by ThreadMXBean. */
   public static void small(int count) {
     ThreadMXBean bean = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long id = Thread.currentThread().getId();
@@ -30,7 +30,7 @@ public final class Allocating {
     for (int i = 0; i < count; i++) {
       sink = new Small();
     }
-    Threads.say("bytes", bean.getThreadAllocatedBytes(id) - before);
+    Threads.print("bytes", bean.getThreadAllocatedBytes(id) - before);
   }
 
   /** Arrays of 4 MiB, far larger than the distance between samples. */
@@ -52,7 +52,7 @@ public final class Allocating {
     }
   }
 
-  /** Says how many collections there are while the heap is full and this program does nothing. */
+  /** Prints how many collections there are while the heap is full and this program does nothing. */
   public static void idleWhenFull() throws InterruptedException {
     GarbageCollectorMXBean[] collectors =
         ManagementFactory.getGarbageCollectorMXBeans().toArray(new GarbageCollectorMXBean[0]);
@@ -69,7 +69,7 @@ public final class Allocating {
       }
       long during = collections(collectors) - before;
       sink = null;
-      Threads.say("collections", during);
+      Threads.print("collections", during);
     }
   }
 

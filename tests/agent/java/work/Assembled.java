@@ -72,7 +72,7 @@ final class Assembled implements Opcodes {
     return writer.toByteArray();
   }
 
-  /** Blocks that jump and throw to each other at random. Each way back burns fuel. */
+  /** Blocks that jump and throw to each other at random. A counter, FUEL, bounds backward jumps. */
   byte[] atRandom(Random random) {
     String[] methods = new String[METHODS];
     for (int i = 0; i < METHODS; i++) {

@@ -16,7 +16,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.concurrent.locks.StampedLock;
 
-/** Makes threads block a known number of times, and says what ThreadMXBean made of it. */
+/** Makes threads block a known number of times, and prints what ThreadMXBean measured. */
 public final class Contention {
   private Contention() {}
 
@@ -24,7 +24,7 @@ public final class Contention {
 
   static final class SlowGate {}
 
-  static final class Bell {}
+  static final class WaitTarget {}
 
   /** Something that one thread at a time may be inside. */
   private interface Exclusion {
@@ -53,13 +53,13 @@ public final class Contention {
   }
 
   public static void waits(int rounds) throws Exception {
-    Object bell = new Bell();
+    Object target = new WaitTarget();
     try {
-      bell.wait();
+      target.wait();
     } catch (IllegalMonitorStateException expected) {
       // That was no wait.
     }
-    Threads.start(() -> measure(() -> waitOften(bell, rounds))).join();
+    Threads.start(() -> measure(() -> waitOften(target, rounds))).join();
   }
 
   /** Parks in every way that is not for a lock. */
@@ -68,8 +68,8 @@ public final class Contention {
   }
 
   /**
-   * Two virtual threads block at once, one of them for longer, and so may share a carrier. Says the
-   * least that each kind can have waited, and the most.
+   * Two virtual threads block at once, one of them for longer, and so may share a carrier. Prints
+   * a lower and an upper bound of the time that each was blocked.
    */
   public static void virtual(int rounds, String kind) throws Exception {
     boolean isLock = kind.equals("lock");
@@ -83,7 +83,7 @@ public final class Contention {
     }
     String[] names = {"slow_least", "slow_most", "quick_least", "quick_most"};
     for (int i = 0; i < names.length; i++) {
-      Threads.say(names[i], nanos[i].get() / 1e9);
+      Threads.print(names[i], nanos[i].get() / 1e9);
     }
   }
 
@@ -218,10 +218,10 @@ public final class Contention {
     total.addAndGet(System.nanoTime() - start);
   }
 
-  private static void waitOften(Object bell, int rounds) throws InterruptedException {
+  private static void waitOften(Object target, int rounds) throws InterruptedException {
     for (int i = 0; i < rounds; i++) {
-      synchronized (bell) {
-        bell.wait(5);
+      synchronized (target) {
+        target.wait(5);
       }
     }
   }
@@ -246,9 +246,9 @@ public final class Contention {
     ThreadInfo before = BEAN.getThreadInfo(id);
     task.run();
     ThreadInfo after = BEAN.getThreadInfo(id);
-    Threads.say("blocked", after.getBlockedCount() - before.getBlockedCount());
-    Threads.say("blocked_seconds", (after.getBlockedTime() - before.getBlockedTime()) / 1e3);
-    Threads.say("waited", after.getWaitedCount() - before.getWaitedCount());
-    Threads.say("waited_seconds", (after.getWaitedTime() - before.getWaitedTime()) / 1e3);
+    Threads.print("blocked", after.getBlockedCount() - before.getBlockedCount());
+    Threads.print("blocked_seconds", (after.getBlockedTime() - before.getBlockedTime()) / 1e3);
+    Threads.print("waited", after.getWaitedCount() - before.getWaitedCount());
+    Threads.print("waited_seconds", (after.getWaitedTime() - before.getWaitedTime()) / 1e3);
   }
 }

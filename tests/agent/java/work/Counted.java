@@ -1,8 +1,8 @@
 package work;
 
 import counted.Behaviour;
+import counted.ControlFlow;
 import counted.Operations;
-import counted.Trouble;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -22,7 +22,7 @@ public final class Counted {
   private static final List<Thread> THREADS = new ArrayList<>();
   private static final CountDownLatch END = new CountDownLatch(1);
 
-  /** Sees nothing of the class path. With {@code isClosed} it shows only a few of the JDK's. */
+  /** Hides the class path. With {@code isClosed} it also hides all but a few JDK classes. */
   static final class Isolated extends ClassLoader {
     private final boolean isClosed;
 
@@ -51,7 +51,7 @@ public final class Counted {
 
   /** Loads and initialises everything, since single steps miss what linking runs. */
   public static void load(int seed, int randomClasses) throws Exception {
-    for (String file : new File(Trouble.class.getResource(".").toURI()).list()) {
+    for (String file : new File(ControlFlow.class.getResource(".").toURI()).list()) {
       Class.forName("counted." + file.replace(".class", ""));
     }
     List<IntUnaryOperator> random = new ArrayList<>();
@@ -61,11 +61,11 @@ public final class Counted {
     }
     IntUnaryOperator scala =
         instanceOf(new Assembled("Scala", Opcodes.V1_8)
-                       .method(Opcodes.ACC_STATIC, "locked", "(I)I", Awkward::scalaMonitor)
+                       .method(Opcodes.ACC_STATIC, "locked", "(I)I", EdgeCases::scalaMonitor)
                        .calling("locked"),
             false);
     PROGRAMS.put("scala", rounds -> IntStream.range(0, rounds).map(scala).sum());
-    PROGRAMS.put("trouble", new Trouble());
+    PROGRAMS.put("control_flow", new ControlFlow());
     PROGRAMS.put("operations", new Operations());
     PROGRAMS.put("random", rounds -> {
       int sum = 0;
@@ -76,14 +76,14 @@ public final class Counted {
     });
   }
 
-  /** In native/stepper.cc. */
+  /** Starts single-stepping. It is defined in native/stepper.cc. */
   public static native void step();
 
   public static void run(String program, int rounds) {
-    Threads.say("result", PROGRAMS.get(program).applyAsInt(rounds));
+    Threads.print("result", PROGRAMS.get(program).applyAsInt(rounds));
   }
 
-  /** Returns at once. */
+  /** Starts threads that run a program repeatedly, and does not wait for them. */
   public static void start(String kind, int threads, int repeats, String program, int rounds)
       throws Exception {
     for (int i = 0; i < threads; i++) {
@@ -105,7 +105,7 @@ public final class Counted {
     }
   }
 
-  /** Starts threads whose ids all want one place in a table, and waits until each has run. */
+  /** Starts threads whose ids collide in the table of Counters, and waits until each has run. */
   @SuppressWarnings("deprecation")
   public static void collide(int threads, String program, int rounds) throws Exception {
     CountDownLatch done = new CountDownLatch(threads);
@@ -134,7 +134,7 @@ public final class Counted {
         new int[9], new long[9], new float[9], new double[9], new int[9][]});
   }
 
-  public static void printFailures() {
+  public static void printStackTraces() {
     for (int kind = 0; kind < 4; kind++) {
       try {
         Behaviour.fail(kind);
@@ -144,7 +144,7 @@ public final class Counted {
     }
   }
 
-  /** Each time from another depth, and so at another instruction. */
+  /** Overflows the stack from a different depth each time, and so at a different instruction. */
   public static void overflow(int times) throws Exception {
     for (int i = 0; i < times; i++) {
       int depth = i;
@@ -158,7 +158,7 @@ public final class Counted {
     if (depth > 0) {
       overflowBelow(depth - 1);
     } else {
-      Threads.say("left", Behaviour.overflow());
+      Threads.print("left", Behaviour.overflow());
     }
   }
 }

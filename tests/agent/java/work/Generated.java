@@ -31,11 +31,11 @@ public final class Generated {
     }
   }
 
-  /** Collects, and says how many of those classes are left. */
+  /** Collects, and prints how many of those classes are left. */
   public static void unload() {
     System.gc();
     DEFINED.removeIf(reference -> reference.get() == null);
-    Threads.say("left", DEFINED.size());
+    Threads.print("left", DEFINED.size());
   }
 
   /** Waits once each on two lambdas and on two proxies, all of different classes. */
@@ -49,7 +49,7 @@ public final class Generated {
     }
   }
 
-  /** In a loader of its own. */
+  /** Defines an exception class in a loader of its own. */
   static Class<?> define(String name) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(bytes);

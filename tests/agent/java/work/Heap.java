@@ -16,7 +16,8 @@ public final class Heap {
   private static long pausedMillisBefore;
 
   /**
-   * Keeps that much alive. A thread allocates flat out, and one array in 50 replaces an old one.
+   * Keeps that much alive. A thread allocates without pause, and one array in 50 replaces an old
+   * one.
    */
   public static void churn(int mebibytes) throws Exception {
     byte[][] cache = new byte[(mebibytes << 20) / ARRAY_BYTES][];
@@ -38,10 +39,10 @@ public final class Heap {
 
   public static void pausedShare() {
     long elapsed = System.nanoTime() - churnStartNanos;
-    Threads.say("share", (pausedMillis() - pausedMillisBefore) * 1e6 / elapsed);
+    Threads.print("share", (pausedMillis() - pausedMillisBefore) * 1e6 / elapsed);
   }
 
-  /** By the living threads but the caller. */
+  /** Prints the bytes allocated by all live threads except the caller. */
   public static void allocatedByOthers() {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long bytes = 0;
@@ -50,12 +51,12 @@ public final class Heap {
         bytes += Math.max(0, threads.getThreadAllocatedBytes(id));
       }
     }
-    Threads.say("bytes", bytes);
+    Threads.print("bytes", bytes);
   }
 
   public static void live() {
     System.gc();
-    Threads.say("bytes", Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
+    Threads.print("bytes", Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory());
   }
 
   private static byte[] newArray() {

@@ -2,7 +2,7 @@ package work;
 
 import java.util.concurrent.locks.LockSupport;
 
-/** Loops that do nothing but set off one probe, for the benchmark. */
+/** Loops that do nothing but trigger one probe, for the benchmark. */
 public final class Micro {
   private Micro() {}
 

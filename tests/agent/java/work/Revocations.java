@@ -13,19 +13,19 @@ import jdk.jfr.RecordingState;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 
-/** Has biased locks revoked in every way, and says what a flight recording saw of it. */
+/** Causes every kind of revocation, and prints what a flight recording saw of it. */
 public final class Revocations {
   private Revocations() {}
 
-  /** Taken from a thread that lives, often enough for both bulk operations. */
+  /** Its bias is revoked from a live thread, often enough for both bulk operations. */
   static final class Many {}
 
   static final class Few {}
 
-  /** Taken from a thread that has ended. */
+  /** Its bias is revoked from a thread that has ended. */
   static final class Orphan {}
 
-  /** Given up by the owner itself, for a hash code. */
+  /** Its bias is revoked by the owner itself, for a hash code. */
   static final class Hashed {}
 
   private static volatile int sink;
@@ -46,7 +46,7 @@ public final class Revocations {
       counts.merge(seriesOf(event), 1, Integer::sum);
     }
     counts.keySet().removeIf(series -> !series.contains("work.Revocations$"));
-    counts.forEach(Threads::say);
+    counts.forEach(Threads::print);
   }
 
   public static void cause() throws Exception {

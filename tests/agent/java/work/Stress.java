@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Sets off every probe at once, in threads that come and go, until the JVM ends. */
+/** Triggers every probe at once, in threads that come and go, until the JVM ends. */
 public final class Stress {
   private Stress() {}
 

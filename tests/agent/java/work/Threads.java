@@ -14,7 +14,7 @@ final class Threads {
     return Double.parseDouble(System.getProperty("java.specification.version")) >= 21;
   }
 
-  /** The kind is "platform" or "virtual". A failure in the thread ends the JVM. */
+  /** The kind is "platform" or "virtual". An exception in the thread ends the JVM. */
   static Thread start(String kind, Task task) throws Exception {
     Runnable body = () -> runOrHalt(task);
     Thread thread = kind.equals("virtual") ? virtualFactory().newThread(body) : new Thread(body);
@@ -34,7 +34,7 @@ final class Threads {
   }
 
   /** Prints a line that the tests read as a sample. */
-  static void say(String name, double value) {
+  static void print(String name, double value) {
     System.out.println(name + " " + value);
   }
 
@@ -47,8 +47,8 @@ final class Threads {
   private static void runOrHalt(Task task) {
     try {
       task.run();
-    } catch (Throwable failure) {
-      failure.printStackTrace();
+    } catch (Throwable error) {
+      error.printStackTrace();
       Runtime.getRuntime().halt(3);
     }
   }

@@ -10,7 +10,7 @@ public final class Throwing {
   @SuppressWarnings("serial")
   static final class Reused extends RuntimeException {}
 
-  /** Throws new ones from that far down, and says how many frames the JDK found in each. */
+  /** Throws new ones from that far down, and prints how many frames the JDK found in each. */
   public static void fresh(int count, int depth) {
     int frames = 0;
     for (int i = 0; i < count; i++) {
@@ -20,7 +20,7 @@ public final class Throwing {
         frames = i == 0 ? thrown.getStackTrace().length : frames;
       }
     }
-    Threads.say("frames", frames);
+    Threads.print("frames", frames);
   }
 
   /** Throws one exception over and over. */

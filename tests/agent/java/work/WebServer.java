@@ -44,7 +44,7 @@ public final class WebServer {
     }
   }
 
-  /** Says its port. */
+  /** Prints its port. */
   public static void start(String folder) throws Exception {
     Logger.getLogger("").setLevel(Level.SEVERE);
     Tomcat tomcat = new Tomcat();
@@ -55,6 +55,6 @@ public final class WebServer {
     Tomcat.addServlet(context, "items", new Items());
     context.addServletMappingDecoded("/items", "items");
     tomcat.start();
-    Threads.say("port", tomcat.getConnector().getLocalPort());
+    Threads.print("port", tomcat.getConnector().getLocalPort());
   }
 }

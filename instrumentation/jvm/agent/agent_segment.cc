@@ -1,0 +1,106 @@
+#include "jvm/agent/agent_segment.h"
+
+#include <unistd.h>
+
+#include <bit>
+#include <cstring>
+
+#include "common/files.h"
+#include "common/text.h"
+#include "format/hsperfdata.h"
+#include "format/jvm_name.h"
+#include "writer/identity.h"
+#include "writer/writer.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+using segment::NameSource;
+using segment::Writer;
+
+// Returns the JVM's mapping of its hsperfdata file, or nothing if it has none. The file is found by
+// the pid, because a tool such as jstat also maps the files of other JVMs.
+std::string_view OwnPerfData() {
+  const std::string maps = ReadFile("/proc/self/maps", SIZE_MAX).value_or("");
+  const std::string marker = "/" + std::string(hotspot::kFolderPrefix);
+  const std::string pid = std::to_string(getpid());
+  for (std::string_view rest = maps; !rest.empty();) {
+    std::string_view line = TakeUntil(rest, '\n');
+    std::string_view name = After(After(line, marker), "/");
+    if (TakeUntil(name, ' ') != pid) continue;
+    std::string_view range = TakeUntil(line, ' ');
+    const uint64_t begin = TakeNumber(range, 16).value_or(0);
+    range.remove_prefix(1);
+    return {std::bit_cast<const char*>(begin), TakeNumber(range, 16).value_or(begin) - begin};
+  }
+  return {};
+}
+
+// Returns where the JVM keeps its start time in hsperfdata, or null.
+const int64_t* FindBeginTime() {
+  const std::string_view data = OwnPerfData();
+  const size_t name = data.find(std::string(hotspot::kBeginTimeCounter) + '\0');
+  hotspot::EntryHeader entry{};
+  if (name == std::string_view::npos || name < sizeof entry) return nullptr;
+  memcpy(&entry, &data[name - sizeof entry], sizeof entry);
+  const size_t value = name - sizeof entry + entry.data_offset;
+  const bool fits = value % sizeof(int64_t) == 0 && value < data.size();
+  return fits ? reinterpret_cast<const int64_t*>(&data[value]) : nullptr;
+}
+
+segment::Header Identify(const Vm& vm, bool is_attached) {
+  segment::Header header{};
+  const int64_t* begin_ms = is_attached ? FindBeginTime() : nullptr;
+  if (begin_ms != nullptr) {
+    header.jvm_begin_ms = *begin_ms;
+    header.start_time_ns = *begin_ms * 1'000'000;
+  } else if (is_attached) {
+    header.start_time_ns = segment::ProcessStartNs();
+  }
+  // An exporter that is serving this JVM already may not be able to see its VMPULSE_NAME, and
+  // attaching must not rename it.
+  segment::ChooseName(nullptr, header);
+  if (header.name_source != NameSource::kEnvironment || begin_ms != nullptr) {
+    header.name = {};
+    segment::NameOfJvm(vm.Property("sun.java.command"), vm.Property("java.class.path"))
+        .copy(header.name.data(), header.name.size() - 1);
+    header.name_source = NameSource::kMainClass;
+  }
+  return header;
+}
+
+}  // namespace
+
+void AgentSegment::PrepareLibrary() { Writer::Instance().ServeAgent(); }
+
+bool AgentSegment::Open(const Vm& vm, const std::string& chosen_folder, bool is_attached,
+                        Messages& messages) {
+  if (is_open()) return true;
+  const segment::Header identity = Identify(vm, is_attached);
+  const char* variable = secure_getenv("VMPULSE_DIR");
+  const std::string folder =
+      chosen_folder.empty() && variable != nullptr ? variable : chosen_folder;
+  const int error = Writer::Instance().InitAgent(folder.c_str(), identity);
+  if (error == 0) return true;
+
+  if (!folder.empty()) Writer::Instance().InitAgent(nullptr, identity);
+  const std::string outcome = is_open()
+                                  ? std::string("the metrics are in ") + vmpulse_segment_path()
+                                  : "the agent is idle. Give it a folder with dir=";
+  // The agent must not use ErrorText. Its C++ runtime would call glibc's strerror_r, and musl's has
+  // another return type.
+  messages.AddError(Reason::kFolder, "cannot write in " + (folder.empty() ? "/dev/shm" : folder) +
+                                         " (" + strerror(error) + "), so " + outcome);
+  return is_open();
+}
+
+bool AgentSegment::RecordJoinKey() {
+  if (has_join_key_) return true;
+  if (begin_ms_ == nullptr) begin_ms_ = FindBeginTime();
+  if (begin_ms_ == nullptr) return has_join_key_ = true;
+  const int64_t begin_ms = __atomic_load_n(begin_ms_, __ATOMIC_RELAXED);
+  Writer::Instance().SetJvmBeginMs(begin_ms);
+  return has_join_key_ = begin_ms != 0;
+}
+
+}  // namespace vmpulse::jvm

@@ -1,0 +1,28 @@
+// The exception that the agent throws, with the reason under which the error is counted.
+#ifndef VMPULSE_JVM_JVMTI_ERROR_H_
+#define VMPULSE_JVM_JVMTI_ERROR_H_
+
+#include <array>
+#include <stdexcept>
+#include <string>
+
+namespace vmpulse::jvm {
+
+enum class Reason { kBadOption, kUnavailable, kNeedsRestart, kOtherAgent, kFolder, kJvmError };
+
+// The values of the label `reason`, in the order of Reason.
+inline constexpr std::array kReasonNames = {"bad_option",  "unavailable", "needs_restart",
+                                            "other_agent", "folder",      "jvm_error"};
+
+class Error : public std::runtime_error {
+ public:
+  Error(Reason reason, const std::string& message) : runtime_error(message), reason_(reason) {}
+  [[nodiscard]] Reason reason() const { return reason_; }
+
+ private:
+  Reason reason_;
+};
+
+}  // namespace vmpulse::jvm
+
+#endif  // VMPULSE_JVM_JVMTI_ERROR_H_

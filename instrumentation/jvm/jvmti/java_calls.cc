@@ -1,0 +1,102 @@
+#include "jvm/jvmti/java_calls.h"
+
+#include "jvm/jvmti/error.h"
+#include "jvm/labels/names.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+// HotSpot grows a frame as needed. The number only keeps -Xcheck:jni from printing a warning.
+constexpr jint kLocalReferences = 1024;
+
+}  // namespace
+
+Java::Java(const Vm& vm, JNIEnv* env) : vm_(vm), env_(env) {
+  if (env_->PushLocalFrame(kLocalReferences) == JNI_OK) return;
+  env_->ExceptionClear();
+  throw Error(Reason::kJvmError, "PushLocalFrame failed");
+}
+
+void Java::EnsureCapacity(jint references) {
+  if (env_->EnsureLocalCapacity(references + kLocalReferences) != JNI_OK) env_->ExceptionClear();
+}
+
+jclass Java::Class(const char* name) { return Checked(env_->FindClass(name), name); }
+
+jmethodID Java::Method(jclass type, const char* name, const char* signature) {
+  return Checked(env_->GetMethodID(type, name, signature), name);
+}
+
+jfieldID Java::Field(jclass type, const char* name, const char* signature) {
+  return Checked(env_->GetFieldID(type, name, signature), name);
+}
+
+jclass Java::Define(std::string_view class_file) {
+  return Checked(
+      env_->DefineClass(nullptr, nullptr, reinterpret_cast<const jbyte*>(class_file.data()),
+                        static_cast<jsize>(class_file.size())),
+      "DefineClass");
+}
+
+jclass Java::Define(std::string_view class_file, const Native& native) {
+  jclass type = Define(class_file);
+  Bind(type, native);
+  return type;
+}
+
+void Java::Bind(jclass type, const Native& native) {
+  const JNINativeMethod method{const_cast<char*>(native.name), const_cast<char*>(native.signature),
+                               native.code};
+  Checked(env_->RegisterNatives(type, &method, 1), native.name);
+}
+
+jobject Java::New(jclass type) {
+  return Checked(env_->NewObject(type, Method(type, "<init>", "()V")), "a constructor");
+}
+
+std::string Java::Text(jobject string) {
+  if (string == nullptr) return {};
+  auto* typed = static_cast<jstring>(string);
+  std::string text(static_cast<size_t>(env_->GetStringUTFLength(typed)), '\0');
+  env_->GetStringUTFRegion(typed, 0, env_->GetStringLength(typed), text.data());
+  Check("GetStringUTFRegion");
+  return text;
+}
+
+jsize Java::Length(jobject array) {
+  return array == nullptr ? 0 : env_->GetArrayLength(static_cast<jarray>(array));
+}
+
+jobject Java::Element(jobject array, jsize index) {
+  return Checked(env_->GetObjectArrayElement(static_cast<jobjectArray>(array), index), "an array");
+}
+
+std::vector<jobject> Java::Items(jobject list) {
+  jobject array = Call(list, "toArray", "()[Ljava/lang/Object;");
+  std::vector<jobject> items(static_cast<size_t>(Length(array)));
+  jsize index = 0;
+  for (jobject& item : items) item = Element(array, index++);
+  return items;
+}
+
+void Java::Check(const char* what) {
+  if (env_->ExceptionCheck() == JNI_FALSE) return;
+  jthrowable exception = env_->ExceptionOccurred();
+  env_->ExceptionClear();
+  const std::string type = ClassLabel(vm_.SignatureOf(env_, exception).get());
+  if (type == "java.lang.NoClassDefFoundError" || type.starts_with("java.lang.NoSuch")) {
+    throw Error(Reason::kUnavailable, std::string("this Java runtime has no ") + what);
+  }
+  throw Error(Reason::kJvmError, std::string(what) + " threw " + type);
+}
+
+jmethodID Java::MethodOf(jobject object, const char* name, const char* signature) {
+  if (object == nullptr)
+    throw Error(Reason::kUnavailable, std::string("nothing to ask for ") + name);
+  jclass type = env_->GetObjectClass(object);
+  jmethodID method = Method(type, name, signature);
+  env_->DeleteLocalRef(type);
+  return method;
+}
+
+}  // namespace vmpulse::jvm

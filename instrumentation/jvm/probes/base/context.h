@@ -1,0 +1,56 @@
+// What the agent gives to every probe.
+#ifndef VMPULSE_JVM_PROBES_BASE_CONTEXT_H_
+#define VMPULSE_JVM_PROBES_BASE_CONTEXT_H_
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <typeindex>
+
+#include "jvm/jvmti/bind_events.h"
+#include "jvm/jvmti/event_dispatcher.h"
+#include "jvm/jvmti/mount_events.h"
+#include "jvm/jvmti/native_methods.h"
+#include "jvm/jvmti/vm.h"
+#include "jvm/labels/label_cap.h"
+#include "jvm/options/options.h"
+#include "jvm/probes/base/wakeup.h"
+
+namespace vmpulse::jvm {
+
+// The methods of this class are for probes' constructors.
+class Context {
+ public:
+  explicit Context(JavaVM* java_vm) : vm(java_vm) {}
+
+  // Returns a new cap that follows the option max_series. The agent ends its rounds.
+  LabelCap& NewCap(double first_come_share = LabelCap::kFirstComeShareOfClasses) {
+    return caps.emplace_back(options.max_series, first_come_share);
+  }
+  LabelCap& NewLibraryCap() { return NewCap(LabelCap::kFirstComeShareOfLibraries); }
+
+  // Returns the one object of a type that several probes share. The first call constructs it, with
+  // this context as the argument.
+  template <typename T>
+  T& Shared() {
+    std::shared_ptr<void>& object = shared_[typeid(T)];
+    if (!object) object = std::make_shared<T>(*this);
+    return *static_cast<T*>(object.get());
+  }
+
+  Vm vm;
+  EventDispatcher events{vm.jvmti()};
+  MountEvents mounts{vm};
+  NativeMethods methods{vm};
+  BindEvents binds{vm, events, methods};
+  Wakeup wakeup;    // Wakes the poller.
+  Options options;  // Listeners must not read these, because an attach may be changing them.
+  std::deque<LabelCap> caps;
+
+ private:
+  std::map<std::type_index, std::shared_ptr<void>> shared_;
+};
+
+}  // namespace vmpulse::jvm
+
+#endif  // VMPULSE_JVM_PROBES_BASE_CONTEXT_H_
