@@ -10,11 +10,11 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "common/enabled.h"
 #include "embed/guest.h"
 #include "embed/own_server.h"
 #include "embed/own_vm.h"
 #include "embed/reading.h"
-#include "format/enabled.h"
 
 namespace vmpulse::embed {
 namespace {

@@ -5,10 +5,11 @@ find_package(Threads REQUIRED)
 add_library(vmpulse_format INTERFACE)
 target_include_directories(vmpulse_format INTERFACE . include)
 
-file(GLOB writer CONFIGURE_DEPENDS writer/*.cc)
+file(GLOB_RECURSE writer CONFIGURE_DEPENDS writer/*.cc)
 file(GLOB toolkit CONFIGURE_DEPENDS toolkit/*.cc)
 set(sources ${writer} ${toolkit})
-# In separate objects, so that a VM which links statically takes only the parts that it calls.
+# The toolkit's files stay separate objects, so that a VM which links statically takes only the
+# parts that it calls.
 set_source_files_properties(${toolkit} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(vmpulse_shared SHARED ${sources})
@@ -16,7 +17,8 @@ add_library(vmpulse_static STATIC ${sources})
 target_compile_definitions(vmpulse_static PUBLIC VMPULSE_STATIC)
 
 foreach(target vmpulse_shared vmpulse_static)
-  # Before the folders of a project that includes this one, which may have the same file names.
+  # These come before the folders of a project that includes this one, which may have files of the
+  # same names.
   target_include_directories(${target} BEFORE PUBLIC ${headers} PRIVATE .)
   target_link_libraries(${target} PRIVATE Threads::Threads)
   # The library must not bring a C++ runtime into the VM. It is optimised in every build type, since
@@ -32,7 +34,7 @@ endforeach()
 
 set_target_properties(vmpulse_shared vmpulse_static PROPERTIES OUTPUT_NAME vmpulse)
 
-# Hidden, so that each static copy in a process keeps to its own segment.
+# The symbols are hidden, so that each static copy in a process writes only its own segment.
 set_target_properties(vmpulse_static PROPERTIES CXX_VISIBILITY_PRESET hidden)
 
 # The version script decides what is exported, whatever an including project's preset is.

@@ -13,8 +13,8 @@
 #include "format/catalog.h"
 #include "toolkit/declare_table.h"
 #include "toolkit/declared.h"
-#include "writer/clock.h"
-#include "writer/updates.h"
+#include "writer/api/updates.h"
+#include "writer/base/clock.h"
 #include "writer/writer.h"
 
 namespace {
@@ -44,9 +44,9 @@ struct Survivors {
 
 }  // namespace
 
-// Everything is looked up in advance. What a collector may never report is a gauge or a table,
-// since those are absent until they are used. All is counted in shared cells, since finding a
-// thread's own may call malloc.
+// All series are looked up in advance. Whatever a collector may never report is a gauge or a table,
+// because those are absent until they are used. Everything is counted in shared cells, because
+// finding a thread's own shard may call malloc.
 struct vmpulse_collector {
   vmpulse_counter collections;
   vmpulse_counter pauses;
@@ -67,7 +67,7 @@ namespace {
 
 std::array<std::atomic<vmpulse_collector*>, kKinds> collectors{};
 
-// When the last pause ended or, negated, when the one that is going on began.
+// The time at which the last pause ended. During a pause, it is minus the time at which that began.
 std::atomic<int64_t> last_change_ns = 0;
 
 static_assert(int{VMPULSE_COLLECTION_MINOR} == int{VMPULSE_PAUSE_MINOR} &&
@@ -141,7 +141,7 @@ vmpulse_collection vmpulse_collection_begin(vmpulse_collector* collector) {
   if (collector == nullptr) return {};
   const int64_t now = SteadyNs();
   int64_t since = last_change_ns.exchange(-now);
-  // A forked child's time starts with its counts, whatever its parent was doing.
+  // In a forked child, the mutator's time starts when the counts were reset.
   const int64_t zeroed = Writer::Instance().zeroed_at_ns();
   if (std::abs(since) < zeroed) since = zeroed;
   if (since > 0 && since < now) {

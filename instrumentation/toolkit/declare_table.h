@@ -1,4 +1,4 @@
-// The usual table: one family, with a cell for each series.
+// Declares the usual kind of table, which has one family and a cell for each series.
 #ifndef VMPULSE_TOOLKIT_DECLARE_TABLE_H_
 #define VMPULSE_TOOLKIT_DECLARE_TABLE_H_
 
@@ -11,12 +11,12 @@
 
 namespace vmpulse::toolkit {
 
-// Null, with errno set, on refusal.
+// On refusal, returns null and sets errno.
 inline const segment::Table* DeclareTable(vmpulse_family* family,
                                           std::span<const segment::Axis> axes,
-                                          segment::Shape shape = {}) {
+                                          segment::TableParameters parameters = {}) {
   const std::array views{segment::View{segment::Unwrap(family), 0, axes}};
-  return segment::Writer::Instance().Declare({segment::Combinations(axes), views, shape});
+  return segment::Writer::Instance().Declare({segment::Combinations(axes), views, parameters});
 }
 
 }  // namespace vmpulse::toolkit

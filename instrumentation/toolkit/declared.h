@@ -8,7 +8,7 @@
 
 namespace vmpulse::catalog {
 
-// Null if it was refused. After a success it takes no lock.
+// Returns the family, or null if it was refused. Once it has succeeded, it takes no lock.
 template <const vmpulse_family_spec& kSpec>
 vmpulse_family* Declared() {
   static std::atomic<vmpulse_family*> family = nullptr;

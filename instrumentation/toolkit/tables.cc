@@ -1,5 +1,4 @@
-// The tables of <vmpulse/tables.h>: their shapes, their cursors and the updates that are not
-// inline.
+// The tables of <vmpulse/tables.h>: their layouts, their cursors and their slow paths.
 #include <vmpulse/tables.h>
 
 #include <algorithm>
@@ -29,7 +28,7 @@ static_assert(VMPULSE_MAX_TABLE_CELLS == vmpulse::segment::kMaxTableCells);
 
 constexpr unsigned kMaxLocalCap = 255;
 
-// The public types differ only so that the compiler can tell a mix-up.
+// All public table types are a Table. They differ only so that the compiler catches a mix-up.
 template <typename Handle>
 Handle* Wrap(const Table* table) {
   return reinterpret_cast<Handle*>(const_cast<Table*>(table));
@@ -37,7 +36,7 @@ Handle* Wrap(const Table* table) {
 
 const Table* TableOf(const void* handle) { return static_cast<const Table*>(handle); }
 
-// Zero, which is refused, for a count that is too large.
+// Turns a count that is too large into 0, so that the declaration is refused.
 uint32_t OpcodeCount(size_t count) {
   return count <= VMPULSE_MAX_OPCODES ? static_cast<uint32_t>(count) : 0;
 }
@@ -64,11 +63,12 @@ vmpulse_opcodes* vmpulse_opcode_pair_table(const char* const* mnemonics, size_t 
   return Wrap<vmpulse_opcodes>(table);
 }
 
-// An opcode table's shape is the number of opcodes, and the cells from one row to the next.
+// An opcode table's parameters are the number of opcodes, and the number of cells from one row to
+// the next.
 vmpulse_opcode_cursor vmpulse_opcode_cursor_get_v1(vmpulse_opcodes* table) {
   uint64_t* ignored = Writer::Instance().IgnoredAmountsCell();
   if (table == nullptr || ignored == nullptr) return {};
-  const auto [count, stride] = TableOf(table)->shape;
+  const auto [count, stride] = TableOf(table)->parameters;
   const uint64_t* own = Writer::Instance().LeaseCopy(*TableOf(table));
   const auto cells = reinterpret_cast<uintptr_t>(own != nullptr ? own : TableOf(table)->shared);
   const size_t row_bytes = stride * sizeof(uint64_t);
@@ -77,7 +77,8 @@ vmpulse_opcode_cursor vmpulse_opcode_cursor_get_v1(vmpulse_opcodes* table) {
 
 vmpulse_table* vmpulse_counter_table(const char* name, const char* help,
                                      const vmpulse_label* labels, size_t label_count) {
-  // Missing labels and an excessive count pass through, to be refused with the other faults.
+  // Null labels and too large a count are passed on, so that the declaration refuses and counts
+  // them.
   std::array<const char*, kMaxLabels> names{};
   std::array<Axis, kMaxLabels> axes{};
   const size_t count = labels == nullptr ? 0 : std::min(label_count, kMaxLabels);
@@ -112,6 +113,6 @@ vmpulse_locals* vmpulse_local_table(unsigned depth_cap, unsigned slot_cap) {
 
 vmpulse_local_cursor vmpulse_local_cursor_get(vmpulse_locals* table) {
   if (table == nullptr) return {};
-  const auto [depth_cap, slot_cap] = TableOf(table)->shape;
+  const auto [depth_cap, slot_cap] = TableOf(table)->parameters;
   return {vmpulse_table_cursor_get(Wrap<vmpulse_table>(TableOf(table))), depth_cap, slot_cap};
 }

@@ -17,14 +17,6 @@
 namespace vmpulse::segment {
 namespace {
 
-constexpr int64_t kNsPerSecond = 1'000'000'000;
-
-int64_t ReadClock(clockid_t clock) {
-  timespec now{};
-  clock_gettime(clock, &now);
-  return now.tv_sec * kNsPerSecond + now.tv_nsec;
-}
-
 // Field 22 of /proc/self/stat, or 0 without /proc.
 uint64_t StartTicks() {
   const int fd = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
@@ -37,8 +29,9 @@ uint64_t StartTicks() {
   return place == nullptr ? 0 : strtoull(place, nullptr, 10);
 }
 
-// The same for every copy of the library in a process, and new after exec. The kernel's 128 random
-// bits also seed the stack canary, so only this fold of them leaves the process.
+// Returns a number that is the same for every copy of the library in a process, and changes with
+// exec. It comes from the kernel's 128 random bits. Those also seed the stack canary, so only their
+// XOR is written to the file.
 uint32_t ImageId() {
   std::array<uint32_t, 4> words{};
   // NOLINTNEXTLINE(performance-no-int-to-ptr): the auxiliary vector holds addresses as integers.
@@ -51,12 +44,10 @@ bool IsGiven(const char* text) { return text != nullptr && *text != '\0'; }
 
 }  // namespace
 
-int64_t NowNs() { return ReadClock(CLOCK_REALTIME); }
-
 int64_t ProcessStartNs() {
   const auto ticks = static_cast<int64_t>(StartTicks());
   if (ticks == 0) return NowNs();
-  return NowNs() - ReadClock(CLOCK_BOOTTIME) + ticks * (kNsPerSecond / sysconf(_SC_CLK_TCK));
+  return NowNs() - ClockNs(CLOCK_BOOTTIME) + ticks * (kNsPerSecond / sysconf(_SC_CLK_TCK));
 }
 
 void ChooseName(const char* vm_name, Header& header) {

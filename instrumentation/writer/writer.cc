@@ -10,7 +10,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "format/enabled.h"
+#include "common/enabled.h"
 #include "writer/identity.h"
 
 __thread uintptr_t vmpulse_thread_shard_v1 VMPULSE_TLS_MODEL_ = 0;
@@ -18,14 +18,15 @@ __thread uintptr_t vmpulse_thread_shard_v1 VMPULSE_TLS_MODEL_ = 0;
 namespace vmpulse::segment {
 namespace {
 
-// The forking thread's shard, from BeforeFork until the fork is over.
-__thread uintptr_t hidden_shard VMPULSE_TLS_MODEL_ = 0;
+// The forking thread's shard is kept here from BeforeFork until the fork is over.
+__thread uintptr_t shard_before_fork VMPULSE_TLS_MODEL_ = 0;
 
 // The first of the copies of tables that this thread holds.
 __thread const Shard* table_copies VMPULSE_TLS_MODEL_ = nullptr;
 
-// The start of the counts in which this thread is among the shortages. A fork starts them anew.
-__thread int64_t short_in VMPULSE_TLS_MODEL_ = 0;
+// The epoch in which this thread was last counted as lacking a shard, so that it is counted only
+// once. An epoch is identified by zeroed_at_ns, and a fork starts a new one.
+__thread int64_t shortage_epoch VMPULSE_TLS_MODEL_ = 0;
 
 uintptr_t ThreadWord(const Shard& shard) {
   return reinterpret_cast<uintptr_t>(shard.cells) +
@@ -34,7 +35,8 @@ uintptr_t ThreadWord(const Shard& shard) {
 
 [[gnu::constructor(101)]] void OnLoad() { Writer::RegisterForkHandlers(); }
 
-// Also when this copy of the library is unloaded. The mapping stays, for threads that still count.
+// This runs at exit, and when this copy of the library is unloaded. The mapping stays, because
+// other threads may still be counting.
 [[gnu::destructor]] void OnUnload() { Writer::Instance().OnExit(); }
 
 const char* ChosenFolder() { return secure_getenv("VMPULSE_DIR"); }
@@ -59,23 +61,23 @@ bool Writer::Start() {
   return started;
 }
 
-// For a child that cannot be parted from its parent's memory, and so must never write again.
-// Cursors and generated code do not ask before they write, so the memory has to go.
+// Stops counting for good, in a child that could not get its own copy of its parent's segment.
+// Cursors and generated code write without checking anything, so the memory is replaced too.
 void Writer::Stop() {
   phase_.store(Phase::kStopped);
-  arena_.Blank();
+  arena_.ReplaceWithZeros();
   vmpulse_thread_shard_v1 = 0;
 }
 
 int Writer::SetBudget(size_t bytes) {
   const WriterLock lock(mutex_);
   if (phase_.load() != Phase::kNew) return EBUSY;
-  default_budget_ = PossibleBudget(bytes);
+  default_budget_ = ClampBudget(bytes);
   return 0;
 }
 
-void Writer::TakeName(const char* vm_name) {
-  ChooseName(vm_name, named_);
+void Writer::SetName(const char* vm_name) {
+  ChooseName(vm_name, identity_);
   has_name_ = true;
   described_for_ = 0;
 }
@@ -83,15 +85,15 @@ void Writer::TakeName(const char* vm_name) {
 int Writer::Init(const char* vm_name, bool by_default) {
   const WriterLock lock(mutex_);
   if (published_by_ == getpid()) return 0;
-  TakeName(vm_name);
-  why_no_file_ = IsEnabled(by_default) ? 0 : ECANCELED;
-  return why_no_file_ != 0 ? why_no_file_ : Publish(ChosenFolder());
+  SetName(vm_name);
+  after_fork_error_ = IsEnabled(by_default) ? 0 : ECANCELED;
+  return after_fork_error_ != 0 ? after_fork_error_ : Publish(ChosenFolder());
 }
 
 int Writer::InitAgent(const char* folder, const Header& identity) {
   const WriterLock lock(mutex_);
   counting_for_ = getpid();
-  named_ = identity;
+  identity_ = identity;
   return Publish(folder);
 }
 
@@ -103,13 +105,13 @@ void Writer::SetJvmBeginMs(int64_t begin_ms) {
 int Writer::AfterFork() {
   const WriterLock lock(mutex_);
   if (published_by_ == getpid()) return 0;
-  return why_no_file_ != 0 ? why_no_file_ : Publish(ChosenFolder());
+  return after_fork_error_ != 0 ? after_fork_error_ : Publish(ChosenFolder());
 }
 
-// What a child has inherited is its parent's history, and not its own.
+// Starts the writer. In a forked child it also resets the counts, which are the parent's.
 bool Writer::StartForThisProcess() {
   if (Start() && counting_for_ != getpid()) {
-    cells_.SaveSurvivors();
+    cells_.SaveInheritedValues();
     if (!cells_.Restart()) Stop();
     counting_for_ = getpid();
   }
@@ -119,10 +121,10 @@ bool Writer::StartForThisProcess() {
 const void* Writer::Memory() {
   const WriterLock lock(mutex_);
   if (published_by_ == getpid()) return arena_.base();
-  if (!has_name_) TakeName(nullptr);
+  if (!has_name_) SetName(nullptr);
   if (!StartForThisProcess()) return nullptr;
   if (std::exchange(described_for_, getpid()) != getpid()) {
-    Header header = named_;
+    Header header = identity_;
     DescribeProcess(header);
     header.used = arena_.used();
     arena_.header() = header;
@@ -132,7 +134,7 @@ const void* Writer::Memory() {
 
 int Writer::Publish(const char* folder) {
   if (!StartForThisProcess()) return ENOMEM;
-  Header header = named_;
+  Header header = identity_;
   DescribeProcess(header);
   const int error = arena_.Publish(folder, header);
   if (error == 0) published_by_ = getpid();
@@ -148,7 +150,7 @@ void Writer::MarkCleanExit() {
 }
 
 void Writer::OnExit() {
-  if (!serves_agent_) MarkCleanExit();
+  if (!is_in_agent_) MarkCleanExit();
 }
 
 const char* Writer::Path() { return published_by_ == getpid() ? arena_.file().path() : nullptr; }
@@ -188,15 +190,16 @@ uint32_t Writer::Find(const Family* family, const char* const* values) const {
   return family->Find(SeriesKey(values, family->spec().label_count));
 }
 
-// Unlike ExtendShard this waits: a cursor may be kept for the thread's life, and cannot try again.
+// Unlike ExtendShard, this waits for the lock. A cursor may be kept for the thread's whole life, so
+// there may be no second chance.
 uint64_t* Writer::LeaseCopy(const Table& table) {
   if (!IsRunning()) return nullptr;
   for (const Shard* held = table_copies; held != nullptr; held = held->next) {
     if (held->table == table.number) return held->cells;
   }
-  if (serves_agent_) return nullptr;
+  if (is_in_agent_) return nullptr;
   Shard* copy = nullptr;
-  if (!cells_.shards().IsShortOfCopies(table.number)) {
+  if (!cells_.shards().IsBackingOffForCopy(table.number)) {
     const WriterLock lock(mutex_);
     copy = cells_.shards().LeaseCopy(table.number, table.cell_count);
   }
@@ -219,17 +222,18 @@ void Writer::AddShared(const Table& table, size_t index, uint64_t amount) {
 }
 
 void Writer::CountShortage() {
-  if (std::exchange(short_in, zeroed_at_ns()) == zeroed_at_ns()) return;
+  if (std::exchange(shortage_epoch, zeroed_at_ns()) == zeroed_at_ns()) return;
   __atomic_fetch_add(cells_.Shared(registry_.shard_shortages().cell_), 1, __ATOMIC_RELAXED);
 }
 
 bool Writer::ExtendShard(uint32_t cell) {
-  if (serves_agent_ || SharedCell(cell) == nullptr) return false;
-  if (cells_.shards().IsShort(cell)) {
+  if (is_in_agent_ || SharedCell(cell) == nullptr) return false;
+  if (cells_.shards().IsBackingOff(cell)) {
     CountShortage();
     return false;
   }
-  // The holder may be a thread that a collector has suspended, or this one, under a signal handler.
+  // This must not wait. The lock's holder may be a thread that a collector has suspended, or this
+  // same thread, interrupted by a signal handler.
   const WriterLock lock(mutex_, WriterLock::kTry);
   if (!lock.held()) return false;
   const Shard* shard = cells_.shards().Lease(cell);
@@ -247,29 +251,30 @@ void Writer::CountIgnoredAmount() {
 
 void Writer::BeforeFork() {
   if (instance.mutex_.LockToBeginFork()) {
-    if (instance.IsRunning()) instance.cells_.SaveSurvivors();
+    if (instance.IsRunning()) instance.cells_.SaveInheritedValues();
     instance.mutex_.Unlock();
   }
-  // Until the fork is over this thread's adds leave the inline path, and so pass through Instance.
-  hidden_shard = std::exchange(vmpulse_thread_shard_v1, 0);
+  // Until the fork is over, this thread's adds take the slow path, where Instance notices a new
+  // child.
+  shard_before_fork = std::exchange(vmpulse_thread_shard_v1, 0);
 }
 
 void Writer::AfterForkInParent() {
-  vmpulse_thread_shard_v1 = hidden_shard;
+  vmpulse_thread_shard_v1 = shard_before_fork;
   instance.mutex_.EndForkInParent();
 }
 
 void Writer::AfterForkInChild() {
   if (!instance.mutex_.IsForking()) return;
   const int saved_errno = errno;
-  vmpulse_thread_shard_v1 = hidden_shard;
-  instance.counting_for_ = 0;  // a child in a new PID namespace can have its parent's number
+  vmpulse_thread_shard_v1 = shard_before_fork;
+  instance.counting_for_ = 0;  // A child in a new PID namespace can have its parent's pid.
   instance.published_by_ = 0;
   instance.described_for_ = 0;
   if (!instance.mutex_.EndForkInChild()) instance.Stop();
   if (instance.IsRunning()) {
     instance.cells_.shards().FreeOtherThreadsShards();
-    // Memory that was private is the child's own already.
+    // If there was no file, fork has already given the child its own copy of the memory.
     if (instance.arena_.file().is_open() && !instance.cells_.Restart()) instance.Stop();
   }
   errno = saved_errno;

@@ -1,4 +1,13 @@
-// The library's state in this process, through start-up, fork and exit.
+// The library's state in this process, through start-up, fork and exit. It joins the parts in the
+// folders below this one, each of which includes only those listed before it:
+//
+//   base/      the clocks and the library's lock
+//   file/      creating the segment file, and removing those of dead VMs
+//   memory/    appending records, and the cells and shards that hold the values
+//   families/  declaring families and looking up their series
+//   tables/    dense tables of counters
+//
+// api/ implements <vmpulse/vmpulse.h> on top of this class.
 #ifndef VMPULSE_WRITER_WRITER_H_
 #define VMPULSE_WRITER_WRITER_H_
 
@@ -9,20 +18,21 @@
 #include <cerrno>
 #include <cstdint>
 
-#include "writer/arena.h"
-#include "writer/budget.h"
-#include "writer/cell_store.h"
-#include "writer/registry.h"
-#include "writer/table_store.h"
-#include "writer/writer_mutex.h"
+#include "writer/base/writer_mutex.h"
+#include "writer/families/registry.h"
+#include "writer/memory/arena.h"
+#include "writer/memory/budget.h"
+#include "writer/memory/cell_store.h"
+#include "writer/tables/table_store.h"
 
 namespace vmpulse::segment {
 
-// There is one, initialised at compile time and never destroyed: it can be used from static
-// constructors, and by threads that still run while the process exits. Thread-safe.
+// The single instance is initialised at compile time and never destroyed. So static constructors
+// can use it, and so can threads that still run while the process exits. It is thread-safe.
 class Writer {
  public:
-  // The VM's own fork handlers may run before ours, so the first use in a child stands in for it.
+  // In a forked child, the VM's own fork handlers may run before the library's. So the first use in
+  // a child does the work of the library's handler.
   static Writer& Instance() {
     if (instance.mutex_.IsInNewChild()) AfterForkInChild();
     return instance;
@@ -31,7 +41,7 @@ class Writer {
   static void RegisterForkHandlers();
 
   int SetBudget(size_t bytes);
-  // `by_default` says whether to make a file where VMPULSE_ENABLE does not.
+  // `by_default` says whether to create a file if VMPULSE_ENABLE is not set.
   int Init(const char* vm_name, bool by_default);
   int AfterFork();
   void MarkCleanExit();
@@ -39,15 +49,16 @@ class Writer {
   const char* Path();
   const void* Memory();
 
-  // For the JVM agent's copy of the library, before any other use. Its events are rare and spread
-  // over thousands of threads, so they all count in the shared cells. And HotSpot calls exit()
-  // after some fatal errors too, so only MarkCleanExit makes an exit clean.
-  void ServeAgent() { serves_agent_ = true; }
-  // In place of Init. `identity` gives the name, its source and the start time.
+  // The JVM agent calls this before any other use of its copy of the library. Its events are rare
+  // and spread over thousands of threads, so no thread gets a shard. Also, HotSpot calls exit()
+  // after some fatal errors, so only MarkCleanExit marks an exit as clean.
+  void ServeAgent() { is_in_agent_ = true; }
+  // The agent's replacement for Init. `identity` gives the name, its source and the start time.
   int InitAgent(const char* folder, const Header& identity);
   void SetJvmBeginMs(int64_t begin_ms);
 
-  // These two set errno on refusal. A table is refused if one of its families was, and is null.
+  // On refusal, these return null and set errno. A table is also refused if one of its families is
+  // null.
   Family* Declare(const vmpulse_family_spec& spec);
   const Table* Declare(const TableSpec& spec);
 
@@ -55,7 +66,7 @@ class Writer {
   uint32_t Get(Family* family, vmpulse_type type, const char* const* values);
   uint32_t Find(const Family* family, const char* const* values) const;
 
-  // The calling thread's own copy of a table, or null if it has none and can get none.
+  // Returns the calling thread's own copy of a table, or null if there is no room for one.
   uint64_t* LeaseCopy(const Table& table);
   // Adds to the shared copy. Needs no lock.
   void AddShared(const Table& table, size_t index, uint64_t amount);
@@ -63,12 +74,12 @@ class Writer {
   // Tries to give the calling thread a shard that holds `cell`. Never waits.
   bool ExtendShard(uint32_t cell);
 
-  // Null if there is no such cell to count in.
+  // Returns the cell's shared word, or null if there is no such cell or the writer is not running.
   [[nodiscard]] uint64_t* SharedCell(uint32_t cell) const {
     return IsRunning() ? cells_.Shared(cell) : nullptr;
   }
 
-  // The sum of a cell's places. Needs no lock.
+  // Returns the cell's total over all threads. Needs no lock.
   template <typename Number>
   [[nodiscard]] Number Total(uint32_t cell) const {
     return IsRunning() ? cells_.Total<Number>(cell) : 0;
@@ -94,7 +105,7 @@ class Writer {
     return phase_.load(std::memory_order_acquire) == Phase::kRunning;
   }
   bool Start();
-  void TakeName(const char* vm_name);
+  void SetName(const char* vm_name);
   bool StartForThisProcess();
   int Publish(const char* folder);
   void Stop();
@@ -107,13 +118,13 @@ class Writer {
   Registry registry_{mutex_, arena_, cells_};
   TableStore tables_{arena_, cells_.shards()};
 
-  std::atomic<bool> serves_agent_ = false;
-  Header named_{};  // holds only what Init or InitAgent was given
+  std::atomic<bool> is_in_agent_ = false;
+  Header identity_{};  // holds only what Init or InitAgent was given
   bool has_name_ = false;
   size_t default_budget_ = kDefaultBudget;
-  int why_no_file_ = EINVAL;  // 0 once a file has been asked for
-  pid_t described_for_ = 0;   // the process that the header in memory describes
-  pid_t counting_for_ = 0;    // the process whose counts these are
+  int after_fork_error_ = EINVAL;  // What AfterFork returns, or 0 if it should create a file.
+  pid_t described_for_ = 0;        // the process that the header in memory describes
+  pid_t counting_for_ = 0;         // the process whose counts these are
   std::atomic<pid_t> published_by_ = 0;
 };
 
