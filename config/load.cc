@@ -1,8 +1,14 @@
 #include "config/load.h"
 
+#include <re2/re2.h>
+
+#include <cerrno>
 #include <optional>
 #include <vector>
 
+#include "common/files.h"
+#include "common/text.h"
+#include "common/units.h"
 #include "config/yaml_value.h"
 #include "format/rules.h"
 
@@ -10,6 +16,18 @@ namespace vmpulse::config {
 namespace {
 
 using Value = const YamlValue&;
+
+size_t ReadPositiveNumber(Value value) {
+  const size_t number = ParseNumber<uint32_t>(value.Text()).value_or(0);
+  if (number == 0) value.FailValue("expected a whole number from 1 to 4294967295, in digits alone");
+  return number;
+}
+
+std::chrono::milliseconds ReadDuration(Value value) {
+  const auto duration = ParseDuration(value.Text());
+  if (!duration) value.FailValue(kExpectedDuration);
+  return *duration;
+}
 
 Pattern ReadPattern(Value value) {
   return value.Parsed([](const std::string& text) { return Pattern(text); });
@@ -49,8 +67,8 @@ RenameRule ReadRenameRule(Value value) {
 
 void ReadVms(Value value, VmSettings& vms) {
   value.ReadFields({
-      {"grace_period", [&](Value v) { vms.grace_period = v.Duration(); }},
-      {"series_limit", [&](Value v) { vms.series_limit = v.PositiveNumber(); }},
+      {"grace_period", [&](Value v) { vms.grace_period = ReadDuration(v); }},
+      {"series_limit", [&](Value v) { vms.series_limit = ReadPositiveNumber(v); }},
       {"rename",
        [&](Value v) {
          for (Value item : v.Items()) vms.rename.push_back(ReadRenameRule(item));
@@ -104,7 +122,12 @@ void ReadLabels(Value value, Labels& labels) {
 }  // namespace
 
 Settings Load(const std::string& path, Settings settings) {
-  const YamlValue document = YamlValue::Load(path);
+  const auto text = ReadFile(path, kMaxYamlBytes + 1);
+  if (!text) throw std::runtime_error(path + ": " + ErrorText(errno));
+  // The file may be a web configuration or a private key that was given to the wrong flag.
+  const bool is_secret = RE2::PartialMatch(*text, "basic_auth_users|tls_server_config|PRIVATE KEY");
+  const auto document =
+      YamlValue::Parse(path, *text, is_secret ? Secrecy::kSecret : Secrecy::kNone);
   for (const auto& [key, value] : document.Entries()) {
     if (key.ends_with("_server_config") || key == "basic_auth_users") {
       value.Fail("this belongs in the file that is given to --web.config.file");

@@ -7,8 +7,8 @@
 
 namespace vmpulse::config {
 
-// Reads a configuration file over `settings`. Throws std::runtime_error, whose message starts
-// with "file:line:", on the first fault.
+// Returns `settings` with the file's values applied. On the first error it throws
+// std::runtime_error, whose message starts with "file:line:".
 Settings Load(const std::string& path, Settings settings = {});
 
 }  // namespace vmpulse::config

@@ -8,7 +8,8 @@
 namespace vmpulse::config {
 namespace {
 
-// Enough for any 4 KiB of plain names, and little enough for a file full of patterns.
+// This is enough for 4 KiB of plain names, and it bounds the memory that a file full of patterns
+// takes.
 constexpr int kMaxInstructions = 5000;
 
 std::string Expand(std::string_view replacement, const std::vector<re2::StringPiece>& groups) {
@@ -39,7 +40,8 @@ bool AnyMatches(const std::vector<Pattern>& patterns, std::string_view name) {
 }  // namespace
 
 Pattern::Pattern(const std::string& text) {
-  // Valid, but never what is meant: "jvm_*" matches jvm, jvm_ and jvm__.
+  // A shell-style wildcard can be a valid regular expression, but not the intended one: "jvm_*"
+  // matches only jvm, jvm_, jvm__ and so on.
   if (text.starts_with('*') || RE2::PartialMatch(text, R"((^|[^\\])[\w-]\*)")) {
     throw std::invalid_argument("this is a regular expression, in which any text is .* and not *");
   }

@@ -23,7 +23,7 @@ class Pattern {
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] bool Matches(std::string_view name) const;
 
-  // If the name matches: the replacement, in which $1 or ${1} stands for the first group.
+  // If the name matches, returns the replacement, in which $1 or ${1} stands for the first group.
   [[nodiscard]] std::optional<std::string> Replace(std::string_view name,
                                                    std::string_view replacement) const;
 
@@ -35,7 +35,7 @@ class Pattern {
 };
 
 struct Filter {
-  std::vector<Pattern> include;  // none means all
+  std::vector<Pattern> include;  // An empty list includes everything.
   std::vector<Pattern> exclude;
 
   [[nodiscard]] bool Excludes(std::string_view name) const;

@@ -12,7 +12,8 @@ std::string VmSettings::Rename(const std::string& name) const {
 
 bool FamilySettings::Accepts(std::string_view name) const {
   if (!jvm_names && name.starts_with("jvm_")) return false;
-  // These say whether the rest can be trusted, so they go only when excluded by name.
+  // These families tell whether the other numbers can be trusted, so they are served unless
+  // `exclude` matches them.
   const bool is_status = name.starts_with("vmpulse_vm_") || name.starts_with("vmpulse_exporter_");
   return is_status ? !filter.Excludes(name) : filter.Accepts(name);
 }

@@ -1,4 +1,4 @@
-// All that can be configured, with the defaults. config/vmpulse.yml describes each setting.
+// Every setting, with its default. config/vmpulse.yml describes each one.
 #ifndef VMPULSE_CONFIG_SETTINGS_H_
 #define VMPULSE_CONFIG_SETTINGS_H_
 
@@ -18,7 +18,8 @@ namespace vmpulse::config {
 
 using vmpulse::ListenAddress;
 
-// What is unset depends on the environment. A default folder, unlike a chosen one, may be missing.
+// A member that is unset gets a default that depends on the environment. It is an error if a
+// configured folder is missing, but not if a default one is.
 struct PathSettings {
   std::optional<std::vector<std::string>> segments;
   std::optional<std::vector<std::string>> perfdata;
@@ -36,9 +37,9 @@ struct VmSettings {
   std::chrono::milliseconds grace_period = std::chrono::minutes(5);
   size_t series_limit = 200'000;
   std::vector<RenameRule> rename;
-  Filter filter;  // of the names after renaming
+  Filter filter;  // Applies to the names after renaming.
 
-  // By the first rule that matches and gives a name.
+  // Returns the name from the first rule that matches and gives a non-empty result, or else `name`.
   [[nodiscard]] std::string Rename(const std::string& name) const;
 };
 
@@ -53,7 +54,7 @@ using Labels = std::map<std::string, std::string>;
 
 struct Settings {
   std::vector<ListenAddress> listen_addresses = {DefaultListenAddress()};
-  std::string web_config_file;  // empty for plain HTTP that is open to all
+  std::string web_config_file;  // Empty means plain HTTP with no passwords.
   LogLevel log_level = LogLevel::kInfo;
   LogFormat log_format = LogFormat::kText;
   PathSettings paths;

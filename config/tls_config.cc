@@ -12,9 +12,9 @@ namespace {
 
 using Value = const YamlValue&;
 
-struct Translation {
+struct Curve {
   std::string_view name;
-  const char* meaning;
+  const char* openssl_name;
 };
 
 constexpr auto kClientAuths = std::to_array<ClientAuth>({
@@ -26,10 +26,10 @@ constexpr auto kClientAuths = std::to_array<ClientAuth>({
     {.name = "RequireAndVerifyClientCert", .requested = true, .required = true, .verified = true},
 });
 
-constexpr auto kCurves = std::to_array<Translation>(
+constexpr auto kCurves = std::to_array<Curve>(
     {{"X25519", "X25519"}, {"CurveP256", "P-256"}, {"CurveP384", "P-384"}, {"CurveP521", "P-521"}});
 
-// What Go's tls.CipherSuites() has held in any release since 1.19.
+// The suites that Go's tls.CipherSuites() has listed in any release since 1.19.
 constexpr auto kCipherSuites = std::to_array<std::string_view>({
     "TLS_AES_128_GCM_SHA256",
     "TLS_AES_256_GCM_SHA384",
@@ -65,7 +65,7 @@ TlsVersion ReadVersion(Value value) {
   return value.Choice(kNames) == 0 ? TlsVersion::k12 : TlsVersion::k13;
 }
 
-// Inline if there are no `files`.
+// The value is a path that is read through `files`, or the PEM text itself if `files` is null.
 void ReadPem(Value value, Pem& pem, WatchedFiles* files = nullptr) {
   if (!pem.origin.empty()) value.Fail("give it either inline or as a file, not both");
   pem.origin = value.Where();
@@ -84,8 +84,8 @@ void ReadSans(Value value, std::vector<std::string>& sans) {
   if (sans.empty()) value.Fail("an empty list would let nobody in");
 }
 
-// No setting may be without effect.
-void CheckCoherence(const TlsConfig& tls, Value section) {
+// Refuses combinations that are incomplete, or in which a setting would have no effect.
+void CheckConsistency(const TlsConfig& tls, Value section) {
   const auto refuse = [&section](std::string_view key, std::string_view reason) {
     for (const auto& [name, value] : section.Entries()) {
       if (name.starts_with(key) && !value.IsBlank()) value.Fail(reason);
@@ -131,20 +131,21 @@ std::optional<TlsConfig> ReadTlsConfig(const YamlValue& section, WatchedFiles& f
        }},
       {"curve_preferences",
        [&](Value v) {
-         for (Value item : v.Items()) tls.curves.emplace_back(Choose(item, kCurves).meaning);
+         for (Value item : v.Items()) tls.curves.emplace_back(Choose(item, kCurves).openssl_name);
        }},
       {"prefer_server_cipher_suites", [&](Value v) { tls.prefer_server_cipher_suites = v.Flag(); }},
   };
-  // As in Go, a blank value is no value. Templates rely on that.
+  // As in Prometheus' own exporters, a blank value counts as unset. Templated files rely on that.
   for (YamlValue::Field& field : fields) {
     field.read = [read = field.read](Value v) {
       if (!v.IsBlank()) read(v);
     };
   }
   section.ReadFields(fields);
-  // Keys that are all blank are a template that went wrong, and no wish for plain HTTP.
+  // Only a section with no keys means plain HTTP. If all its keys are blank, a template has
+  // probably gone wrong, and that is an error.
   if (section.Entries().empty()) return std::nullopt;
-  CheckCoherence(tls, section);
+  CheckConsistency(tls, section);
   return tls;
 }
 

@@ -35,7 +35,7 @@ struct ClientAuth {
 struct ClientRules {
   ClientAuth auth;
   Pem authorities;
-  std::vector<std::string> allowed_sans;  // none means any
+  std::vector<std::string> allowed_sans;  // An empty list allows any name.
 
   bool operator==(const ClientRules&) const = default;
 };
@@ -49,12 +49,12 @@ struct TlsConfig {
   ClientRules clients;
   TlsVersion min_version = TlsVersion::k12;
   TlsVersion max_version = TlsVersion::k13;
-  std::vector<std::string> cipher_suites;  // by IANA's names; none means the default
-  std::vector<std::string> curves;         // by OpenSSL's names; likewise
+  std::vector<std::string> cipher_suites;  // IANA's names. Empty means the default.
+  std::vector<std::string> curves;         // OpenSSL's names. Empty means the default.
   bool prefer_server_cipher_suites = true;
 };
 
-// Nothing if the section sets nothing. Throws std::runtime_error.
+// Returns nothing if the section has no keys. Throws std::runtime_error.
 std::optional<TlsConfig> ReadTlsConfig(const YamlValue& section, WatchedFiles& files);
 
 }  // namespace vmpulse::config

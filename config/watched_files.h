@@ -6,8 +6,8 @@
 
 namespace vmpulse::config {
 
-// Reads files, and can tell later whether any of them would now read otherwise. It compares
-// contents, so neither a swapped link nor a coarse timestamp hides a change.
+// Reads files, and can tell later whether any of them has changed. It compares contents, so neither
+// a replaced symbolic link nor a coarse timestamp hides a change.
 class WatchedFiles {
  public:
   // Throws std::invalid_argument with the reason, which does not name the file.
@@ -16,16 +16,16 @@ class WatchedFiles {
   [[nodiscard]] bool HaveChanged() const;
 
  private:
-  struct Reading {
+  struct Contents {
     std::string text;
-    std::string failure;
+    std::string error;
 
-    bool operator==(const Reading&) const = default;
+    bool operator==(const Contents&) const = default;
   };
 
-  static Reading ReadNow(const std::string& path);
+  static Contents ReadNow(const std::string& path);
 
-  std::map<std::string, Reading> readings_;
+  std::map<std::string, Contents> contents_;
 };
 
 }  // namespace vmpulse::config

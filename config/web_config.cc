@@ -67,13 +67,14 @@ void ReadHeaders(Value value, Headers& headers) {
 
 void ReadHttp(Value value, Headers& headers) {
   value.ReadFields({
-      // It only allows HTTP/2, and a client that is not offered that speaks HTTP/1.1.
+      // This key only permits HTTP/2. The server never offers it, so clients use HTTP/1.1 either
+      // way.
       {"http2", [](Value v) { static_cast<void>(v.IsBlank() || v.Flag()); }},
       {"headers", [&](Value v) { ReadHeaders(v, headers); }},
   });
 }
 
-// An interval of 0 switches it off.
+// Rate limits are not supported, so only an interval of 0, which means no limit, is accepted.
 void RefuseRateLimit(Value value) {
   value.ReadFields({
       {"interval",

@@ -1,4 +1,4 @@
-// The file behind --web.config.file, in the format of Prometheus' exporter-toolkit.
+// The file that is given to --web.config.file, in the format of Prometheus' exporter-toolkit.
 #ifndef VMPULSE_CONFIG_WEB_CONFIG_H_
 #define VMPULSE_CONFIG_WEB_CONFIG_H_
 
@@ -12,7 +12,7 @@
 namespace vmpulse::config {
 
 struct PasswordHash {
-  std::string text;  // bcrypt's
+  std::string text;  // A bcrypt hash.
   int cost = 0;      // each step doubles the work
 };
 
@@ -21,12 +21,12 @@ using Headers = std::map<std::string, std::string>;
 
 struct WebConfig {
   std::optional<TlsConfig> tls;
-  Users users;  // none means that no password is asked for
+  Users users;  // If there are none, no password is required.
   Headers headers;
 };
 
-// Reads it, and the files that it names, through `files`. Throws std::runtime_error on the first
-// fault, with a message that quotes no value.
+// Reads the file, and the files that it names, through `files`. On the first error it throws
+// std::runtime_error, with a message that quotes no value.
 WebConfig LoadWebConfig(const std::string& path, WatchedFiles& files);
 
 }  // namespace vmpulse::config

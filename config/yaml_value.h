@@ -1,10 +1,9 @@
-// A strict view of a YAML file, whose every complaint names the file, the line and the key.
+// Reading a YAML file strictly, with errors that name the file, the line and the key.
 #ifndef VMPULSE_CONFIG_YAML_VALUE_H_
 #define VMPULSE_CONFIG_YAML_VALUE_H_
 
 #include <yaml-cpp/yaml.h>
 
-#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <new>
@@ -15,11 +14,14 @@
 #include <utility>
 #include <vector>
 
-#include "config/yaml_document.h"
-
 namespace vmpulse::config {
 
-// Every method throws std::runtime_error on a value that is not what it reads.
+inline constexpr size_t kMaxYamlBytes = size_t{256} << 10;
+
+// No error about a secret file quotes one of its values or lines.
+enum class Secrecy { kNone, kSecret };
+
+// Every method throws std::runtime_error if the value is not of the kind that it reads.
 class YamlValue {
  public:
   struct Field {
@@ -27,28 +29,26 @@ class YamlValue {
     std::function<void(const YamlValue&)> read;
   };
 
-  static YamlValue Load(const std::string& path);
-  static YamlValue Parse(const std::string& path, const std::string& text, Secrecy secrecy);
+  // Parses `text`, which is the contents of the file `path`, as exactly one document.
+  static YamlValue Parse(const std::string& path, std::string text, Secrecy secrecy);
 
-  // Reads a mapping with fixed keys. An empty value is an empty mapping.
+  // These read a mapping, in which no key may repeat. An empty value is an empty mapping.
   void ReadFields(const std::vector<Field>& fields) const;
-
-  // A mapping with any keys, each once.
   [[nodiscard]] std::vector<std::pair<std::string, YamlValue>> Entries() const;
 
-  // A list. An empty value has no items, and any other value is its own only item.
+  // Reads a list. An empty value is an empty list, and any other value is a list of one item.
   [[nodiscard]] std::vector<YamlValue> Items() const;
 
   [[nodiscard]] bool IsEmpty() const { return node_.IsNull(); }
-  [[nodiscard]] bool IsBlank() const;  // empty, or ""
+  [[nodiscard]] bool IsBlank() const {
+    return IsEmpty() || (node_.IsScalar() && node_.Scalar().empty());
+  }
   [[nodiscard]] std::string Text(size_t max_bytes = 4096) const;
-  [[nodiscard]] std::string Path() const;  // a relative one starts at the file's folder
+  [[nodiscard]] std::string Path() const;  // A relative path starts at the file's folder.
   [[nodiscard]] bool Flag() const;
-  [[nodiscard]] size_t PositiveNumber() const;
-  [[nodiscard]] std::chrono::milliseconds Duration() const;
-  [[nodiscard]] size_t Choice(std::span<const std::string_view> choices) const;
+  [[nodiscard]] size_t Choice(std::span<const std::string_view> choices) const;  // Ignores case.
 
-  // Calls `parse` with the text, and reports a std::invalid_argument as this value's fault.
+  // Calls `parse` with the text, and reports a std::invalid_argument as an error in this value.
   template <typename Parser>
   auto Parsed(Parser parse) const {
     try {
@@ -62,6 +62,7 @@ class YamlValue {
 
   [[nodiscard]] std::string Where() const;  // "file:line: key"
   [[noreturn]] void Fail(std::string_view message) const;
+  [[noreturn]] void FailValue(std::string_view reason) const;  // Also quotes the value.
 
  private:
   YamlValue(const YAML::Node& node, std::string file, int line, std::string key, Secrecy secrecy)
@@ -69,16 +70,12 @@ class YamlValue {
 
   [[nodiscard]] YamlValue Child(const YAML::Node& node, int line,
                                 const std::string& key = "") const;
-  [[nodiscard]] std::string UnknownKey(const std::string& key,
-                                       const std::vector<Field>& fields) const;
-  [[noreturn]] void FailValue(std::string_view reason) const;
 
   YAML::Node node_;
   std::string file_;
   int line_;
-  std::string key_;  // with its parents': "vms.rename"
+  std::string key_;  // Includes the parents' keys, as in "vms.rename".
   Secrecy secrecy_;
-  std::vector<std::string>* key_list_ = nullptr;  // if set, ReadFields adds its keys to it
 };
 
 }  // namespace vmpulse::config

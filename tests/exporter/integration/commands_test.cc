@@ -61,16 +61,15 @@ TEST_F(Dump, TellsApartFilesThatWouldHaveTheSameLabels) {
   EXPECT_EQ(samples.Select("vmpulse_safepoints_total", {{"pid", "unknown"}}).size(), 2);
 }
 
-TEST(Commands, ABadConfigurationStopsEveryCommandWithFileLineAndNearestKey) {
+TEST(Commands, ABadConfigurationStopsEveryCommandWithFileLineAndKey) {
   const Scratch etc;
   const std::string file = etc.Write("c.yml", "vms:\n  series_limt: 5\n");
   for (const Command& arguments : {Command{"check-config", file}, Command{"--config.file", file},
                                    Command{"list", "--config.file", file}}) {
     const Result result = Execute(Vmpulse(arguments));
     EXPECT_EQ(result.status, 1);
-    EXPECT_THAT(
-        result.errors,
-        HasSubstr(file + ":2: vms.series_limt: unknown key. The nearest is \"series_limit\""));
+    EXPECT_THAT(result.errors,
+                HasSubstr(file + ":2: vms.series_limt: unknown key. The keys here are"));
   }
 }
 

@@ -105,18 +105,12 @@ TEST_F(Config, TheShippedFileAnEmptyOneAndEmptySectionsGiveTheDefaults) {
   }
 }
 
-TEST_F(Config, AnUnknownKeyNamesTheLineAndTheNearestKey) {
-  EXPECT_THAT(
-      ErrorOf("log:\n  level: info\n\nvms:\n  grace_periode: 1m\n"),
-      HasSubstr("c.yml:5: vms.grace_periode: unknown key. The nearest is \"grace_period\""));
-  EXPECT_THAT(ErrorOf("\xEF\xBB\xBF# a\r\nPaths:\r\n"),
-              HasSubstr("c.yml:2: Paths: unknown key. The nearest is \"path\""));
-}
-
-TEST_F(Config, AKeyOutsideItsSectionIsToldWhereItBelongs) {
-  EXPECT_THAT(ErrorOf("grace_period: 1m"), HasSubstr(R"("grace_period", indented under "vms:")"));
-  EXPECT_THAT(ErrorOf("web.listen-address: a:1"),
-              HasSubstr(R"("listen_address", indented under "web:")"));
+TEST_F(Config, AnUnknownKeyNamesTheLineAndTheKeysThatAreAllowedThere) {
+  EXPECT_EQ(ErrorOf("log:\n  level: info\n\nvms:\n  grace_periode: 1m\n"),
+            "c.yml:5: vms.grace_periode: unknown key. The keys here are grace_period, "
+            "series_limit, rename, include, exclude");
+  EXPECT_EQ(ErrorOf("\xEF\xBB\xBF# a\r\nPaths:\r\n"),
+            "c.yml:2: Paths: unknown key. The keys here are web, log, path, vms, families, labels");
 }
 
 TEST_F(Config, ADuplicateKeyNamesBothLines) {
@@ -134,18 +128,18 @@ TEST_F(Config, AWrongValueNamesTheLineTheKeyAndTheCause) {
       {"vms:\n  series_limit: 10,000", "expected a whole number"},
       {"vms:\n  series_limit: 0", "expected a whole number"},
       {"vms:\n  include: ['(']", "vms.include: bad value \"(\": missing )"},
-      {"vms:\n  include: “shop”", "straight quotes"},
+      {"vms:\n  include: “shop”", "a curly quote"},
       {"families:\n  include: [jvm_*]", "any text is .*"},
       {"vms:\n  exclude: foo, bar", "write a list as"},
       {"vms:\n  exclude:\n    -foo\n    -bar", "write a list as"},
       {"vms:\n  exclude: foo,bar", "write a list as"},
       {"vms:\n  exclude:\n    – foo\n    – bar", "write a list as"},
-      {"vms:\n  exclude: [*.jar]", "quote a value that starts with *"},
-      {"vms:\n  exclude: \"sun\\.tools\"", "in single quotes"},
+      {"vms:\n  exclude: [*.jar]", "needs single quotes"},
+      {"vms:\n  exclude: \"sun\\.tools\"", "needs single quotes"},
       {"vms:\n  exclude: \\pL{12}", "too complex"},
       {"vms:\n  exclude: tool\u200b", "an invisible character"},
       {"labels:\n  zone: !env ZONE", "a tag that starts with !"},
-      {"web:\n  listen_address: [::1]:10137", "quote an IPv6 address"},
+      {"web:\n  listen_address: [::1]:10137", "needs single quotes"},
       {"vms:\n  rename: [{match: a}]", "needs both"},
       {"vms:\n  rename: [{match: a, name: $1}]", "number of one of the groups"},
       {"families:\n  jvm_names: maybe", "expected true or false"},
@@ -165,7 +159,7 @@ TEST_F(Config, AWrongValueNamesTheLineTheKeyAndTheCause) {
   }
 }
 
-TEST_F(Config, ValuesThatOnlyResembleASlipAreAccepted) {
+TEST_F(Config, ValuesThatOnlyResembleAnErrorAreAccepted) {
   EXPECT_FALSE(Load("vms:\n  exclude: a{1,2}b{3,}").vms.filter.Accepts("aabbb"));
   EXPECT_FALSE(Load("vms:\n  exclude: 'a,b'").vms.filter.Accepts("a,b"));
   EXPECT_EQ(Load("labels:\n  zone: !!str 7").labels.at("zone"), "7");
@@ -181,11 +175,12 @@ TEST_F(Config, WhatIsNotOneYamlMappingIsRefused) {
               HasSubstr("c.yml:3: not valid YAML: stray text or a second document"));
   EXPECT_THAT(ErrorOf("vms:\n  grace_period:5m\n"), HasSubstr("a space after the colon"));
   EXPECT_THAT(ErrorOf("vms:\n\tgrace_period: 5m\n"),
-              HasSubstr("c.yml:2: not valid YAML: indent with spaces"));
+              testing::AllOf(HasSubstr("c.yml:2: not valid YAML"),
+                             HasSubstr("Line 2 is indented with a tab")));
   EXPECT_THAT(ErrorOf("log:\n  level:\u00a0warn\n"), HasSubstr("no-break space"));
   EXPECT_THAT(ErrorOf("log:\n  level:\u00a0warn\n  format: json\n"),
-              HasSubstr("line 2 holds a no-break space"));
-  EXPECT_THAT(ErrorOf("```yaml\nvms:\n```\n"), HasSubstr("remove the ``` lines"));
+              HasSubstr("Line 2 holds a no-break space"));
+  EXPECT_THAT(ErrorOf("```yaml\nvms:\n```\n"), HasSubstr("Line 1 is a Markdown code fence"));
   EXPECT_THAT(ErrorOf("labels:\n  zone: \"a\nvms:\n"), HasSubstr("never closed"));
 }
 

@@ -39,8 +39,8 @@ TEST_F(WebConfig, WhatCannotBeHonouredIsRefusedWithFileLineAndKey) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"rate_limit:\n  interval: 1s",
        "w.yml:2: rate_limit.interval: rate limits are not supported"},
-      {"```yaml\n" + kPair, "w.yml:1: not valid YAML: remove the ``` lines"},
-      {"tls_server_config:\n  cert:\u00a0c\n  key: k", "line 2 holds a no-break space"},
+      {"```yaml\n" + kPair, "Line 1 is a Markdown code fence"},
+      {"tls_server_config:\n  cert:\u00a0c\n  key: k", "Line 2 holds a no-break space"},
       {"tls_config:", R"(w.yml:1: tls_config: unknown key)"},
       {"tls_server_config:\n  min_version: TLS13",
        "w.yml:1: tls_server_config: cert_file or cert is missing"},
@@ -72,7 +72,7 @@ TEST_F(WebConfig, WhatCannotBeHonouredIsRefusedWithFileLineAndKey) {
   }
 }
 
-TEST_F(WebConfig, NoSlipPutsASecretInTheErrorEvenUnderTheWrongFlag) {
+TEST_F(WebConfig, NoErrorQuotesASecretEvenIfTheFileIsGivenToTheWrongFlag) {
   const std::string hash = "$2y$10$" + kSalted;
   for (const std::string& text : std::vector<std::string>{
            "basic_auth_users: {ann: SECRET}", "basic_auth_users: {ann:" + hash + "}",
