@@ -28,7 +28,7 @@ else()
   endforeach()
 endif()
 
-# For those with no preference.
+# vmpulse::vmpulse is for projects that do not care whether the library is shared or static.
 add_library(vmpulse_vmpulse INTERFACE)
 target_link_libraries(vmpulse_vmpulse INTERFACE
   $<BUILD_INTERFACE:$<IF:$<BOOL:${BUILD_SHARED_LIBS}>,vmpulse_shared,vmpulse_static>>

@@ -43,7 +43,8 @@ bool WriteTo(int fd, std::string_view bytes) {
 }
 
 bool ListFolder(int folder, const std::function<bool(const char* name)>& visit) {
-  // Not on the stack, where it would stay resident in each of the server's threads.
+  // The buffer is on the heap. On the stack, it would stay resident in each of the server's
+  // threads.
   std::vector<char> chunk(8192);
   for (;;) {
     // glibc has a function for this only from 2.30 on, and the agent runs on 2.17.
@@ -67,7 +68,7 @@ std::optional<int64_t> CountDescriptors(const std::string& fd_folder) {
   if (!ListFolder(folder.get(), [&count](const char*) { return ++count > 0; }) || count == 0) {
     return std::nullopt;
   }
-  return fd_folder == "/proc/self/fd" ? count - 1 : count;  // less the one that lists the folder
+  return fd_folder == "/proc/self/fd" ? count - 1 : count;  // The listing opened one itself.
 }
 
 std::string_view BaseName(std::string_view path) {

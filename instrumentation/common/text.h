@@ -1,4 +1,4 @@
-// Taking text apart.
+// Splitting, trimming and parsing text.
 #ifndef VMPULSE_COMMON_TEXT_H_
 #define VMPULSE_COMMON_TEXT_H_
 
@@ -63,7 +63,7 @@ std::optional<Number> ParseNumber(std::string_view text, Base... base) {
   return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
 }
 
-// Lowers an ASCII letter, whatever the locale.
+// Converts an ASCII letter to lower case, whatever the locale.
 constexpr char ToLower(char c) {
   return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
 }

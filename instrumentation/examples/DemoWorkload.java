@@ -4,7 +4,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * An ordinary Java program with two faults: its tellers queue for one {@link Ledger}, and
+ * An ordinary Java program with two bugs: its tellers queue for one {@link Ledger}, and
  * libleak.so leaks JNI handles. The rest is healthy, and gives each dashboard panel something to
  * show. It mostly sleeps, and its memory is bounded.
  */
@@ -72,7 +72,7 @@ public final class DemoWorkload {
     try {
       Long.parseLong("order-" + round);
     } catch (NumberFormatException e) {
-      // Throwing it was the purpose.
+      // The exception is thrown only so that the dashboard has one to show.
     }
   }
 

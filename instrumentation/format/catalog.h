@@ -52,7 +52,7 @@ constexpr vmpulse_family_spec Spec(vmpulse_type type, const char* name, const ch
 #include <vmpulse/catalog.def>
 #undef VMPULSE_SPEC
 
-// The catalog in its order. A line is the title of an area, or a family.
+// One entry of the catalog: either the title of an area or a family. The other member is null.
 struct Line {
   const char* area;
   const vmpulse_family_spec* family;
@@ -70,7 +70,7 @@ inline constexpr std::array kLines{
 #include <vmpulse/catalog.def>
 };
 
-// Null if no standard family has that name.
+// Returns null if no standard family has that name.
 constexpr const vmpulse_family_spec* Find(std::string_view name) {
   for (const Line& line : kLines) {
     if (line.family != nullptr && name == line.family->name) return line.family;

@@ -1,4 +1,4 @@
-// Reading a family's declaration.
+// Accessors for a family's declaration.
 #ifndef VMPULSE_FORMAT_FAMILY_SPEC_H_
 #define VMPULSE_FORMAT_FAMILY_SPEC_H_
 

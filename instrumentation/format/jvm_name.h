@@ -1,4 +1,5 @@
-// What a JVM is called. The exporter and the agent must agree, or attaching would rename it.
+// The rule for naming a JVM. The exporter and the agent share it, so that attaching the agent does
+// not rename a JVM.
 #ifndef VMPULSE_FORMAT_JVM_NAME_H_
 #define VMPULSE_FORMAT_JVM_NAME_H_
 
@@ -6,10 +7,10 @@
 
 namespace vmpulse::segment {
 
-// The main class, or the jar's name without folder and extension. Never any of the arguments, which
-// follow it in `command`.
+// Returns the main class, or the jar's name without its folder and extension. The result never
+// includes the program's arguments, which follow it in `command`.
 constexpr std::string_view NameOfJvm(std::string_view command, std::string_view class_path) {
-  // With -jar the class path starts with the jar, which tells where a path with spaces in it ends.
+  // With -jar, the class path starts with the jar. That shows where a path with spaces in it ends.
   class_path = class_path.substr(0, class_path.find(':'));
   const bool is_jar = !class_path.empty() && command.starts_with(class_path) &&
                       (command.size() == class_path.size() || command[class_path.size()] == ' ');

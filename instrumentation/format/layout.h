@@ -1,5 +1,5 @@
-// The segment file, as its writer and its readers both see it. docs/contributors/segment-format.md explains it.
-// Files outlive releases: add record kinds and use reserved bytes, but never move a field.
+// The layout of a segment file, which docs/contributors/segment-format.md explains. One release
+// must read another's files, so add record kinds or use reserved bytes, but never move a field.
 #ifndef VMPULSE_FORMAT_LAYOUT_H_
 #define VMPULSE_FORMAT_LAYOUT_H_
 
@@ -33,12 +33,13 @@ inline constexpr size_t kMaxTableCells = size_t{1} << 21;
 inline constexpr size_t kMaxViews = 4;  // of one table
 
 enum class State : uint32_t {
-  kOpen = 0,       // running, or killed: the lock tells which
-  kExited = 1,     // left on purpose
-  kFoundDead = 2,  // killed, as a later writer noticed
+  kOpen = 0,       // The VM is running or was killed. The file's lock tells which.
+  kExited = 1,     // The VM exited on purpose.
+  kFoundDead = 2,  // The VM was killed, and a later writer has noticed.
 };
 
-// Of the names that one process has, the highest wins.
+// Where a VM's name came from. If a process has several names, the one with the highest source is
+// used.
 enum class NameSource : uint32_t {
   kProgram = 0,
   kMainClass = 1,
@@ -104,7 +105,7 @@ struct FamilyRecord {
 // Followed by one string per label.
 struct SeriesRecord {
   RecordHeader header;
-  uint32_t family;  // counts family records from 0
+  uint32_t family;  // The position among the family records, from 0.
   uint32_t first_cell;
 };
 
@@ -135,7 +136,7 @@ using ValueCount = uint32_t;
 // Followed by 8 bytes per cell. A table's cell is a count, and the sum over its copies.
 struct TableCopyRecord {
   RecordHeader header;
-  uint32_t table;  // counts table records from 0
+  uint32_t table;  // The position among the table records, from 0.
   uint32_t cell_count;
 };
 static_assert(sizeof(TableRecord) == 16 && sizeof(ViewHeader) == 12 &&
@@ -145,12 +146,12 @@ using StringLength = uint16_t;  // precedes a string's bytes, unaligned
 
 constexpr bool IsKnown(Type type) { return type >= Type::kCounter && type <= Type::kInfo; }
 
-// A level is a value that stands, as opposed to one that accumulates.
+// A level is a value that is set, as opposed to a total that is added to.
 constexpr bool IsLevel(Type type) {
   return type == Type::kGauge || type == Type::kMaximum || type == Type::kInfo;
 }
 
-// Histograms and summaries keep their sum first, then their counts.
+// A histogram or summary keeps its sum in its first cell, and its counts in the following ones.
 constexpr bool HasSum(Type type) { return type == Type::kHistogram || type == Type::kSummary; }
 
 // Whether a series' first cell is summed as a double. All other cells are summed as integers.
@@ -162,7 +163,8 @@ constexpr size_t CellsPerSeries(Type type, size_t bound_count) {
   return HasSum(type) ? bound_count + 2 : 1;
 }
 
-// A level's cell holds a double, with zero written as -0.0, so that untouched memory means absent.
+// A level's cell holds a double. Zero is written as -0.0, so that a cell of all zero bits, as in
+// untouched memory, means that the series is absent.
 inline constexpr uint64_t kAbsent = 0;
 
 constexpr uint64_t EncodeLevel(double value) {

@@ -8,11 +8,11 @@
 
 namespace vmpulse::segment {
 
-// In the order of enum Refusal.
+// The values of the label `reason`, in the order of the writer's enum Refusal.
 inline constexpr std::array kRefusalReasons = {"bad_name",   "reserved_name", "bad_label",
                                                "bad_bounds", "conflict",      "no_space",
                                                "wrong_type", "bad_setting"};
-// In the order of enum Overflow.
+// The values of the label `reason`, in the order of the writer's enum Overflow.
 inline constexpr std::array kOverflowReasons = {"series_limit", "no_space", "bad_value"};
 
 inline constexpr std::array<vmpulse_label, 1> kRefusalLabels = {

@@ -1,5 +1,5 @@
-// What a family may be called and how it may be shaped. The writer refuses by these rules, and the
-// exporter, which trusts no file, applies them again.
+// The rules for a family's name, labels and bounds. The writer refuses a declaration that breaks
+// them, and the exporter checks them again because it trusts no file.
 #ifndef VMPULSE_FORMAT_RULES_H_
 #define VMPULSE_FORMAT_RULES_H_
 
@@ -32,13 +32,14 @@ constexpr bool IsValidFamilyName(std::string_view name, Type type) {
   return IsIdentifier(name, true) && name.ends_with(suffix) && name.size() > suffix.size();
 }
 
-// A valid name without its required suffix: what OpenMetrics calls the family.
+// Returns a valid name without its required suffix. This is the family's name in OpenMetrics.
 constexpr std::string_view Stem(std::string_view name, Type type) {
   name.remove_suffix(RequiredSuffix(type).size());
   return name;
 }
 
-// A family takes every name made of its stem and one of these, in one format or the other.
+// A family's samples are named by its stem and one of these suffixes, in the Prometheus text format
+// or in OpenMetrics. No other family may use those names.
 inline std::span<const std::string_view> ClaimedSuffixes(Type type) {
   static constexpr std::array<std::string_view, 3> kCounter = {"", "_total", "_created"};
   static constexpr std::array<std::string_view, 2> kInfo = {"", "_info"};
@@ -59,7 +60,8 @@ inline std::span<const std::string_view> ClaimedSuffixes(Type type) {
   }
 }
 
-// The exporter's own families, and those that would be taken for Prometheus' or the exporter's.
+// Whether the name belongs to the exporter, or could be mistaken for one of Prometheus' or the
+// exporter's.
 constexpr bool IsReservedFamilyName(std::string_view name) {
   return name == "up" || name.starts_with("scrape_") || name.starts_with("process_") ||
          name.starts_with("vmpulse_exporter_") || name.starts_with("vmpulse_vm_");

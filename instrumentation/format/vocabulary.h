@@ -10,7 +10,7 @@
 
 namespace vmpulse::vocabulary {
 
-// A family's help, then its label names.
+// Takes a family's help text, followed by its label names.
 template <typename... Names>
 constexpr auto Describe(const char* help, Names... names) {
   struct Description {

@@ -6,7 +6,7 @@ add_executable(example_vm ${sources})
 target_link_libraries(example_vm PRIVATE example_assembler vmpulse::static Threads::Threads)
 set_target_properties(example_vm PROPERTIES OUTPUT_NAME vmpulse-example-vm)
 
-# The same with the compile-time switch, which takes only the library's headers.
+# The same VM with VMPULSE_DISABLE, which needs only the library's headers.
 add_executable(example_vm_disabled ${sources})
 target_compile_definitions(example_vm_disabled PRIVATE VMPULSE_DISABLE)
 target_include_directories(example_vm_disabled PRIVATE ../../include)

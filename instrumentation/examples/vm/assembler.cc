@@ -26,7 +26,7 @@ struct Line {
   std::vector<std::string> words;
 };
 
-// Safe to show in a terminal.
+// Quotes a word so that it is safe to show in a terminal.
 std::string Quote(const std::string& word) {
   std::ostringstream text;
   for (const char c : word.substr(0, kMaxQuotedBytes)) {

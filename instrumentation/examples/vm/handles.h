@@ -14,11 +14,11 @@ class Handles {
  public:
   int64_t Create(Object* object, size_t library);
 
-  // These give null and false for a number that is not a live handle.
+  // These return null and false for a number that is not a live handle.
   Object* Resolve(int64_t handle);
   bool Delete(int64_t handle);
 
-  // With the world stopped.
+  // The world must be stopped.
   void VisitRoots(const RootVisitor& visit);
 
  private:

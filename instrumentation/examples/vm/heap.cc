@@ -11,7 +11,7 @@ namespace {
 
 constexpr unsigned kWorker = 0;  // the collector has only one
 
-// A space that is being emptied, and a tally of what survives in it.
+// A space that is being emptied, with counts of what survives in it.
 struct Source {
   vmpulse_space name;
   const Space* space;

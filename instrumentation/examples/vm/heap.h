@@ -18,7 +18,7 @@ class Space {
   explicit Space(size_t capacity)
       : memory_(std::make_unique_for_overwrite<std::byte[]>(capacity)), capacity_(capacity) {}
 
-  // Null if there is no room. Threads may call it at the same time.
+  // Returns null if there is no room. Several threads may call it at the same time.
   std::byte* Take(size_t size) {
     size_t offset = used();
     do {
@@ -51,7 +51,7 @@ class Heap {
   static constexpr size_t kFirstLimitBytes = 1 << 20;
   static constexpr size_t kMaxLiveBytes = 64 << 20;
 
-  // Null if the nursery is full.
+  // Returns null if the nursery is full.
   Object* Allocate(uint32_t class_index, uint32_t fields) {
     std::byte* memory = nursery_.Take(Object::Size(fields));
     if (memory == nullptr) return nullptr;
@@ -68,8 +68,9 @@ class Heap {
     }
   }
 
-  // With the world stopped. It is major if that is asked for, or if the mature space might
-  // otherwise outgrow its limit. False if too much is live for the heap to go on.
+  // The world must be stopped. The collection is a major one if `major` is set, or if the mature
+  // space might otherwise exceed its limit. Returns false if too much is live for the VM to
+  // continue.
   bool Collect(bool major, const Roots& roots);
 
  private:

@@ -1,4 +1,4 @@
-// What an awake interpreter counts as it executes instructions.
+// What the interpreter counts as it executes instructions, unless the VM is dormant.
 #ifndef VMPULSE_EXAMPLES_VM_INSTRUCTION_COUNTER_H_
 #define VMPULSE_EXAMPLES_VM_INSTRUCTION_COUNTER_H_
 
@@ -10,8 +10,9 @@ namespace example {
 // It holds cursors, and so belongs to the thread that made it.
 class InstructionCounter {
  public:
-  // With null it must not be used. Being out of line, this keeps the cursors on the stack. In
-  // registers they would push out the interpreter's own state, and slow the plain handlers too.
+  // If `statistics` is null, the counter must not be used. The constructor is not inlined, which
+  // keeps the cursors on the stack. In registers they would displace the interpreter's own state,
+  // and slow down the plain handlers too.
   [[gnu::noinline]] explicit InstructionCounter(const Statistics* statistics)
       : statistics_(statistics) {
     if (statistics == nullptr) return;
@@ -19,7 +20,7 @@ class InstructionCounter {
     variables_ = vmpulse_local_cursor_get(statistics->variables);
   }
 
-  // Before the instruction is executed.
+  // Call this before the instruction is executed.
   template <Opcode kOpcode>
   void Count(const Instruction& instruction) {
     vmpulse_count_opcode(&opcodes_, kOpcode);

@@ -33,7 +33,7 @@ struct Registers {
   Value* locals;
   Value* top;
 
-  // Before all that may stop the world or fail.
+  // Call this before anything that may stop the world or fail.
   Thread& Save() const {
     thread.pc = pc;
     thread.top = top;
@@ -69,7 +69,7 @@ struct Registers {
     return PopObject()->lock;
   }
 
-  // Wraps around.
+  // The arithmetic wraps around on overflow.
   template <typename Operation>
   void Calculate(Operation operation) {
     const auto right = static_cast<uint64_t>(PopInteger());
@@ -235,7 +235,8 @@ Read:
 
   // ---- The counting handlers ----
 
-  // They go on through the table, since a direct jump would draw the plain handler next to them.
+  // They continue through the table, because with a direct jump the compiler would move the plain
+  // handler next to them.
 #define X(name, ...)                                    \
   Count##name : counter.Count<k##name>(*r.pc);          \
   if constexpr (k##name == kLock) goto CountedLock;     \

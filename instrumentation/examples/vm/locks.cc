@@ -13,8 +13,8 @@ const char* ClassName(const Thread& thread) {
   return thread.vm.program.classes[Subject(thread).class_index].name.c_str();
 }
 
-// False if another thread got there first. This and WaitToOwn stay out of line, so that their
-// counting does not weigh on an enter that needs neither.
+// Returns false if another thread revoked the reservation first. This and WaitToOwn are not
+// inlined, so that their counting does not slow down an enter that needs neither.
 [[gnu::noinline]] bool Revoke(Thread& thread) {
   bool revoked = false;
   thread.vm.world.Stop([&] {

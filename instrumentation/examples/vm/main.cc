@@ -28,8 +28,8 @@ void Run(const std::string& path, std::span<const std::string> words) {
   std::vector<Value> arguments;
   for (const std::string& word : words) arguments.emplace_back(ParseInteger(word, main.line));
 
-  WakeIfEnabled(program);
-  // Being asked to stop is no crash.
+  StartCountingIfEnabled(program);
+  // A request to stop is a clean exit, not a crash.
   for (const int number : {SIGINT, SIGTERM}) {
     std::signal(number, [](int received) { Exit(128 + received); });
   }

@@ -11,7 +11,8 @@ namespace example {
 
 struct Object;
 
-// An integer of 63 bits, or with the lowest bit set an object. Zeroed memory is the integer 0.
+// A 63-bit integer, or a pointer to an object if the lowest bit is set. Zeroed memory is the
+// integer 0.
 class Value {
  public:
   Value() = default;
@@ -29,7 +30,7 @@ class Value {
   uint64_t bits_;
 };
 
-// For fields and globals, on which a program's threads may race.
+// These access fields and globals, on which a program's threads may race.
 inline Value LoadShared(Value& place) {
   return std::atomic_ref(place).load(std::memory_order_acquire);
 }
@@ -48,7 +49,7 @@ struct Lock {
   uint32_t depth;
 };
 
-// Its fields follow it.
+// An object's header. Its fields follow it in memory.
 struct Object {
   static constexpr size_t Size(size_t fields) { return sizeof(Object) + fields * sizeof(Value); }
 

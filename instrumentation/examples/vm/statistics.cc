@@ -32,7 +32,7 @@ Statistics::Statistics(const Program& program) : libraries(program.words.size())
   }
 }
 
-void WakeIfEnabled(const Program& program) {
+void StartCountingIfEnabled(const Program& program) {
   if (const int error = vmpulse_init_if_enabled("example-vm")) {
     // ECANCELED means dormant, and ENOSYS switched off.
     if (error != ECANCELED && error != ENOSYS) {
@@ -41,7 +41,7 @@ void WakeIfEnabled(const Program& program) {
     return;
   }
   static const Statistics statistics(program);
-  Statistics::awake = &statistics;
+  Statistics::instance = &statistics;
 
   vmpulse_gauge_set(vmpulse_lock_reservation_enabled(), 1);
   vmpulse_info_set(vmpulse_gc_algorithm_info(VMPULSE_SPACE_NURSERY, "copying"));

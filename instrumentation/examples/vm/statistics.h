@@ -1,4 +1,4 @@
-// Wakes vmpulse, and holds the handles that are used too often to be looked up each time.
+// Starts vmpulse, and holds the handles that are used too often to be looked up each time.
 #ifndef VMPULSE_EXAMPLES_VM_STATISTICS_H_
 #define VMPULSE_EXAMPLES_VM_STATISTICS_H_
 
@@ -29,7 +29,7 @@ struct Statistics {
 
   using ByPath = std::array<vmpulse::Counter, VMPULSE_RESERVATION_UNRESERVED + 1>;
 
-  static inline const Statistics* awake = nullptr;
+  static inline const Statistics* instance = nullptr;
 
   explicit Statistics(const Program& program);
 
@@ -57,13 +57,14 @@ struct Statistics {
 };
 
 // Call it once, before there are threads. Does nothing unless the environment asks for counting.
-void WakeIfEnabled(const Program& program);
+void StartCountingIfEnabled(const Program& program);
 
-// Null while the VM is dormant. Switched off it is a constant, so that the tests of it vanish too.
+// Returns null while the VM is dormant. With VMPULSE_DISABLE it is a constant, so that the compiler
+// also removes the checks of it.
 #ifdef VMPULSE_DISABLE
 inline const Statistics* Counting() { return nullptr; }
 #else
-inline const Statistics* Counting() { return Statistics::awake; }
+inline const Statistics* Counting() { return Statistics::instance; }
 #endif
 
 }  // namespace example

@@ -1,4 +1,4 @@
-// Proves what the interpreter does not check: that a function stays within its code and its frame.
+// Checks that a function stays within its code and its frame, so that the interpreter need not.
 #ifndef VMPULSE_EXAMPLES_VM_VERIFIER_H_
 #define VMPULSE_EXAMPLES_VM_VERIFIER_H_
 

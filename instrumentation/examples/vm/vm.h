@@ -52,7 +52,7 @@ class Thread {
     Value* locals;
   };
 
-  // The caller is inside the world, or is the only thread.
+  // The caller must have entered the World, or be the only thread.
   Thread(Vm& machine, const Function& function, std::span<const Value> arguments);
 
   // Interprets the function, and waits for the threads that it spawned.

@@ -9,20 +9,22 @@
 
 namespace example {
 
-// A thread touches objects only while it is inside the world. Objects may move during every call
-// here but Wake, so a thread must first have saved its stack pointer.
+// A thread may touch objects only between Enter and Leave. Objects may move during every call here
+// except Wake, so a thread must save its stack pointer first.
 class World {
  public:
   void Enter();
   void Leave();
 
-  // A thread that sees this should Leave and Enter.
+  // While this is true, another thread is waiting in Stop, and the caller should Leave and Enter
+  // again.
   [[nodiscard]] bool stopping() const { return stopping_.load(std::memory_order_relaxed); }
 
-  // Runs `operation` with all threads outside.
+  // Waits until all threads have left, and then runs `operation`.
   void Stop(const std::function<void()>& operation);
 
-  // Waits outside until `condition` holds. It may touch objects, and is tried again after a Wake.
+  // Leaves, and enters again once `condition` holds. The condition may touch objects, and is
+  // checked again after each Wake.
   void Await(const std::function<bool()>& condition);
   void Wake();
 

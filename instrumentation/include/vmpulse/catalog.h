@@ -1,13 +1,13 @@
 /* The standard families, ready to use from C and C++.
  *
- * Each family in <vmpulse/catalog.def> is a function of the same name. It takes a value per label,
- * declares the family on first use and returns the series' handle:
+ * Each family in <vmpulse/catalog.def> has a function of the same name. The function takes one
+ * value for each label, declares the family on first use and returns the series' handle:
  *
  *   vmpulse_counter fast_enters = vmpulse_monitor_enters_total(VMPULSE_ENTER_FAST);
  *   vmpulse::Gauge live = vmpulse_jni_live_handles(VMPULSE_HANDLE_GLOBAL, "libz.so");
  *
- * A VM that cannot tell which value applies passes the _UNSPECIFIED one. The rules of
- * <vmpulse/vmpulse.h> on failure and threads apply. */
+ * A VM that cannot tell which value of a label applies passes the constant that ends in
+ * _UNSPECIFIED. The rules of <vmpulse/vmpulse.h> on errors and threads apply. */
 #ifndef VMPULSE_CATALOG_H_
 #define VMPULSE_CATALOG_H_
 
@@ -31,8 +31,8 @@ VMPULSE_BEGIN
   VMPULSE_FUNCTION_(kind, family, vmpulse_##a first, vmpulse_##b second, vmpulse_##c third)
 #include <vmpulse/catalog.def>
 
-/* The standard family of that name, for vmpulse_family_set_limit or for look-ups by text. NULL,
- * with errno set, if there is none (ENOENT) or it was refused. */
+/* Returns the standard family of that name, for vmpulse_family_set_limit or for looking up series
+ * by strings. Returns NULL and sets errno if there is no such family (ENOENT) or it was refused. */
 VMPULSE_API vmpulse_family* vmpulse_standard_family(const char* name) VMPULSE_STUB_ZERO;
 
 VMPULSE_END

@@ -9,9 +9,9 @@
  *   vmpulse_collection_survivors(&collection, VMPULSE_SPACE_NURSERY, before, objects, bytes);
  *   vmpulse_collection_end(&collection);
  *
- * Leave out what your collector does not know: it is then absent. From begin to end nothing waits
- * for a lock or calls malloc, so other threads may be suspended anywhere. The rules of
- * <vmpulse/vmpulse.h> on failure apply. */
+ * Leave out the calls for what your collector does not know, and those series will be absent. From
+ * begin to end, no function waits for a lock or calls malloc, so other threads may be suspended at
+ * any point. The rules of <vmpulse/vmpulse.h> on errors apply. */
 #ifndef VMPULSE_COLLECTOR_H_
 #define VMPULSE_COLLECTOR_H_
 
@@ -21,7 +21,8 @@ VMPULSE_BEGIN
 
 typedef struct vmpulse_collector vmpulse_collector;
 
-/* What records collections of one kind. It may take a lock: get it before you stop the world. */
+/* Returns the recorder for collections of one kind. This may take a lock, so call it before you
+ * stop the world. */
 VMPULSE_API vmpulse_collector* vmpulse_collector_get(vmpulse_collection_kind kind)
     VMPULSE_STUB_ZERO;
 
@@ -34,21 +35,22 @@ typedef struct vmpulse_collection {
   } survivors_[8];
 } vmpulse_collection;
 
-/* Starts the pause's clock. The time since the last pause of any kind ended, or else since the
- * library's first use, is added to the mutator's. */
+/* Starts timing the pause. The time since the last pause of any kind ended is added to the
+ * mutator's time. For the first pause, that is the time since the library was first used. */
 VMPULSE_API vmpulse_collection vmpulse_collection_begin(vmpulse_collector* collector)
     VMPULSE_STUB_HANDLE(vmpulse_collection);
 
-/* For a collection that turns into another kind, as a minor one may into a major or a fallback. It
- * is counted once, and its whole pause and its survivors go to the kind that it ends as. What was
- * marked and moved before the change stays with the earlier kind. Workers must not be reporting
- * meanwhile. A NULL collector changes nothing. */
+/* Call this when a collection turns into another kind, as a minor one may turn into a major or a
+ * fallback one. The collection is counted once, and its whole pause and its survivors are recorded
+ * under its final kind. What was marked and moved before the change stays under the earlier kind.
+ * No worker may report during this call. A NULL collector changes nothing. */
 VMPULSE_API void vmpulse_collection_change_kind(vmpulse_collection* collection,
                                                 vmpulse_collector* collector) VMPULSE_STUB_VOID;
 
-/* These add to a worker's figures, and workers may call them at the same time. Each is an atomic
- * add or two, so tally in a local variable and report once. Workers are numbered from 0; those from
- * VMPULSE_WORKER_CAP on are counted together. The space is the one where the objects were found. */
+/* These add to one worker's counts, and several workers may call them at the same time. Each call
+ * costs one or two atomic adds, so count in a local variable and report once. Workers are numbered
+ * from 0, and those from VMPULSE_WORKER_CAP up are counted together. The space is the one in which
+ * the objects were found. */
 #define VMPULSE_WORKER_CAP 64
 VMPULSE_API void vmpulse_collection_roots(const vmpulse_collection* collection, unsigned worker,
                                           uint64_t references) VMPULSE_STUB_VOID;
@@ -58,15 +60,17 @@ VMPULSE_API void vmpulse_collection_moved(const vmpulse_collection* collection, 
                                           vmpulse_space space, uint64_t objects,
                                           uint64_t bytes) VMPULSE_STUB_VOID;
 
-/* Once for each space that was collected: the bytes that were in use in it, and what survived of
- * them. The survival ratio is bytes / bytes_before, and absent for a space that was empty. They
- * are published when the collection ends, and a later call for a space replaces an earlier one. */
+/* Call this once for each space that was collected, with the bytes that were in use in it before,
+ * and the objects and bytes that survived. The survival ratio is bytes / bytes_before, and is
+ * absent for a space that was empty. The values are published when the collection ends. A later
+ * call for the same space replaces an earlier one. */
 VMPULSE_API void vmpulse_collection_survivors(vmpulse_collection* collection, vmpulse_space space,
                                               uint64_t bytes_before, uint64_t objects,
                                               uint64_t bytes) VMPULSE_STUB_VOID;
 
-/* Counts the collection and its pause. Spaces that it did not take in lose the figures of the last
- * collection of its kind. Further calls with this collection do nothing. */
+/* Counts the collection and its pause. For each space that it did not collect, the survivors that
+ * the previous collection of this kind recorded become absent. Further calls with this collection
+ * do nothing. */
 VMPULSE_API void vmpulse_collection_end(vmpulse_collection* collection) VMPULSE_STUB_VOID;
 
 VMPULSE_END

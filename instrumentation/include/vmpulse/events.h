@@ -2,8 +2,8 @@
  *
  *   vmpulse_event_add("inliner", "too big", 1);
  *
- * The rules of <vmpulse/vmpulse.h> apply, those on overflow too. Amounts are doubles, so whole
- * numbers add up exactly as far as 2^53. */
+ * The rules of <vmpulse/vmpulse.h> apply, including those on overflow. Amounts are doubles, so
+ * whole numbers add up exactly up to 2^53. */
 #ifndef VMPULSE_EVENTS_H_
 #define VMPULSE_EVENTS_H_
 
@@ -15,13 +15,13 @@ VMPULSE_BEGIN
 VMPULSE_API void vmpulse_event_add(const char* group, const char* event,
                                    double amount) VMPULSE_STUB_VOID;
 
-/* The event's handle, for vmpulse_add_fractional and vmpulse_fractional_counter_value. Creates the
- * event if it is new. */
+/* Returns the event's handle, for vmpulse_add_fractional and vmpulse_fractional_counter_value.
+ * Creates the event if it is new. */
 VMPULSE_API vmpulse_fractional_counter vmpulse_event_get(const char* group, const char* event)
     VMPULSE_STUB_HANDLE(vmpulse_fractional_counter);
 
-/* Creates nothing: ENOENT if the event has no series of its own, and `found` is then left as it is.
- * `found` may be NULL. */
+/* Looks up an event without creating it, and stores its handle in `found`, which may be NULL. If
+ * the event has no series of its own, this returns ENOENT and leaves `found` unchanged. */
 VMPULSE_API int vmpulse_event_find(const char* group, const char* event,
                                    vmpulse_fractional_counter* found) VMPULSE_STUB_ERROR;
 

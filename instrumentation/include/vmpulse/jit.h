@@ -1,7 +1,8 @@
-/* Counting from generated code. A count is an aligned 64-bit cell that never moves, not in
- * vmpulse_init and not in a forked child, so its address can be built into machine code.
+/* Counting from generated code. A count is kept in an aligned 64-bit word, called a cell. A cell
+ * never moves, not even in vmpulse_init or in a forked child, so its address can be built into
+ * machine code.
  *
- * The rules of <vmpulse/vmpulse.h> apply. None of these waits for a lock of the library. */
+ * The rules of <vmpulse/vmpulse.h> apply. None of these functions waits for the library's lock. */
 #ifndef VMPULSE_JIT_H_
 #define VMPULSE_JIT_H_
 
@@ -9,13 +10,13 @@
 
 VMPULSE_BEGIN
 
-/* The simple way: a cell that any thread may add to, with an atomic instruction. A plain add will
- * do where only one thread at a time updates the counter, by any means. NULL for a handle that
- * counts into nothing: emit no code then. */
+/* The simple way: this returns a cell that any thread may add to with an atomic instruction. A
+ * plain add is enough if only one thread at a time updates the counter, whether through this cell
+ * or otherwise. It returns NULL for a null handle, and you should then emit no code. */
 VMPULSE_API uint64_t* vmpulse_shared_cell(vmpulse_counter counter) VMPULSE_STUB_ZERO;
 
-/* The fast way, for code that many threads run: each thread's own cells. Keep them where generated
- * code finds its thread's state, and emit
+/* The fast way, for code that many threads run, is to add to each thread's own cells. Keep them
+ * where generated code finds its thread's state, and emit
  *
  *   if (INDEX < thread->own.count) {
  *     thread->own.cells[INDEX] += 1;            a plain add, stored with one instruction
@@ -32,7 +33,8 @@ typedef struct vmpulse_cells {
 
 VMPULSE_API vmpulse_cells vmpulse_thread_cells(void) VMPULSE_STUB_HANDLE(vmpulse_cells);
 
-/* The counter's place in every thread's cells. Eight times it fits in 31 bits. */
+/* Returns the counter's index in every thread's cells. The byte offset, which is eight times the
+ * index, fits in 31 bits. */
 VMPULSE_API size_t vmpulse_cell_index(vmpulse_counter counter) VMPULSE_STUB_ZERO;
 
 VMPULSE_END

@@ -4,17 +4,19 @@
  *   vmpulse_opcode_cursor cursor = vmpulse_opcode_cursor_get(opcodes);    on entering the loop
  *   vmpulse_count_opcode(&cursor, *pc);                                   for each instruction
  *
- * A cell becomes a series when it is first counted in. Declaring the same table again returns it.
- * Different tables may feed one family, and series with the same labels then add up.
+ * A cell of a table is exported as a series once something has been counted in it. Declaring an
+ * identical table again returns the existing one. Several tables may supply one family, and their
+ * series with the same labels are then added up.
  *
- * A cursor points into the calling thread's own copy of a table, so it is the one kind of handle
- * that BELONGS TO ONE THREAD. Keep it in a local variable. A coroutine that may have moved to
- * another thread must get a new one. A thread's first cursor for a table may take a short lock;
- * later ones cost a function call, and counting never waits.
+ * A cursor points into the calling thread's own copy of a table. Unlike every other handle, it MUST
+ * BE USED ONLY BY THE THREAD THAT GOT IT. Keep it in a local variable. A coroutine that may have
+ * moved to another thread must get a new one. Getting a thread's first cursor for a table may
+ * briefly take a lock, and getting later ones costs a function call. Counting never waits.
  *
- * Otherwise the rules of <vmpulse/vmpulse.h> apply: a refused table is NULL, with errno set, and
- * its cursors count into nothing, as do zero-initialised ones. An opcode or index that is outside
- * its table is ignored, and counted as such. */
+ * Otherwise the rules of <vmpulse/vmpulse.h> apply. If a table is refused, the result is NULL and
+ * errno is set. Counts through the cursors of a NULL table, and through zero-initialised cursors,
+ * are discarded. An opcode or index that is outside its table is ignored, and counted in
+ * vmpulse_library_ignored_amounts_total. */
 #ifndef VMPULSE_TABLES_H_
 #define VMPULSE_TABLES_H_
 
@@ -28,14 +30,15 @@ VMPULSE_BEGIN
 
 typedef struct vmpulse_opcodes vmpulse_opcodes;
 
-/* Supplies vmpulse_opcode_executions_total. Opcodes run from 0 to count - 1. One whose mnemonic is
- * NULL is named by its number. It takes 8 * count bytes, once and again for each thread. */
+/* Declares a table that supplies vmpulse_opcode_executions_total. Opcodes run from 0 to count - 1.
+ * An opcode whose mnemonic is NULL is named by its number. The table takes 8 * count bytes, and as
+ * many again for each thread that counts in it. */
 VMPULSE_API vmpulse_opcodes* vmpulse_opcode_table(const char* const* mnemonics,
                                                   size_t count) VMPULSE_STUB_ZERO;
 
-/* Supplies vmpulse_opcode_pairs_total too, from the same one add per instruction. It takes
- * 8 * count * (count + 1) bytes, once and again for each thread. If the segment has no room for it
- * at all, the result is that of vmpulse_opcode_table. */
+/* Declares a table that also supplies vmpulse_opcode_pairs_total, still with one add per
+ * instruction. It takes 8 * count * (count + 1) bytes, and as many again for each thread. If the
+ * segment has no room for even one copy, this returns what vmpulse_opcode_table would. */
 VMPULSE_API vmpulse_opcodes* vmpulse_opcode_pair_table(const char* const* mnemonics,
                                                        size_t count) VMPULSE_STUB_ZERO;
 
@@ -48,16 +51,17 @@ typedef struct vmpulse_opcode_cursor {
   uint64_t* ignored_;
 } vmpulse_opcode_cursor;
 
-/* The first instruction counted through a new cursor is in no pair. */
+/* Returns a cursor for the calling thread. The first instruction that is counted through a new
+ * cursor has no predecessor, so it completes no pair. */
 VMPULSE_INLINE vmpulse_opcode_cursor vmpulse_opcode_cursor_get(vmpulse_opcodes* table)
     VMPULSE_STUB_HANDLE(vmpulse_opcode_cursor);
 
 VMPULSE_INLINE void vmpulse_count_opcode(vmpulse_opcode_cursor* cursor,
                                          unsigned opcode) VMPULSE_STUB_VOID;
 
-/* Pairs lie within one frame. An interpreter that changes frames without leaving its loop says what
- * the next instruction follows: VMPULSE_NO_OPCODE after a call, the call's opcode after a return.
- */
+/* A pair is two consecutive instructions of one frame. An interpreter that changes frames without
+ * leaving its loop must say which opcode precedes the next instruction: VMPULSE_NO_OPCODE after a
+ * call, and the call's opcode after a return. */
 #define VMPULSE_NO_OPCODE 0xffffffffU
 VMPULSE_INLINE void vmpulse_set_previous_opcode(vmpulse_opcode_cursor* cursor,
                                                 unsigned opcode) VMPULSE_STUB_VOID;
@@ -68,8 +72,9 @@ VMPULSE_INLINE void vmpulse_set_previous_opcode(vmpulse_opcode_cursor* cursor,
 
 typedef struct vmpulse_table vmpulse_table;
 
-/* A table with a cell for each combination of the labels' values, which all must list. The last
- * label varies fastest, as in a C array. A value that is NULL is named by its position. */
+/* Declares a table with a cell for each combination of the labels' values, so every label needs a
+ * value_count. The last label varies fastest, as in a C array. A value that is NULL is named by its
+ * position. */
 VMPULSE_API vmpulse_table* vmpulse_counter_table(const char* name, const char* help,
                                                  const vmpulse_label* labels,
                                                  size_t label_count) VMPULSE_STUB_ZERO;
@@ -90,9 +95,10 @@ VMPULSE_INLINE void vmpulse_table_add(const vmpulse_table_cursor* cursor, size_t
 
 typedef struct vmpulse_locals vmpulse_locals;
 
-/* Supplies vmpulse_local_variable_accesses_total. A depth counts scopes outward from the innermost,
- * which is 0. With a cap of 15, 15 and all above it are counted as "15+". A cap is at most 255. It
- * takes 24 * (depth_cap + 1) * (slot_cap + 1) bytes, once and again for each thread. */
+/* Declares a table that supplies vmpulse_local_variable_accesses_total. The depth counts scopes
+ * outward from the innermost, which is 0. With a cap of 15, for example, all values from 15 up are
+ * counted together as "15+". A cap is at most 255. The table takes 24 * (depth_cap + 1) * (slot_cap
+ * + 1) bytes, and as many again for each thread. */
 VMPULSE_API vmpulse_locals* vmpulse_local_table(unsigned depth_cap,
                                                 unsigned slot_cap) VMPULSE_STUB_ZERO;
 

@@ -1,4 +1,5 @@
-// The typed C++17 face of <vmpulse/vmpulse.h>, whose rules on failure, ownership and threads apply.
+// A typed C++17 interface to <vmpulse/vmpulse.h>, whose rules on errors, ownership and threads
+// apply here too.
 //
 //   auto calls = vmpulse::DeclareCounter("myvm_calls_total", "Calls made.", "kind");
 //   vmpulse::Counter static_calls = calls.With("static");
@@ -19,7 +20,8 @@
 #include <string>
 #include <type_traits>
 
-// Keeps the dynamic linker from sending one static copy's handles to another copy's code.
+// A process may hold several static copies of the library. Hidden visibility keeps the dynamic
+// linker from passing one copy's handles to another copy's code.
 #ifdef VMPULSE_DISABLE
 #define VMPULSE_LOCAL
 #else
@@ -33,12 +35,12 @@ namespace vmpulse {
 class Counter {
  public:
   Counter(vmpulse_counter handle = {}) : handle_(handle) {}
-  // A negative amount is ignored, and counted as such.
+  // A negative amount is ignored, and counted in vmpulse_library_ignored_amounts_total.
   template <typename Integer = unsigned>
   VMPULSE_LOCAL void Add(Integer amount = 1) const {
     static_assert(std::is_integral_v<Integer>, "fractions need a FractionalCounter");
     if constexpr (std::is_signed_v<Integer>) {
-      if (amount < 0) return vmpulse_add_fractional({}, -1);  // only to have it counted
+      if (amount < 0) return vmpulse_add_fractional({}, -1);  // Counts it as ignored.
     }
     vmpulse_add(handle_, static_cast<std::uint64_t>(amount));
   }
@@ -113,8 +115,8 @@ class Info {
 
 // NOLINTEND(google-explicit-constructor)
 
-// A label with a fixed list of values: Enumerated("kind", {"static", "virtual"}), or with an array
-// in place of the list. It holds the list, and borrows only the text.
+// A label with a fixed list of values, as made by Enumerated("kind", {"static", "virtual"}). An
+// array may stand in place of the list. It copies the list, but not the strings in it.
 template <std::size_t kCount>
 struct EnumeratedLabel {
   const char* name;
@@ -177,7 +179,7 @@ class Family {
  public:
   explicit Family(vmpulse_family* family = nullptr) : family_(family) {}
 
-  // False if the declaration was refused. Its series then count into nothing.
+  // False if the declaration was refused. Updates to the family's series are then discarded.
   explicit operator bool() const { return family_ != nullptr; }
 
   // Takes one C string or std::string per label.
@@ -211,7 +213,8 @@ static auto Declare(vmpulse_type type, const char* name, const char* help, const
 
 }  // namespace internal
 
-// Each label is a name, which makes it open-ended, or the result of Enumerated.
+// These declare a family. Each label is either a name, which makes it open-ended, or the result of
+// Enumerated.
 template <typename... Labels>
 static auto DeclareCounter(const char* name, const char* help, const Labels&... labels) {
   return internal::Declare<Counter>(VMPULSE_COUNTER, name, help, {}, labels...);

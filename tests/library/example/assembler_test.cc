@@ -19,7 +19,7 @@ TEST_F(ExampleVm, AcceptsLinesThatEndInCrAlone) {
   Counts({Written(".function main # why\rpush 7\rprint\rpush 0\rreturn\r")}, "7\n");
 }
 
-TEST_F(ExampleVm, NamesTheLineAndCauseOfAMistakeInTheText) {
+TEST_F(ExampleVm, NamesTheLineAndCauseOfAnErrorInTheText) {
   const Cases cases = {
       {"\n# two\r\nfrob", ":4: unknown instruction 'frob'"},
       {"\x1b[2J\xff", ":2: unknown instruction '\\x1b[2J\\xff'"},
@@ -50,7 +50,7 @@ TEST_F(ExampleVm, NamesTheLineAndCauseOfAMistakeInTheText) {
   }
 }
 
-TEST_F(ExampleVm, SaysWhyAFileIsNoProgram) {
+TEST_F(ExampleVm, SaysWhyAFileIsNotAProgram) {
   ExpectRefused({files_ / "missing"}, ": No such file or directory");
   ExpectRefused({files_.path()}, ": Is a directory");
   ExpectRefused({Written("")}, ": there is no function 'main'");
@@ -70,7 +70,7 @@ TEST_F(ExampleVm, ChecksItsCommandLine) {
   EXPECT_THAT(Execute(Dormant() + Command{"--help"}).output, StartsWith("usage: "));
 }
 
-TEST_F(ExampleVm, NamesTheLineAndCauseOfAFaultWhileRunning) {
+TEST_F(ExampleVm, NamesTheLineAndCauseOfAnErrorWhileRunning) {
   const Cases cases = {
       {"new A\nprint", ":3: expected an integer, not an object"},
       {"push 0\nlock", ":3: expected an object, not an integer"},

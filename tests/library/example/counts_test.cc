@@ -1,4 +1,4 @@
-// What the interpreter counts is what a walk through the program's text gives.
+// The interpreter's counts equal those of an independent walk through the program's text.
 #include <fmt/format.h>
 
 #include "library/example/fixture.h"
@@ -12,14 +12,14 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-Tally Exported(const Samples& samples, const std::string& family, const Command& labels) {
-  Tally tally;
+CountsByLabels Exported(const Samples& samples, const std::string& family, const Command& labels) {
+  CountsByLabels counts;
   for (const Sample& sample : samples.Select(family)) {
     Command values;
     for (const std::string& label : labels) values.push_back(sample.labels.at(label));
-    tally[fmt::format("{}", fmt::join(values, " "))] = std::stoull(sample.value);
+    counts[fmt::format("{}", fmt::join(values, " "))] = std::stoull(sample.value);
   }
-  return tally;
+  return counts;
 }
 
 void ExpectCountsOf(const Walk& walk, const Samples& samples) {
@@ -107,7 +107,7 @@ TEST_F(ExampleVm, DisabledHasNothingOfTheLibraryInIt) {
               AllOf(HasSubstr(" main"), Not(HasSubstr(" vmpulse_"))));
 }
 
-TEST_F(ExampleVm, RunsOnAndSaysSoIfItCannotMakeItsFile) {
+TEST_F(ExampleVm, WarnsAndKeepsRunningIfItCannotMakeItsFile) {
   const Result result = Execute({"env", "VMPULSE_ENABLE=1", "VMPULSE_DIR=" + (files_ / "no/such"),
                                  binary_, Shipped("fib"), "10"});
   EXPECT_EQ(result.output, "55\n");

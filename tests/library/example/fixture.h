@@ -31,7 +31,7 @@ class ExampleVm : public testing::Test {
     return Environment() + Command{"VMPULSE_ENABLE=1", binary_ + "-disabled"};
   }
 
-  // Runs the VM awake to its end.
+  // Runs the VM to its end, with counting enabled.
   Samples Counts(const Command& arguments, const std::string& expected_output) const {
     const Result result = Execute(Awake() + arguments);
     EXPECT_EQ(result.status, 0);

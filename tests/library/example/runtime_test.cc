@@ -1,4 +1,5 @@
-// Locks, handles and collections, against arithmetic on the programs' text.
+// The counts of locks, handles and collections equal what can be calculated from the programs'
+// text.
 #include <csignal>
 
 #include "library/example/fixture.h"

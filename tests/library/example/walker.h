@@ -1,4 +1,4 @@
-// The oracle for the example VM: steps through a program's text and tallies what it meets. It
+// The oracle for the example VM. It steps through a program's text and counts what it executes, and
 // shares no code with the VM. It runs a spawned thread at once, and has no locks and no collector.
 #ifndef VMPULSE_TESTS_LIBRARY_EXAMPLE_WALKER_H_
 #define VMPULSE_TESTS_LIBRARY_EXAMPLE_WALKER_H_
@@ -10,15 +10,15 @@
 
 namespace vmpulse::test {
 
-// By label values, with a space between them.
-using Tally = std::map<std::string, uint64_t>;
+// Counts, keyed by label values with a space between them.
+using CountsByLabels = std::map<std::string, uint64_t>;
 
 struct Walk {
   std::string output;
-  Tally opcodes;
-  Tally pairs;      // "FIRST SECOND"
-  Tally variables;  // "OP DEPTH SLOT"
-  Tally objects;    // by class
+  CountsByLabels opcodes;
+  CountsByLabels pairs;      // "FIRST SECOND"
+  CountsByLabels variables;  // "OP DEPTH SLOT"
+  CountsByLabels objects;    // by class
 };
 
 // The text must be a correct program, with each label on a line of its own.

@@ -33,7 +33,7 @@ constexpr const char* kLoadedVm =
     "add_executable(loader loader.c)\nadd_library(vm MODULE myvm.c loaded.c)\n"
     "target_link_libraries(vm PRIVATE vmpulse::static)\n";
 
-// Without the option, a compiler would keep quiet about an installed header.
+// Without this option, the compiler would not warn about an installed header.
 std::string Build(const std::string& options = "") {
   return "cmake -B build -DCMAKE_NO_SYSTEM_FROM_IMPORTED=ON " + options + "; cmake --build build";
 }
@@ -62,7 +62,7 @@ class Consumers : public Packaging {
   }
 };
 
-TEST_F(Consumers, AProjectInCAloneFindsEachTarget) {
+TEST_F(Consumers, AProjectInPlainCFindsEachTarget) {
   Install();
   work_.Write("CMakeLists.txt", Snippet("linking.md", "CMake") +
                                     ProgramsOf("myvm.c", {"shared", "static", "disabled"}) +
@@ -128,8 +128,8 @@ TEST_F(Consumers, AVmWithManyThreadLocalsLoadsAndOnlyAStaticCopyInItPaysForACall
   }
 }
 
-// For debugging, which is where the standard headers would bring in a C++ runtime, and with a flag
-// that would remove the checks for NaN.
+// This is a debug build, in which the standard headers would bring in a C++ runtime. It also has a
+// flag that would remove the checks for NaN.
 TEST_F(Consumers, ACopyOfTheFolderAloneBuildsInsideAProjectInC) {
   Shell("cp -r '" + SourcePath("instrumentation") + "' vmpulse");
   work_.Write("CMakeLists.txt", Snippet("linking.md", "As a subdirectory") +

@@ -30,8 +30,8 @@ class Packaging : public testing::Test {
     Shell("cmake --install '" + BuildPath("") + "' --prefix first && mv first prefix");
   }
 
-  // Runs in the folder, with strict compilers and the prefix to be found. Returns the output, and
-  // throws if it fails.
+  // Runs a script in the folder, with strict compiler flags and with the prefix on the search
+  // paths. Returns the output, and throws if the script fails.
   std::string Shell(const std::string& script) const {
     const std::string strict = " -pedantic-errors -Wall -Wextra -Werror";
     const Result result = Execute(
@@ -52,7 +52,7 @@ class Packaging : public testing::Test {
     EXPECT_EQ(samples.Text("vmpulse_monitors_inflated"), "3") << program;
   }
 
-  // Without the loader, which is part of libc.
+  // The result leaves out the dynamic loader, which is part of libc.
   std::string Needed(const std::string& file) const {
     return Shell("readelf --dynamic " + file +
                  R"( | sed -n '/ld-linux/d; s/.*NEEDED.*\[\(.*\)\]/\1/p' | xargs)");

@@ -62,7 +62,7 @@ TEST(LibraryExit, AnAbruptExitIsCleanOnlyIfMarked) {
   }
 }
 
-TEST(LibraryFork, AChildThatCountsOnLeavesItsParentsTotalsAndMakesNoFile) {
+TEST(LibraryFork, AChildThatKeepsCountingChangesNoTotalOfItsParentAndMakesNoFile) {
   const Samples samples = RunVm([] {
     vmpulse_init("vm");
     const Counter counter = DeclareCounter("c_total", "").With();
@@ -120,7 +120,7 @@ TEST(LibraryFork, AfterForkStartsCountsFromZeroAndKeepsHandlesAndGauges) {
   EXPECT_EQ(samples.Text("vmpulse_vm_clean_exit", of("child")), "1");
 }
 
-TEST(LibraryFork, ForksWhileAnotherThreadDeclaresAllCount) {
+TEST(LibraryFork, EveryChildCountsThoughAnotherThreadWasDeclaring) {
   const Samples samples = RunVm([] {
     vmpulse_init("vm");
     const auto family = DeclareCounter("c_total", "", "id");
@@ -302,7 +302,7 @@ TEST_F(Sweep, RemovesOnlySegmentsThatHaveBeenDeadForAnHour) {
   EXPECT_FALSE(std::filesystem::exists(old));
 }
 
-TEST_F(Sweep, TheHourOfAKilledVmRunsFromWhenItIsFound) {
+TEST_F(Sweep, AKilledVmIsKeptForAnHourFromWhenItIsFound) {
   const std::string killed = folder_.Write("killed.vmpulse", HandMadeSegment("killed").bytes());
   std::filesystem::last_write_time(
       killed, std::filesystem::file_time_type::clock::now() - std::chrono::days(9));

@@ -1,4 +1,4 @@
-// Nothing that a VM gets wrong, and nothing that it runs out of, harms it.
+// A VM is not harmed by misusing the library or by running out of room.
 #include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/resource.h>
@@ -11,7 +11,7 @@
 #include <vmpulse/vmpulse.hpp>
 
 #include "support/forked_vm.h"
-#include "writer/budget.h"
+#include "writer/memory/budget.h"
 
 namespace vmpulse::test {
 namespace {
@@ -72,7 +72,7 @@ TEST(LibraryRefusals, InvalidLabelsAndBoundsAreRefusedAndCounted) {
   EXPECT_EQ(Refusals(samples, "bad_bounds"), "5");
 }
 
-TEST(LibraryRefusals, ASecondDeclarationMustHaveTheSameShape) {
+TEST(LibraryRefusals, ASecondDeclarationMustHaveTheSameTypeLabelsAndBounds) {
   const Samples samples = RunVm([] {
     vmpulse_init("vm");
     DeclareCounter("calls_total", "First.", "kind").With("a").Add();
@@ -91,7 +91,7 @@ TEST(LibraryRefusals, ASecondDeclarationMustHaveTheSameShape) {
   EXPECT_EQ(Refusals(samples, "conflict"), "6");
 }
 
-TEST(LibraryRefusals, HandlesOfNothingAreSafeAndSpoilNoSeries) {
+TEST(LibraryRefusals, NullHandlesAreSafeAndChangeNoSeries) {
   const auto use_empty_handles = [] {
     vmpulse_add(vmpulse_counter_get(nullptr, nullptr), 1);
     FractionalCounter().Add(1);

@@ -22,7 +22,7 @@ bool MakesFile(int (*init)(const char*), const char* setting) {
   return !parent.Files().empty();
 }
 
-TEST(LibrarySwitches, TheEnvironmentDecidesAndOtherwiseTheCall) {
+TEST(LibrarySwitches, TheEnvironmentOverridesTheInitFunctionsDefault) {
   for (const char* nothing : {static_cast<const char*>(nullptr), ""}) {
     EXPECT_TRUE(MakesFile(vmpulse_init, nothing));
     EXPECT_FALSE(MakesFile(vmpulse_init_if_enabled, nothing));
@@ -36,7 +36,7 @@ TEST(LibrarySwitches, TheEnvironmentDecidesAndOtherwiseTheCall) {
   }
 }
 
-TEST(LibrarySwitches, ADormantVmCanWakeItselfAndKeepsItsCounts) {
+TEST(LibrarySwitches, ADormantVmCanCallInitLaterAndKeepsItsCounts) {
   const Samples samples = RunVm([] {
     EXPECT_EQ(vmpulse_init_if_enabled("vm"), ECANCELED);
     DeclareCounter("c_total", "").With().Add(3);

@@ -1,4 +1,4 @@
-// Totals are exact whatever threads do.
+// Totals stay exact however threads start, race and exit.
 #include <gmock/gmock.h>
 #include <pthread.h>
 
@@ -134,7 +134,7 @@ TEST(LibraryThreads, AFirstAddNeverWaitsForASuspendedThread) {
   EXPECT_EQ(samples.Text("c_total"), "100");
 }
 
-TEST(LibraryThreads, NoReadingFallsWhileThreadsAndSeriesComeAndGo) {
+TEST(LibraryThreads, NoTotalDecreasesWhileThreadsAndSeriesComeAndGo) {
   const Scratch folder("/dev/shm");
   ForkedVm vm(folder.path(), [] {
     vmpulse_init("vm");

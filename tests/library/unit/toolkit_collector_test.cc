@@ -111,8 +111,9 @@ TEST(Collector, ACollectionCountsAsTheKindThatItEndsAs) {
   EXPECT_GE(samples.Number("vmpulse_gc_pause_seconds_total", {{"kind", "fallback"}}), 0.01);
 }
 
-// Each part is at least as long as its work, and all together no longer than the VM's life.
-TEST(Collector, PausesAndTheMutatorDivideTheTimeBetweenThem) {
+// Each recorded time is at least as long as the work in it, and their sum is no longer than the
+// VM's life.
+TEST(Collector, TimeIsCountedAsEitherPauseOrMutator) {
   const auto start = Clock::now();
   const Samples samples = RunVm([] {
     vmpulse_init("vm");
@@ -150,7 +151,7 @@ TEST(Collector, AForkedChildDoesNotInheritMutatorTime) {
   });
 }
 
-TEST(Collector, MistakesCountNothing) {
+TEST(Collector, InvalidArgumentsAreIgnored) {
   const Samples samples = RunVm([] {
     vmpulse_init("vm");
     vmpulse_collection none = vmpulse_collection_begin(nullptr);

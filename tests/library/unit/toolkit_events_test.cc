@@ -80,7 +80,7 @@ TEST(ReadBack, GivesTheTotalOfAllThreadsEvenWithoutAFile) {
   });
 }
 
-TEST(ReadBack, DoesNotMistakeATablesCellsForAShards) {
+TEST(ReadBack, LeavesOutTheCellsOfTables) {
   RunVm([] {
     const Counter counter = DeclareCounter("c_total", "").With();
     vmpulse_opcode_cursor cursor = vmpulse_opcode_cursor_get(vmpulse_opcode_table(nullptr, 256));
@@ -89,7 +89,7 @@ TEST(ReadBack, DoesNotMistakeATablesCellsForAShards) {
   });
 }
 
-TEST(ReadBack, AHandleThatCountsIntoNothingReadsZero) {
+TEST(ReadBack, ANullHandleReadsZero) {
   RunVm([] {
     DeclareCounter("c_total", "").With().Add();
     const Counter nothing;

@@ -17,7 +17,7 @@ namespace {
 using Code = std::string;
 using Counting = Code (*)(vmpulse_counter);
 
-// Takes a number of turns of its loop, and the thread's state.
+// Takes a number of iterations of its loop, and the thread's state.
 using Method = void (*)(uint64_t turns, vmpulse_cells* own);
 
 Code Bytes(auto value) { return {reinterpret_cast<const char*>(&value), sizeof value}; }

@@ -64,7 +64,7 @@ TEST(OpcodeTable, OnlyWhatRanIsExported) {
   EXPECT_EQ(Pairs(samples), Counts{});
 }
 
-RC_GTEST_PROP(OpcodeTable, PairsAgreeWithATallyOfTheSameRuns, ()) {
+RC_GTEST_PROP(OpcodeTable, PairsAgreeWithAnIndependentCount, ()) {
   const auto count = *rc::gen::inRange(1U, 40U);
   const auto runs =
       *rc::gen::resize(12, rc::gen::container<std::vector<std::vector<unsigned>>>(
@@ -147,7 +147,7 @@ TEST(OpcodeTable, WithoutRoomForPairsOpcodesAreStillCounted) {
   EXPECT_EQ(samples.Sum("vmpulse_library_refusals_total"), 1);
 }
 
-TEST(OpcodeTable, ARefusedTableCountsIntoNothing) {
+TEST(OpcodeTable, CountsInARefusedTableAreDiscarded) {
   const Samples samples = RunVm([] {
     vmpulse_init("vm");
     const std::string too_long(1025, 'x');

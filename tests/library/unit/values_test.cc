@@ -28,7 +28,7 @@ TEST(LibraryValues, CountersAreExactAbove2To53) {
   EXPECT_EQ(samples.Text("calls_total", {{"vm", "vm"}, {"kind", "static"}}), "9223372036854775809");
 }
 
-TEST(LibraryValues, FractionalCountersIgnoreWhatWouldSpoilThem) {
+TEST(LibraryValues, FractionalCountersIgnoreNegativeInfiniteAndNanAmounts) {
   const Samples samples = RunVm([] {
     vmpulse_init("vm");
     const FractionalCounter seconds = DeclareFractionalCounter("busy_total", "").With();
@@ -160,7 +160,7 @@ TEST(LibraryValues, WithoutInitNoFileIsMade) {
   EXPECT_THAT(folder.Files(), testing::IsEmpty());
 }
 
-TEST(LibraryValues, TheNameIsTheEnvironmentsThenTheCallersThenThePrograms) {
+TEST(LibraryValues, TheNameComesFromTheEnvironmentElseTheCallerElseTheProgram) {
   const auto name_after = [](const char* variable, const char* given) {
     const Samples samples = RunVm([&] {
       setenv("VMPULSE_NAME", variable, 1);
@@ -170,7 +170,7 @@ TEST(LibraryValues, TheNameIsTheEnvironmentsThenTheCallersThenThePrograms) {
   };
   EXPECT_EQ(name_after("chosen", "given"), "chosen");
   EXPECT_EQ(name_after("", "given"), "given");
-  EXPECT_EQ(name_after("", nullptr), "unit_tests");
+  EXPECT_EQ(name_after("", nullptr), "library_unit_tests");
 }
 
 TEST(LibraryValues, OnlyOwnerAndGroupMayReadWhateverTheUmask) {

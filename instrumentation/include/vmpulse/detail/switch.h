@@ -25,7 +25,7 @@
 #define VMPULSE_API static inline
 #endif
 #define VMPULSE_INLINE VMPULSE_API
-/* The struct takes up the declaration's semicolon. */
+/* The trailing struct declaration consumes the semicolon that follows the macro. */
 #define VMPULSE_BODY_(...) \
   {                        \
     __VA_ARGS__            \
@@ -46,8 +46,8 @@
 #endif
 /* clang-format on */
 
-/* These go around a header's declarations. Stubs use no parameter and updates have C's casts, and
- * neither should be warned of. */
+/* These enclose a header's declarations. They silence the warnings about the stubs' unused
+ * parameters and about the C-style casts in the inline updates. */
 #if defined(VMPULSE_DISABLE) && defined(__GNUC__)
 #define VMPULSE_QUIET_                                                                    \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wunused-parameter\"") \

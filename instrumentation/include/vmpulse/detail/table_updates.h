@@ -1,8 +1,8 @@
 /* Not for direct use: the inline updates of <vmpulse/tables.h>. They are compiled into callers, so
  * the cursors' fields are a frozen binary interface.
  *
- * A cursor's limit is 0 where the thread has no copy of its own. So one comparison sends both that
- * case and a bad index off the fast path. */
+ * A cursor's limit is 0 if the thread has no copy of the table. One comparison with the limit
+ * therefore sends both that case and a bad index to the slow path. */
 #ifndef VMPULSE_DETAIL_TABLE_UPDATES_H_
 #define VMPULSE_DETAIL_TABLE_UPDATES_H_
 
@@ -14,7 +14,8 @@ __attribute__((cold)) void vmpulse_table_add_slow_v1(vmpulse_table* table, size_
                                                      uint64_t amount);
 vmpulse_opcode_cursor vmpulse_opcode_cursor_get_v1(vmpulse_opcodes* table);
 
-/* Copied field by field, since GCC keeps a struct in memory once a call has filled it in. */
+/* The cursor is copied field by field, because GCC keeps a struct in memory rather than in
+ * registers once a call has filled it in. */
 static inline vmpulse_opcode_cursor vmpulse_opcode_cursor_get(vmpulse_opcodes* table) {
   const vmpulse_opcode_cursor got = vmpulse_opcode_cursor_get_v1(table);
   vmpulse_opcode_cursor cursor;
@@ -27,14 +28,16 @@ static inline vmpulse_opcode_cursor vmpulse_opcode_cursor_get(vmpulse_opcodes* t
   return cursor;
 }
 
-/* The table has a row for "no instruction" and then, at rows_, one for each opcode. Without pairs
- * row_bytes_ is 0, so that all rows are the first. */
+/* The table's first row is for instructions with no predecessor. It is followed, at rows_, by a row
+ * for each preceding opcode. In a table without pairs, row_bytes_ is 0, so every row is the first
+ * one. */
 static inline void vmpulse_set_previous_opcode(vmpulse_opcode_cursor* cursor, unsigned opcode) {
   cursor->row_ = opcode < cursor->count_ ? cursor->rows_ + opcode * cursor->row_bytes_
                                          : cursor->rows_ - cursor->row_bytes_;
 }
 
-/* It makes no call, which would cost the dispatch loop its registers even if never taken. */
+/* This makes no function call. Even a call that is never taken would cost the dispatch loop its
+ * registers. */
 static inline void vmpulse_count_opcode(vmpulse_opcode_cursor* cursor, unsigned opcode) {
   uint64_t* row = (uint64_t*)cursor->row_; /* NOLINT(performance-no-int-to-ptr) */
   if (__builtin_expect(opcode < cursor->limit_, 1)) {

@@ -7,17 +7,19 @@
 
 VMPULSE_BEGIN
 
-/* The initial-exec model needs all the thread-locals of the defining object to fit in a small
- * reserve, or dlopen fails. The shared library's few do. Those of a static copy's host may not. */
+/* The initial-exec model needs all the thread-local variables of the defining object to fit in a
+ * small reserve, or dlopen fails. The shared library has few, so they fit. An object that contains
+ * a static copy may have too many. */
 #ifdef VMPULSE_STATIC
 #define VMPULSE_TLS_MODEL_
 #else
 #define VMPULSE_TLS_MODEL_ __attribute__((tls_model("initial-exec")))
 #endif
 
-/* The shard that this thread alone writes: the address of its cells, which is a multiple of 64,
- * plus a number B below 64. It holds the cells for which 2 * cell + 1 fits in B bits. So one load
- * gives both the place and the limit, and 0 is a shard that holds nothing. */
+/* A shard is an array of cells that only one thread writes. This word describes the calling
+ * thread's shard: it is the address of the cells, which is a multiple of 64, plus a number B below
+ * 64. The shard holds each cell for which 2 * cell + 1 fits in B bits. One load therefore gives
+ * both the address and the limit, and the word 0 means a shard with no cells. */
 extern __thread uintptr_t vmpulse_thread_shard_v1 VMPULSE_TLS_MODEL_;
 
 __attribute__((cold)) void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount);
@@ -30,7 +32,8 @@ static inline uint64_t vmpulse_bits_(double number) {
   return bits;
 }
 
-/* Finite and not below zero. Judged by its bits, since -ffast-math lets a NaN pass a comparison. */
+/* Returns whether the amount is finite and not negative, and counts it as ignored otherwise. It
+ * tests the bits, because -ffast-math lets a NaN pass a comparison. */
 static inline int vmpulse_accept_amount_(double amount) {
   const uint64_t bits = vmpulse_bits_(amount);
   if (__builtin_expect(bits < (uint64_t)0x7ff << 52, 1) || bits << 1 == 0) return 1;
@@ -50,7 +53,7 @@ static inline uint64_t* vmpulse_shard_cell_(uintptr_t shard, uint32_t cell) {
  * store, or holding the count in a register where the exporter cannot see it. */
 static inline void vmpulse_add_in_place_(uint64_t* place, uint64_t amount) {
 #ifdef __x86_64__
-  /* The same in one instruction, which compilers will not choose for atomics. */
+  /* This is the same add in one instruction, which compilers do not choose for atomics. */
   __asm__ __volatile__("add{q} {%1, %0|%0, %1}" : "+m"(*place) : "er"(amount) : "cc");
 #else
   __atomic_store_n(place, __atomic_load_n(place, __ATOMIC_RELAXED) + amount, __ATOMIC_RELAXED);
@@ -87,15 +90,15 @@ static inline void vmpulse_add_fractional(vmpulse_fractional_counter counter, do
   if (vmpulse_accept_amount_(amount)) vmpulse_add_real_(counter.cell_, amount);
 }
 
-/* For each binary exponent, the first bucket that a value can fall in. The bounds end in infinity.
- */
+/* For each binary exponent, `first` gives the first bucket that a value with that exponent can fall
+ * in. The last bound is infinity. */
 struct vmpulse_buckets_v1 {
   uint8_t first[2048];
   double bounds[129];
 };
 
-/* Few histograms have two bounds with one exponent, so the search is one step, with no branch that
- * the processor could fail to predict. */
+/* Few histograms have two bounds with the same exponent, so the search usually takes one step, with
+ * no branch that the processor could mispredict. */
 static inline uint32_t vmpulse_bucket_cell_(vmpulse_histogram histogram, double value) {
   const struct vmpulse_buckets_v1* buckets = histogram.buckets_;
   uint32_t bucket = buckets->first[vmpulse_bits_(value) << 1 >> 53];

@@ -1,12 +1,10 @@
-// The headers as a VM's compiler sees them, and the programs of the guide.
+// What a VM's compiler makes of the public headers, with and without VMPULSE_DISABLE.
 #include <gmock/gmock.h>
 
 #include <filesystem>
 
 #include "common/text.h"
-#include "format/catalog.h"
 #include "support/expectations.h"
-#include "support/render.h"
 
 namespace vmpulse::test {
 namespace {
@@ -35,30 +33,6 @@ std::string EveryHeader(bool for_cxx) {
     }
   }
   return source;
-}
-
-struct Ran {
-  std::string output;
-  std::string metrics;
-};
-
-Ran RunProgram(const std::string& name) {
-  const Scratch folder;
-  const Result result = Execute({"env", "VMPULSE_DIR=" + folder.path(), BuildPath("bin/" + name)});
-  EXPECT_EQ(result.status, 0) << result.errors;
-  return {result.output, RenderFiles(folder.Files())};
-}
-
-TEST(Catalog, EveryFamilyWorksFromCAndAllAreValidTogether) {
-  const std::string text = RunProgram("whole_catalog").metrics;
-  ExpectPromtoolAccepts(text);
-  const Samples samples(text);
-  for (const auto& [area, family] : catalog::kLines) {
-    if (family == nullptr) continue;
-    const std::string suffix = family->type == VMPULSE_HISTOGRAM ? "_sum" : "";
-    EXPECT_EQ(samples.Text(family->name + suffix), "1") << family->name;
-  }
-  EXPECT_EQ(samples.Sum("vmpulse_library_refusals_total"), 0);
 }
 
 TEST(Catalog, TheCompilerChecksLabelsWhetherOrNotCountingIsSwitchedOff) {
@@ -145,7 +119,7 @@ TEST(SwitchedOff, IsWhatOtherOperatingSystemsGet) {
   }
 }
 
-TEST(Headers, AreQuietInStrictCxxWhetherOrNotCountingIsSwitchedOff) {
+TEST(Headers, GiveNoWarningInStrictCxxWhetherOrNotCountingIsSwitchedOff) {
   const Scratch folder;
   const std::string source = folder.Write("vm.cc", EveryHeader(true));
   const Command clang = {"env", "ZIG_GLOBAL_CACHE_DIR=" + folder.path(), Zig(), "c++"};
@@ -160,29 +134,6 @@ TEST(Headers, AreQuietInStrictCxxWhetherOrNotCountingIsSwitchedOff) {
       EXPECT_EQ(built.status, 0) << built.errors;
     }
   }
-}
-
-TEST(Guide, TheInterpreterCountsItsThousandTurns) {
-  const Ran ran = RunProgram("guide_interpreter");
-  const Samples samples(ran.metrics);
-  EXPECT_EQ(ran.output, "0\n");
-  EXPECT_EQ(samples.Sum("vmpulse_opcode_executions_total"), 4 * 1000 + 1);
-  EXPECT_EQ(samples.Text("vmpulse_opcode_pairs_total", {{"first", "loop"}, {"second", "load"}}),
-            "999");
-  EXPECT_EQ(samples.Text("vmpulse_local_variable_accesses_total", {{"op", "store"}, {"slot", "1"}}),
-            "1000");
-}
-
-TEST(Guide, TheEventsAreCountedAndReadBack) {
-  const Ran ran = RunProgram("guide_events");
-  EXPECT_EQ(ran.output, "1 not inlined\n");
-  EXPECT_EQ(Samples(ran.metrics).Sum("vmpulse_events_total"), 1001.25);
-}
-
-TEST(Guide, TheCollectorFindsEightOfItsSixtyFourObjects) {
-  const Samples samples(RunProgram("guide_collector").metrics);
-  EXPECT_EQ(samples.Text("vmpulse_gc_marked_objects_total"), "8");
-  EXPECT_EQ(samples.Text("vmpulse_gc_survival_ratio"), "0.125");
 }
 
 }  // namespace

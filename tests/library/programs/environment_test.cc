@@ -1,4 +1,4 @@
-// The library as it is loaded, and on a hostile /dev/shm.
+// The library in hard surroundings: loaded twice, or with a /dev/shm that is full or hostile.
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 #include <sched.h>
@@ -54,7 +54,7 @@ TEST(FullTmpfs, AtTheStartIsAnErrorAndLeavesNoFile) {
   }).ExpectSuccess();
 }
 
-TEST(FullTmpfs, LaterOnCostsDetailButNoCount) {
+TEST(FullTmpfs, AfterTheStartLosesLabelsButNoCount) {
   REQUIRE_ROOT();
   ForkedVm("", [] {
     ASSERT_NO_FATAL_FAILURE(MountPrivateShm("size=64k"));
