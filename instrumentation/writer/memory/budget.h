@@ -7,7 +7,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "common/units.h"
 #include "format/layout.h"
 
 namespace vmpulse::segment {
@@ -22,12 +21,7 @@ constexpr size_t ClampBudget(uint64_t bytes) {
 
 // Reads a size such as "65536", "512K" or "32MiB", and clamps it. Text that is null or empty gives
 // the default, and text that is not a size gives nothing.
-inline std::optional<size_t> ParseBudget(const char* text, size_t by_default = kDefaultBudget) {
-  if (text == nullptr || *text == '\0') return by_default;
-  const std::optional<uint64_t> bytes = ParseSize(text);
-  if (!bytes) return std::nullopt;
-  return ClampBudget(*bytes);
-}
+std::optional<size_t> ParseBudget(const char* text, size_t by_default = kDefaultBudget);
 
 }  // namespace vmpulse::segment
 
