@@ -11,7 +11,7 @@
 #include "attach/target.h"
 #include "common/files.h"
 #include "common/text.h"
-#include "sources/containers.h"
+#include "procfs/process_root.h"
 
 namespace vmpulse::attach {
 namespace {
@@ -39,7 +39,7 @@ AgentFile ReadAgent(const std::string& path) {
   return agent;
 }
 
-// As the JVM's user.
+// Whether the JVM sees the same file at the agent's path. Call it as the JVM's user.
 bool IsVisible(const Target& target, const AgentFile& agent) {
   struct stat seen{};
   return fstat(OpenFileInRoot(target.process(), agent.path).get(), &seen) == 0 &&
@@ -52,7 +52,7 @@ Outcome ParseReply(const Target& target, const std::string& reply) {
   for (const std::string_view line : Split(reply, "\n")) {
     const std::string_view text = line.substr(line.find(' ') + 1);
     if (line.starts_with("note ")) outcome.notes.emplace_back(text);
-    if (line.starts_with("problem ")) outcome.problems.emplace_back(text);
+    if (line.starts_with("problem ")) outcome.errors.emplace_back(text);
   }
   return outcome;
 }

@@ -12,7 +12,7 @@ inline constexpr const char* kAgentName = "libvmpulse_jvm.so";
 // What the agent said. It is text from another process.
 struct Outcome {
   std::vector<std::string> notes;
-  std::vector<std::string> problems;
+  std::vector<std::string> errors;
 };
 
 // Throws std::runtime_error if the agent did not get the options. Root becomes the JVM's user.

@@ -17,7 +17,8 @@ namespace {
 constexpr size_t kMaxArgumentBytes = 1024;  // HotSpot's limit
 constexpr size_t kMaxAnswerBytes = 4096;
 
-// Nothing if nobody listens. The JVM's user controls the folder, so no link in it is followed.
+// Returns no descriptor if nobody listens. The JVM's user controls the folder, so no link in it is
+// followed.
 UniqueFd TryConnect(const Target& target, int tmp) {
   const std::string name = fmt::format(".java_pid{}", target.status().inner_pid);
   const UniqueFd file(openat(tmp, name.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
@@ -29,14 +30,14 @@ UniqueFd TryConnect(const Target& target, int tmp) {
   }
 
   UniqueFd connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-  const timeval patience{kPatience.count(), 0};
-  setsockopt(connection.get(), SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-  setsockopt(connection.get(), SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+  const timeval timeout{kTimeout.count(), 0};
+  setsockopt(connection.get(), SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+  setsockopt(connection.get(), SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
   sockaddr_un address{.sun_family = AF_UNIX};
   fmt::format_to(address.sun_path, "/proc/self/fd/{}", file.get());
   if (connect(connection.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0) {
     if (errno != ECONNREFUSED) throw target.Error("cannot be reached: " + ErrorText(errno));
-    unlinkat(tmp, name.c_str(), 0);  // a dead JVM's
+    unlinkat(tmp, name.c_str(), 0);  // a dead JVM left it
     return {};
   }
 
@@ -51,7 +52,7 @@ UniqueFd TryConnect(const Target& target, int tmp) {
   return connection;
 }
 
-// While it exists, SIGQUIT means "listen".
+// The file .attach_pidN. While it exists, HotSpot answers SIGQUIT by starting to listen.
 class Trigger {
  public:
   Trigger(const Target& target, int tmp)
@@ -90,7 +91,7 @@ UniqueFd Connect(const Target& target, int tmp) {
   throw target.Error(
       fmt::format("did not start to listen within {} s, as happens in a long pause or with a full "
                   "heap. Try again",
-                  kPatience.count()));
+                  kTimeout.count()));
 }
 
 void LoadAgent(const Target& target, UniqueFd connection, const std::string& agent,
@@ -105,7 +106,7 @@ void LoadAgent(const Target& target, UniqueFd connection, const std::string& age
   const auto answer = is_sent ? ReadFrom(connection.get(), kMaxAnswerBytes) : std::nullopt;
   if (!answer && errno == EAGAIN) {
     throw target.Error(
-        fmt::format("did not answer within {} s. It may still load the agent", kPatience.count()));
+        fmt::format("did not answer within {} s. It may still load the agent", kTimeout.count()));
   }
   // The listener's result, then the agent's: "0" on JDK 8, and "return code: 0" later.
   const auto lines = Split(answer ? *answer : std::string_view(), "\n");

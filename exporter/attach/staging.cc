@@ -8,7 +8,7 @@
 #include <cerrno>
 
 #include "common/files.h"
-#include "sources/containers.h"
+#include "procfs/process_root.h"
 
 namespace vmpulse::attach {
 namespace {
@@ -23,7 +23,7 @@ bool CanHold(int folder, size_t code_bytes) {
   return has_room && (code_bytes == 0 || (system.f_flag & ST_NOEXEC) == 0);
 }
 
-// One that an interrupted run left is used again, but nobody else's.
+// A folder that an interrupted attach left behind is used again, but not another user's.
 UniqueFd MakePrivateFolder(int parent, const std::string& name) {
   mkdirat(parent, name.c_str(), 0700);
   UniqueFd folder(openat(parent, name.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));

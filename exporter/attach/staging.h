@@ -11,16 +11,16 @@
 
 namespace vmpulse::attach {
 
-// It goes with this object. Methods throw std::runtime_error.
+// The folder is removed with this object. Methods throw std::runtime_error.
 class Staging {
  public:
-  // Opens the places for it, while this process may still be root.
+  // Opens the possible parent folders, while this process may still be root.
   explicit Staging(const Target& target);
   ~Staging();
   Staging(const Staging&) = delete;
   Staging& operator=(const Staging&) = delete;
 
-  // Makes it, as the JVM's user, where it can hold that much code.
+  // Creates the folder, as the JVM's user, on a file system that can hold and run that much code.
   void Make(size_t code_bytes);
 
   // Returns the file's path as the JVM sees it.
@@ -34,7 +34,8 @@ class Staging {
   };
 
   const Target& target_;
-  // The same each time, so that the dynamic linker knows a second copy of the agent for the first.
+  // The name is the same at each attach, so the dynamic linker takes a second copy of the agent for
+  // the one that it has loaded already.
   const std::string name_;
   std::vector<Place> places_;
   const Place* parent_ = nullptr;

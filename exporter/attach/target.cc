@@ -12,10 +12,9 @@
 #include <thread>
 
 #include "common/files.h"
-#include "sources/containers.h"
-#include "sources/hotspot/perf_counters.h"
-#include "sources/problem.h"
-#include "sources/writer_finder.h"
+#include "formats/hotspot/perf_counters.h"
+#include "formats/read_error.h"
+#include "procfs/process_root.h"
 
 namespace vmpulse::attach {
 namespace {
@@ -37,9 +36,9 @@ std::optional<Readiness> ReadinessInPerfData(const Process& process,
   hotspot::PerfIndex index;
   index.Update(file);
   const hotspot::PerfCounters counters(index, file);
-  return Readiness{counters.Level("sun.rt.createVmBeginTime").value_or(0) != 0,
+  return Readiness{counters.Level(hotspot::kBeginTimeCounter).value_or(0) != 0,
                    !counters.Text("sun.rt.jvmCapabilities").starts_with('0')};
-} catch (const Unreadable&) {
+} catch (const ReadError&) {
   return Readiness{false, true};
 }
 
@@ -52,7 +51,7 @@ Readiness ReadinessInProc(const Process& process) {
 }  // namespace
 
 bool Await(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+  const auto deadline = std::chrono::steady_clock::now() + kTimeout;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
@@ -61,10 +60,11 @@ bool Await(const std::function<bool()>& condition) {
 }
 
 Target::Target(int pid)
-    : process_(pid), turn_(open(process_.Path("").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-  // Of two signals sent at once, the JVM would take the second for a request to print its threads.
+    : process_(pid), lock_(open(process_.Path("").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  // If two commands signalled the JVM at once, it would answer the second signal with a thread
+  // dump.
   if (!Await(
-          [this] { return flock(turn_.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; })) {
+          [this] { return flock(lock_.get(), LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; })) {
     throw Error("is being attached to by another command");
   }
   const auto stat = process_.ReadStat();
@@ -114,9 +114,7 @@ void Target::AskToListen() const {
   if (kill(process_.pid(), SIGQUIT) != 0) throw Error("cannot be signalled: " + ErrorText(errno));
 }
 
-bool Target::IsAlive() const {
-  return WriterProcess{process_, start_ticks_}.ReadStat().has_value();
-}
+bool Target::IsAlive() const { return KnownProcess{process_, start_ticks_}.ReadStat().has_value(); }
 
 std::runtime_error Target::Error(std::string_view what) const {
   return std::runtime_error(fmt::format("process {} {}.", process_.pid(), what));

@@ -10,28 +10,29 @@
 #include <string_view>
 
 #include "common/unique_fd.h"
-#include "sources/hotspot/jvm_process.h"
-#include "sources/process.h"
+#include "formats/hotspot/jvm_process.h"
+#include "procfs/process.h"
 
 namespace vmpulse::attach {
 
 // How long the JVM has for each step.
-inline constexpr std::chrono::seconds kPatience{20};
+inline constexpr std::chrono::seconds kTimeout{20};
 
-// Asks until the answer is true. False if it still is not after kPatience.
+// Polls the condition until it is true. Returns false if kTimeout passes first.
 bool Await(const std::function<bool()>& condition);
 
 // A running HotSpot JVM. Methods throw std::runtime_error, with the cause and the remedy.
 class Target {
  public:
-  // Also keeps other runs of this command away from it, for the life of this object.
+  // Also locks out other runs of `vmpulse attach` on this JVM, for the life of this object.
   explicit Target(int pid);
 
-  // Makes this process its user and group, for good. A JVM talks to no other.
+  // Switches this process to the JVM's user and group for good, since a JVM accepts no other
+  // client.
   void BecomeItsUser() const;
 
-  // Sends SIGQUIT, but only if the JVM will take that as a request to listen. It kills a process
-  // that has no handler for it, and makes a JVM that will not listen print its threads.
+  // Sends SIGQUIT, but only if the JVM will take that as a request to listen. SIGQUIT kills a
+  // process that has no handler for it, and makes a JVM that will not listen print its threads.
   void AskToListen() const;
 
   [[nodiscard]] bool IsAlive() const;
@@ -44,7 +45,7 @@ class Target {
   [[nodiscard]] std::optional<std::string> WhyNotReady(const hotspot::Mappings& files) const;
 
   Process process_;
-  UniqueFd turn_;
+  UniqueFd lock_;
   Process::Status status_{};
   uint64_t start_ticks_ = 0;
   std::optional<std::string> why_not_ready_;

@@ -1,10 +1,12 @@
 #include "base/log.h"
 
-#include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <fmt/chrono.h>
+#include <fmt/format.h>
 
-#include <memory>
-#include <mutex>
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdio>
 #include <string>
 
 #include "base/printable.h"
@@ -12,40 +14,37 @@
 namespace vmpulse {
 namespace {
 
-constexpr std::array kSpdlogLevels = {spdlog::level::debug, spdlog::level::info,
-                                      spdlog::level::warn, spdlog::level::err};
+// How each level is spelled in a line, in the order of LogLevel.
+constexpr std::array<std::string_view, 4> kLevelsInLines = {"debug", "info", "warning", "error"};
 
-// The mutex keeps a message's escaping and the pattern in step across a reload.
-struct Output {
-  std::mutex mutex;
-  spdlog::logger logger{"", std::make_shared<spdlog::sinks::stderr_sink_st>()};
-  LogFormat format = LogFormat::kText;
-};
+std::atomic<LogLevel> lowest_level = LogLevel::kInfo;
+std::atomic<LogFormat> line_format = LogFormat::kText;
 
-Output& TheOutput() {
-  static Output output;
-  return output;
+std::string Timestamp() {
+  const auto now = floor<std::chrono::milliseconds>(std::chrono::system_clock::now());
+  return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(std::chrono::system_clock::to_time_t(now)),
+                     now.time_since_epoch().count() % 1000);
 }
 
 }  // namespace
 
 void ConfigureLog(LogLevel level, LogFormat format) {
-  Output& output = TheOutput();
-  const std::scoped_lock lock(output.mutex);
-  output.format = format;
-  output.logger.set_level(kSpdlogLevels.at(static_cast<size_t>(level)));
-  output.logger.set_pattern(format == LogFormat::kJson
-                                ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","msg":"%v"})"
-                                : "%Y-%m-%dT%H:%M:%S.%eZ %l: %v",
-                            spdlog::pattern_time_type::utc);
+  lowest_level = level;
+  line_format = format;
 }
 
 void Log(LogLevel level, std::string_view message) {
-  Output& output = TheOutput();
-  const std::scoped_lock lock(output.mutex);
-  std::string text = Printable(message);
-  if (output.format == LogFormat::kJson) AppendEscaped(text, std::exchange(text, {}));
-  output.logger.log(kSpdlogLevels.at(static_cast<size_t>(level)), text);
+  if (level < lowest_level) return;
+  const std::string_view name = kLevelsInLines.at(static_cast<size_t>(level));
+  std::string line;
+  if (line_format == LogFormat::kJson) {
+    line = fmt::format(R"({{"time":"{}","level":"{}","msg":")", Timestamp(), name);
+    AppendEscaped(line, Printable(message));
+    line += "\"}\n";
+  } else {
+    line = fmt::format("{} {}: {}\n", Timestamp(), name, Printable(message));
+  }
+  std::fputs(line.c_str(), stderr);  // one call, so that the lines of two threads do not mix
 }
 
 }  // namespace vmpulse

@@ -12,8 +12,8 @@ void AppendHex(std::string& out, std::string_view bytes) {
   for (const char byte : bytes) out += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
 }
 
-// The separators of lines and paragraphs, and the marks, embeddings, overrides and isolates of
-// bidirectional text.
+// Whether the character changes how a line is laid out: a newline, a tab, Unicode's line and
+// paragraph separators, or one of the controls of bidirectional text.
 bool IsLayout(uint32_t code) {
   return code == '\n' || code == '\t' || code == 0x61c || code == 0x200e || code == 0x200f ||
          (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);

@@ -15,7 +15,7 @@ config::Settings Defaults() {
   const char* address = std::getenv("VMPULSE_LISTEN_ADDRESS");
   if (address == nullptr || *address == '\0') return settings;
   try {
-    settings.listen_addresses = {config::ListenAddress::Parse(address)};
+    settings.listen_addresses = {ListenAddress::Parse(address)};
   } catch (const std::invalid_argument& error) {
     throw std::runtime_error(fmt::format("VMPULSE_LISTEN_ADDRESS={}: {}", address, error.what()));
   }

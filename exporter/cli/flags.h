@@ -6,21 +6,20 @@
 #include <string>
 #include <vector>
 
-#include "base/log.h"
 #include "config/settings.h"
 
 namespace vmpulse::cli {
 
 struct Flags {
   std::string config_file;
-  std::vector<config::ListenAddress> listen_addresses;
+  std::vector<ListenAddress> listen_addresses;
   std::string web_config_file;
   std::optional<LogLevel> log_level;
   std::optional<LogFormat> log_format;
   config::PathSettings paths;
 
-  // The defaults, then the environment, the file and the flags. Throws std::runtime_error if the
-  // environment or the file is at fault.
+  // Returns the settings. The flags win over the file, that over the environment, and that over the
+  // defaults. Throws std::runtime_error if the environment or the file is not valid.
   [[nodiscard]] config::Settings Resolve() const;
 };
 

@@ -10,7 +10,6 @@
 
 #include "base/printable.h"
 #include "common/files.h"
-#include "common/text.h"
 
 namespace vmpulse::cli {
 
@@ -22,7 +21,7 @@ inline void Print(std::string_view text) {
   }
 }
 
-inline void Complain(std::string_view message) {
+inline void PrintError(std::string_view message) {
   std::fputs(fmt::format("vmpulse: {}\n", Printable(message)).c_str(), stderr);
 }
 

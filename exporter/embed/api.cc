@@ -11,10 +11,10 @@
 #include <system_error>
 
 #include "common/enabled.h"
-#include "embed/guest.h"
 #include "embed/own_server.h"
 #include "embed/own_vm.h"
 #include "embed/reading.h"
+#include "http/server.h"
 
 namespace vmpulse::embed {
 namespace {
@@ -26,31 +26,35 @@ struct State {
   std::atomic<int> port = 0;
 };
 
-// Made before any of the VM's code can call, and never destroyed.
+// It is constructed before any of the VM's code can call this library, and never destroyed.
 [[gnu::init_priority(101)]] State state;
 
-// The old state is left as it is: its threads are not in this process, and may hold its locks.
+// Runs in a forked child. The old state is not destroyed, because its threads are not in this
+// process and may have held its locks.
 void ForgetParent() {
   const int saved_errno = errno;
-  CloseInheritedListener();
+  http::CloseInheritedListener();
   new (&state) State;
   errno = saved_errno;
 }
 
-// Early, so that the VM's own fork handlers come after it and may call.
+// It is registered early, so that the VM's own fork handlers run after it and may call this
+// library.
 [[gnu::init_priority(102)]] const struct ForkHandler {
   int error = pthread_atfork(nullptr, nullptr, ForgetParent);
 } kForkHandler;
 
 // Runs a call from the VM, which gets an errno value in place of an exception.
 template <typename Body>
-int Shielded(Body body) {
+int CallFromVm(Body body) {
   int cancel_state = 0;
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
   const int saved_errno = errno;
   int result = 0;
   try {
     result = body();
+  } catch (const http::StartError& error) {
+    result = error.code();
   } catch (const std::system_error& error) {
     result = error.code().value();
   } catch (const std::invalid_argument&) {
@@ -69,17 +73,18 @@ int AddSegment(const void* segment) {
   if (!segment::IsEnabled(true)) return ECANCELED;
   if (segment == nullptr || kForkHandler.error != 0) return ENOMEM;
   state.vm.Add(segment);
-  // The first snapshot initialises statics, under locks that a fork must not find taken.
+  // The first snapshot initialises static variables, under locks that a forked child would inherit
+  // locked. So it is made now, and not on a server thread while the VM may be forking.
   state.vm.WithSnapshot([](const Snapshot& /*snapshot*/) {});
   return 0;
 }
 
-config::ListenAddress ChooseAddress(const char* given) {
+ListenAddress ChooseAddress(const char* given) {
   for (const char* text :
        {given, static_cast<const char*>(secure_getenv("VMPULSE_LISTEN_ADDRESS"))}) {
-    if (text != nullptr && *text != '\0') return config::ListenAddress::Parse(text);
+    if (text != nullptr && *text != '\0') return ListenAddress::Parse(text);
   }
-  return config::Settings().listen_addresses.front();
+  return DefaultListenAddress();
 }
 
 int Serve(const void* segment, const char* address) {
@@ -103,20 +108,20 @@ int Stop() {
 namespace embed = vmpulse::embed;
 
 int vmpulse_serve_v1(const void* segment, const char* address) {
-  return embed::Shielded([&] { return embed::Serve(segment, address); });
+  return embed::CallFromVm([&] { return embed::Serve(segment, address); });
 }
 
 int vmpulse_serve_segment_v1(const void* segment) {
-  return embed::Shielded([&] { return embed::AddSegment(segment); });
+  return embed::CallFromVm([&] { return embed::AddSegment(segment); });
 }
 
 int vmpulse_serve_port() { return embed::state.port; }
 
-void vmpulse_serve_stop() { embed::Shielded(embed::Stop); }
+void vmpulse_serve_stop() { embed::CallFromVm(embed::Stop); }
 
 const vmpulse_reading_v1* vmpulse_read_v1(const void* segment) {
   const embed::Reading* reading = nullptr;
-  embed::Shielded([&] {
+  embed::CallFromVm([&] {
     if (segment == nullptr) return ENOMEM;
     embed::state.vm.Add(segment);  // a forked child starts with none
     embed::state.vm.WithSnapshot(

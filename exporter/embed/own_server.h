@@ -1,4 +1,4 @@
-// The exporter's server, as a guest in a VM's process.
+// The exporter's HTTP server, inside a VM's process.
 #ifndef VMPULSE_EMBED_OWN_SERVER_H_
 #define VMPULSE_EMBED_OWN_SERVER_H_
 
@@ -13,8 +13,8 @@ namespace vmpulse::embed {
 // Serves from construction to destruction. A process may have one at a time.
 class OwnServer {
  public:
-  // Throws std::system_error.
-  OwnServer(OwnVm& vm, const config::ListenAddress& address);
+  // Throws http::StartError.
+  OwnServer(OwnVm& vm, const ListenAddress& address);
 
   [[nodiscard]] uint16_t port() const { return server_->addresses().front().port; }
 

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <limits>
-#include <tuple>
 #include <utility>
 
-#include "sources/problem.h"
-#include "sources/process_usage.h"
+#include "config/settings.h"
+#include "formats/process_metrics.h"
+#include "formats/read_error.h"
+#include "formats/segment/format.h"
 
 namespace vmpulse::embed {
 namespace {
 
-// vmpulse_init rewrites the header, which to a reader is another segment. It may do so mid-read.
+// vmpulse_init rewrites the header, possibly during a read. A reader takes that for another segment
+// and throws, so this tries again with a new reader.
 void Refresh(const void* segment, std::optional<SegmentReader>& reader) {
   for (int tries_left = 2;; --tries_left) {
     try {
@@ -38,24 +40,21 @@ void OwnVm::WithSnapshot(const std::function<void(const Snapshot&)>& use) {
   Vm vm{.liveness = Liveness::kAlive, .start_time = std::numeric_limits<double>::max()};
   for (auto& [segment, reader] : readers_) {
     Refresh(segment, reader);
-    vm.parts.push_back({Source::kSegment, &reader->metrics()});
+    vm.parts.push_back({SegmentFormat().source(), &reader->metrics()});
     vm.start_time = std::min(vm.start_time, reader->identity().start_time);
   }
 
-  // As in the exporter, the earliest of the best names.
   const Identity& namer = std::ranges::max_element(readers_, {}, [](const auto& entry) {
-                            const Identity& identity = entry.second->identity();
-                            return std::tuple(identity.name_source, -identity.start_time);
+                            return NamePreference(entry.second->identity());
                           })->second->identity();
-  vm.name = namer.name.empty() ? "unnamed" : namer.name;
+  vm.name = VmNameOf(namer);
   vm.pid = std::to_string(namer.pid);
 
   const auto stat = Process::Self().ReadStat();
   const MetricSet usage = stat ? ReadProcessMetrics(Process::Self(), *stat) : MetricSet();
-  vm.parts.push_back({Source::kProcess, &usage});
+  vm.parts.push_back({&kProcSource, &usage});
 
-  const config::Settings defaults;
-  use(Snapshot({std::move(vm)}, defaults));
+  use(Snapshot({std::move(vm)}, {.series_limit = config::VmSettings().series_limit}));
 }
 
 }  // namespace vmpulse::embed

@@ -7,18 +7,18 @@
 #include <mutex>
 #include <optional>
 
+#include "formats/segment/segment_reader.h"
 #include "model/snapshot.h"
-#include "sources/segment_reader.h"
 
 namespace vmpulse::embed {
 
-// Thread-safe: callers take turns.
+// Thread-safe. Only one snapshot is made at a time.
 class OwnVm {
  public:
-  // Takes what vmpulse_segment_memory returned. The same again changes nothing.
+  // Takes what vmpulse_segment_memory returned. Adding a segment twice changes nothing.
   void Add(const void* segment);
 
-  // Shows the current state to `use`, after at least one Add. Throws Unreadable.
+  // Makes a snapshot and passes it to `use`. Add must have been called. Throws ReadError.
   void WithSnapshot(const std::function<void(const Snapshot&)>& use);
 
  private:

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <string>
 
-#include "exposition/values.h"
 #include "exposition/writer.h"
 
 namespace vmpulse::embed {
@@ -38,62 +36,46 @@ Reading::Reading(const Snapshot& snapshot) : vmpulse_reading_v1{} {
     for (const Slice& slice : slices) {
       std::vector<vmpulse_read_label_v1> labels;
       AddLabels(slice.vm_labels, labels);
-      const size_t shared = labels.size();
-      ForEachSeries(slice, [&](std::string_view rendered, const uint64_t* cells) {
-        auto one = Values(*slice.family, cells);
-        if (!one) return;
-        labels.resize(shared);
-        AddLabels(rendered, labels);
-        one->labels = Keep(labels);
-        one->label_count = labels.size();
-        series.push_back(*one);
+      const size_t vm_label_count = labels.size();
+      slice.ForEachSeries([&](LabelsView own_labels, const Value& value) {
+        if (!HasNumbers(value)) return;
+        labels.resize(vm_label_count);
+        AddLabels(own_labels, labels);
+        vmpulse_read_series_v1& added = series.emplace_back(SeriesWith(*slice.family, value));
+        added.labels = Keep(labels);
+        added.label_count = labels.size();
       });
     }
     if (series.empty()) continue;
     const MetricFamily& family = *slices.front().family;
-    all.push_back({KeepText(name), KeepText(EscapedHelp(family, Format::kText)),
+    all.push_back({KeepText(name), KeepText(EscapedHelp(family, ExpositionFormat::kText)),
                    ExposedType(family.type()), Keep(series), series.size()});
   }
   families = Keep(all);
   family_count = all.size();
 }
 
-std::optional<vmpulse_read_series_v1> Reading::Values(const MetricFamily& family,
-                                                      const uint64_t* cells) {
-  const Type type = family.type();
-  if (type == Type::kCounter) return {{.value = static_cast<double>(*cells)}};
-  const auto value = segment::HasSum(type) ? Amount(*cells) : RealValue(type, *cells);
-  const std::span counts(cells + 1, family.cells_per_series() - 1);
-  const auto total = Total(counts);
-  if (!value || !total) return std::nullopt;
+vmpulse_read_series_v1 Reading::SeriesWith(const MetricFamily& family, const Value& value) {
+  if (const auto* count = std::get_if<uint64_t>(&value))
+    return {.value = static_cast<double>(*count)};
+  if (const auto* real = std::get_if<double>(&value)) return {.value = *real};
 
+  const auto& [sum, count, counts] = std::get<Distribution>(value);
   std::vector<vmpulse_read_bucket_v1> buckets;
-  if (type == Type::kHistogram) {
+  if (family.type() == Type::kHistogram) {
     uint64_t so_far = 0;
     for (const double bound : family.bounds()) {
       so_far += counts[buckets.size()];
       buckets.push_back({bound, so_far});
     }
-    buckets.push_back({std::numeric_limits<double>::infinity(), *total});
+    buckets.push_back({std::numeric_limits<double>::infinity(), count});
   }
-  return {
-      {.value = *value, .count = *total, .buckets = Keep(buckets), .bucket_count = buckets.size()}};
+  return {.value = sum, .count = count, .buckets = Keep(buckets), .bucket_count = buckets.size()};
 }
 
-// The reverse of AppendLabel.
-void Reading::AddLabels(std::string_view rendered, std::vector<vmpulse_read_label_v1>& labels) {
-  while (!rendered.empty()) {
-    const size_t equals = rendered.find('=');
-    std::string value;
-    size_t at = equals + 2;
-    for (; rendered[at] != '"'; ++at) {
-      const bool is_escape = rendered[at] == '\\';
-      if (is_escape) ++at;
-      value += is_escape && rendered[at] == 'n' ? '\n' : rendered[at];
-    }
-    labels.push_back({KeepText(rendered.substr(0, equals)), KeepText(value)});
-    rendered.remove_prefix(at + 2);
-  }
+void Reading::AddLabels(LabelsView from, std::vector<vmpulse_read_label_v1>& labels) {
+  for (const auto& [name, value] : from.Items())
+    labels.push_back({KeepText(name), KeepText(value)});
 }
 
 }  // namespace vmpulse::embed

@@ -5,8 +5,6 @@
 #include <vmpulse/detail/reading.h>
 
 #include <memory_resource>
-#include <optional>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -20,10 +18,11 @@ class Reading : public vmpulse_reading_v1 {
   explicit Reading(const Snapshot& snapshot);
 
  private:
-  std::optional<vmpulse_read_series_v1> Values(const MetricFamily& family, const uint64_t* cells);
-  void AddLabels(std::string_view rendered, std::vector<vmpulse_read_label_v1>& labels);
-  const char* KeepText(std::string_view text);
+  vmpulse_read_series_v1 SeriesWith(const MetricFamily& family, const Value& value);
+  void AddLabels(LabelsView from, std::vector<vmpulse_read_label_v1>& labels);
 
+  // These copy their arguments into memory that lasts as long as this object.
+  const char* KeepText(std::string_view text);
   template <typename T>
   const T* Keep(const std::vector<T>& items);
 

@@ -10,8 +10,8 @@
 
 namespace vmpulse {
 
-// Growing text that can be written in place. Unlike std::string it never fills or copies what it
-// reserves, so room that goes unused is never resident.
+// A growing text that can be written in place. Unlike std::string it does not fill the room that it
+// reserves, so room that is never used takes no physical memory.
 class Buffer {
  public:
   // Returns the end of the text, with room for `size` more bytes after it.
@@ -20,7 +20,7 @@ class Buffer {
     return data_.get() + size_;
   }
 
-  // Makes the text reach to `end`, which lies in reserved room.
+  // Extends the text to `end`, which must lie within the reserved room.
   void Commit(const char* end) { size_ = static_cast<size_t>(end - data_.get()); }
 
   void Append(std::string_view text) { Commit(std::ranges::copy(text, Reserve(text.size())).out); }

@@ -17,11 +17,13 @@ inline constexpr size_t kMaxNumberBytes = 32;
 // Each writes at most kMaxNumberBytes and returns the end.
 inline char* WriteNumber(char* out, uint64_t number) {
   const auto low = static_cast<uint32_t>(number);
-  if (low == number) return std::to_chars(out, out + kMaxNumberBytes, low).ptr;  // faster division
+  if (low == number)
+    return std::to_chars(out, out + kMaxNumberBytes, low).ptr;  // 32-bit division is faster
   return std::to_chars(out, out + kMaxNumberBytes, number).ptr;
 }
 
-// Not for NaN. The shortest text that reads back the same, and no exponent for a whole number.
+// Writes the shortest text that reads back as the same number, with no exponent for a whole number.
+// The number must not be NaN.
 inline char* WriteNumber(char* out, double number) {
   if (std::isinf(number)) {
     return std::ranges::copy(std::string_view(number > 0 ? "+Inf" : "-Inf"), out).out;
@@ -32,8 +34,9 @@ inline char* WriteNumber(char* out, double number) {
   return std::to_chars(out, out + kMaxNumberBytes, number).ptr;
 }
 
-// A bound in OpenMetrics' canonical form, "1.0" or "1e-05". Prometheus 3 rewrites bounds to it and
-// Prometheus 2 stores them as they come, so this form alone gives the same series everywhere.
+// Returns a bucket's bound in OpenMetrics' canonical form, "1.0" or "1e-05". Prometheus 3 rewrites
+// bounds to it and Prometheus 2 stores them as they come, so only this form gives the same series
+// in both.
 inline std::string BoundText(double bound) {
   std::string text(kMaxNumberBytes, '\0');
   const char* end =

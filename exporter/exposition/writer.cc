@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <span>
 #include <vector>
 
 #include "base/printable.h"
 #include "exposition/numbers.h"
-#include "exposition/values.h"
 #include "format/rules.h"
+#include "model/value.h"
 
 namespace vmpulse {
 namespace {
@@ -33,7 +32,8 @@ class LineWriter {
         out_.Reserve(start_.size() + labels.size() + bound_label.size() + kMaxNumberBytes + 2);
     place = Copy(Copy(place, start_), labels);
     if (!bound_label.empty()) place = Copy(place, bound_label);
-    // Every label ends in a comma. With no label at all, the opening brace goes too.
+    // Every label ends in a comma, and the last comma becomes the closing brace. If there is no
+    // label, the opening brace is removed instead.
     if (*--place == ',') *place++ = '}';
     *place++ = ' ';
     place = WriteNumber(place, value);
@@ -47,18 +47,16 @@ class LineWriter {
 };
 
 void WriteSingleValues(const Slice& slice, std::string_view shared_labels, Buffer& out) {
-  const Type type = slice.family->type();
   LineWriter line(slice.family->name(), "", shared_labels, out);
-  ForEachSeries(slice, [&](std::string_view labels, const uint64_t* cell) {
-    if (type == Type::kCounter) {
-      line.Write(labels, *cell);
-    } else if (const auto value = RealValue(type, *cell)) {
-      line.Write(labels, *value);
+  slice.ForEachSeries([&line](LabelsView labels, const Value& value) {
+    if (const auto* count = std::get_if<uint64_t>(&value)) {
+      line.Write(labels.text(), *count);
+    } else if (const auto* real = std::get_if<double>(&value)) {
+      line.Write(labels.text(), *real);
     }
   });
 }
 
-// A histogram's count is the sum of its buckets as read, so the two always agree.
 void WriteDistributions(const Slice& slice, std::string_view shared_labels, Buffer& out) {
   const MetricFamily& family = *slice.family;
   std::vector<std::string> bound_labels;
@@ -70,24 +68,22 @@ void WriteDistributions(const Slice& slice, std::string_view shared_labels, Buff
   LineWriter bucket_line(family.name(), "_bucket", shared_labels, out);
   LineWriter count_line(family.name(), "_count", shared_labels, out);
   LineWriter sum_line(family.name(), "_sum", shared_labels, out);
-  ForEachSeries(slice, [&](std::string_view labels, const uint64_t* cells) {
-    const std::span counts(cells + 1, family.cells_per_series() - 1);
-    const auto sum = Amount(cells[0]);
-    const auto total = Total(counts);
-    if (!sum || !total) return;
+  slice.ForEachSeries([&](LabelsView labels, const Value& value) {
+    const auto* distribution = std::get_if<Distribution>(&value);
+    if (distribution == nullptr) return;
     uint64_t so_far = 0;
     for (size_t i = 0; i < bound_labels.size(); ++i) {
-      so_far += counts[i];
-      bucket_line.Write(labels, so_far, bound_labels[i]);
+      so_far += distribution->buckets[i];
+      bucket_line.Write(labels.text(), so_far, bound_labels[i]);
     }
-    count_line.Write(labels, *total);
-    sum_line.Write(labels, *sum);
+    count_line.Write(labels.text(), distribution->count);
+    sum_line.Write(labels.text(), distribution->sum);
   });
 }
 
 // As with Prometheus' external labels, a family's own label wins over a constant one of its name.
-std::string SharedLabels(const Slice& slice, const config::Labels& constants) {
-  std::string labels(slice.vm_labels);
+std::string SharedLabels(const Slice& slice, const Labels& constants) {
+  std::string labels(slice.vm_labels.text());
   for (const auto& [name, value] : constants) {
     if (std::ranges::count(slice.family->label_names(), name) == 0) {
       AppendLabel(labels, name, value);
@@ -96,8 +92,8 @@ std::string SharedLabels(const Slice& slice, const config::Labels& constants) {
   return labels;
 }
 
-void WriteComments(const MetricFamily& family, Format format, Buffer& out) {
-  const bool is_text = format == Format::kText;
+void WriteComments(const MetricFamily& family, ExpositionFormat format, Buffer& out) {
+  const bool is_text = format == ExpositionFormat::kText;
   std::string_view name = family.name();
   if (!is_text) name = segment::Stem(name, family.type());
   const auto write = [&out](const auto&... pieces) { (out.Append(pieces), ...); };
@@ -114,16 +110,17 @@ bool IsRequested(const MetricFamily& family, const std::set<std::string>& names)
 
 }  // namespace
 
-std::string_view ContentType(Format format) {
-  return format == Format::kText ? "text/plain; version=0.0.4; charset=utf-8"
-                                 : "application/openmetrics-text; version=1.0.0; charset=utf-8";
+std::string_view ContentType(ExpositionFormat format) {
+  return format == ExpositionFormat::kText
+             ? "text/plain; version=0.0.4; charset=utf-8"
+             : "application/openmetrics-text; version=1.0.0; charset=utf-8";
 }
 
-std::string EscapedHelp(const MetricFamily& family, Format format) {
+std::string EscapedHelp(const MetricFamily& family, ExpositionFormat format) {
   if (strpbrk(family.help().c_str(), "\\\"\n") == nullptr) return family.help();
   std::string text;
   for (const char c : family.help()) {
-    if (c == '"' && format == Format::kText) {
+    if (c == '"' && format == ExpositionFormat::kText) {
       text += c;  // only OpenMetrics escapes it here
     } else {
       AppendEscaped(text, {&c, 1});
@@ -145,7 +142,7 @@ void WriteExposition(const Snapshot& snapshot, const ExpositionRequest& request,
     }
     if (out.size() == before_series) out.Truncate(before_comments);
   }
-  if (request.format == Format::kOpenMetrics) out.Append("# EOF\n");
+  if (request.format == ExpositionFormat::kOpenMetrics) out.Append("# EOF\n");
 }
 
 }  // namespace vmpulse

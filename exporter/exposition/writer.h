@@ -1,4 +1,4 @@
-// The one place where series become text.
+// Writes a snapshot in Prometheus' text format or in OpenMetrics.
 #ifndef VMPULSE_EXPOSITION_WRITER_H_
 #define VMPULSE_EXPOSITION_WRITER_H_
 
@@ -11,20 +11,20 @@
 
 namespace vmpulse {
 
-enum class Format { kText, kOpenMetrics };
+enum class ExpositionFormat { kText, kOpenMetrics };
 
 struct ExpositionRequest {
-  Format format = Format::kText;
-  // If any are given, only the families that go by one of these names, with or without a suffix.
+  ExpositionFormat format = ExpositionFormat::kText;
+  // If this is not empty, only the families that it names are written, with or without a suffix.
   std::set<std::string> names;
 };
 
-std::string_view ContentType(Format format);
+std::string_view ContentType(ExpositionFormat format);
 
-std::string EscapedHelp(const MetricFamily& family, Format format);
+std::string EscapedHelp(const MetricFamily& family, ExpositionFormat format);
 
-// Appends a valid exposition, whatever the cells hold. A value that cannot be right, such as a
-// negative count, leaves its series out.
+// Appends a valid exposition, whatever the VMs' files held. A series whose value is absent or out
+// of range is left out.
 void WriteExposition(const Snapshot& snapshot, const ExpositionRequest& request, Buffer& out);
 
 }  // namespace vmpulse

@@ -12,13 +12,14 @@
 namespace vmpulse::http {
 namespace {
 
-constexpr Outbox::Limits kLimits{.capacity = size_t{8} << 20,
-                                 .grace = std::chrono::seconds(2),
-                                 .patience = std::chrono::seconds(10)};
+constexpr ReplyLimiter::Limits kLimits{.capacity = size_t{8} << 20,
+                                       .grace = std::chrono::seconds(2),
+                                       .timeout = std::chrono::seconds(10)};
 
 }  // namespace
 
-// One is kept between scrapes, because fresh pages cost more than filling them does.
+// The buffers for one reply. One workspace is kept between scrapes, because getting new pages from
+// the kernel costs more than writing the reply into them.
 struct MetricsRoute::Workspace {
   Buffer text;
   Buffer compressed;
@@ -34,7 +35,7 @@ struct MetricsRoute::Workspace {
             libdeflate_gzip_compress(compressor.get(), text.view().data(), text.size(), out, room)};
   }
 
-  // True once the VMs that needed this much have gone.
+  // Whether the buffer is far larger than the last reply, as it is after large VMs have ended.
   [[nodiscard]] bool IsOversized() const { return text.capacity() > 4 * text.size() + (1 << 20); }
 };
 
@@ -57,7 +58,7 @@ void MetricsRoute::Serve(const Exchange& exchange) {
     GiveBack(std::move(workspace), request);
     return compressed.size();
   };
-  // It leaves no memory in use, since the outbox then counts none.
+  // This must free the reply before it returns, because the limiter then stops counting its memory.
   const auto send = [&] {
     std::vector<Exchange::Field> fields = {{"Vary", "Accept, Accept-Encoding"}};
     if (gzip) fields.push_back({"Content-Encoding", "gzip"});
@@ -84,7 +85,7 @@ void MetricsRoute::GiveBack(std::unique_ptr<Workspace> workspace,
   if (!workspace->IsOversized() || !request.names.empty()) spare_ = std::move(workspace);
 }
 
-void ServeOtherwise(const Exchange& exchange) {
+void RefuseRequest(const Exchange& exchange) {
   if (exchange.IsRead()) {
     exchange.Respond(404, kPlainText, "Not found. The metrics are at /metrics.\n");
   } else {

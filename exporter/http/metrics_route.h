@@ -1,4 +1,4 @@
-// The part of the routes that the exporter and a VM's own server share.
+// The routes that the exporter and the embedded server share.
 #ifndef VMPULSE_HTTP_METRICS_ROUTE_H_
 #define VMPULSE_HTTP_METRICS_ROUTE_H_
 
@@ -7,7 +7,7 @@
 #include <mutex>
 
 #include "exposition/writer.h"
-#include "http/outbox.h"
+#include "http/reply_limiter.h"
 #include "http/server.h"
 
 namespace vmpulse::http {
@@ -31,16 +31,17 @@ class MetricsRoute {
 
   Scrape scrape_;
 
-  // Apart, so that Prometheus, which takes gzip, does not queue behind replies ten times as large.
-  Outbox plain_;
-  Outbox gzipped_;
+  // There are two limiters so that Prometheus, which asks for gzip, never waits behind uncompressed
+  // replies, which are ten times as large.
+  ReplyLimiter plain_;
+  ReplyLimiter gzipped_;
 
   std::mutex mutex_;
   std::unique_ptr<Workspace> spare_;
 };
 
-// Refuses a request that no route takes.
-void ServeOtherwise(const Exchange& exchange);
+// Answers a request that matches no route, with 404 or 405.
+void RefuseRequest(const Exchange& exchange);
 
 }  // namespace vmpulse::http
 

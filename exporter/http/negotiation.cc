@@ -1,13 +1,12 @@
 #include "http/negotiation.h"
 
-#include <civetweb.h>
-
 #include <algorithm>
 #include <initializer_list>
 #include <optional>
 #include <vector>
 
 #include "common/text.h"
+#include "http/server.h"
 
 namespace vmpulse::http {
 namespace {
@@ -21,7 +20,7 @@ struct Offer {
 
 std::vector<Offer> ParseOffers(std::string_view header) {
   std::string lowered(header);
-  for (char& c : lowered) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  for (char& c : lowered) c = ToLower(c);
   std::vector<Offer> offers;
   for (const std::string_view item : Split(lowered, ",")) {
     Offer& offer = offers.emplace_back(Offer{std::string(Trim(item.substr(0, item.find(';'))))});
@@ -35,7 +34,7 @@ std::vector<Offer> ParseOffers(std::string_view header) {
   return offers;
 }
 
-// The quality of the first of the names, most specific first, that is offered at all.
+// Returns the quality of the first of the names that is offered. Give the most specific name first.
 double Quality(const std::vector<Offer>& offers, std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) {
     std::optional<double> best;
@@ -47,17 +46,9 @@ double Quality(const std::vector<Offer>& offers, std::initializer_list<std::stri
   return 0;
 }
 
-std::string UrlDecode(std::string_view text) {
-  std::string decoded(text.size() + 1, '\0');
-  const int size = mg_url_decode(text.data(), static_cast<int>(text.size()), decoded.data(),
-                                 static_cast<int>(decoded.size()), 1);
-  decoded.resize(static_cast<size_t>(std::max(size, 0)));
-  return decoded;
-}
-
 }  // namespace
 
-Format ChooseFormat(std::string_view accept) {
+ExpositionFormat ChooseFormat(std::string_view accept) {
   constexpr std::string_view kOpenMetrics = "application/openmetrics-text";
   std::vector<Offer> offers = ParseOffers(accept);
   std::erase_if(offers, [&](const Offer& offer) {
@@ -66,8 +57,8 @@ Format ChooseFormat(std::string_view accept) {
   });
   const double quality = Quality(offers, {kOpenMetrics});
   return quality > 0 && quality >= Quality(offers, {"text/plain", "text/*", "*/*"})
-             ? Format::kOpenMetrics
-             : Format::kText;
+             ? ExpositionFormat::kOpenMetrics
+             : ExpositionFormat::kText;
 }
 
 bool AcceptsGzip(std::string_view accept_encoding) {

@@ -10,13 +10,13 @@
 
 namespace vmpulse::http {
 
-// OpenMetrics if the Accept header names it and likes it no less than text. Otherwise text, which
-// every scraper reads.
-Format ChooseFormat(std::string_view accept);
+// Chooses OpenMetrics if the Accept header names it with at least the quality of the text format.
+// Otherwise it chooses text, which every scraper reads.
+ExpositionFormat ChooseFormat(std::string_view accept);
 
 bool AcceptsGzip(std::string_view accept_encoding);
 
-// The values of the name[] parameters.
+// Returns the values of the name[] parameters.
 std::set<std::string> RequestedNames(std::string_view query);
 
 }  // namespace vmpulse::http

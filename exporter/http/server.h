@@ -1,16 +1,19 @@
-// HTTP over civetweb. It knows no routes.
+// An HTTP server that knows no routes. The folder civetweb implements it, and holds every call of
+// civetweb and every workaround for it.
 #ifndef VMPULSE_HTTP_SERVER_H_
 #define VMPULSE_HTTP_SERVER_H_
 
 #include <functional>
 #include <map>
 #include <semaphore>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "common/listen_address.h"
+#include "config/log_settings.h"
 
 struct mg_connection;
 struct mg_context;
@@ -39,15 +42,16 @@ class Exchange {
     std::string_view value;
   };
 
-  // They go into the reply, in place of any of the same name.
+  // Adds headers to the reply. Each replaces a header of the same name that Respond would send.
   void ImposeHeaders(std::map<std::string, std::string> headers) { imposed_ = std::move(headers); }
 
+  // Closes the connection once this request is over.
   void CloseAfterwards() const;
 
-  // From any thread: makes Respond return, and has the kernel drop what it has not yet sent.
+  // Makes Respond return, and has the kernel drop what it has not yet sent. Any thread may call it.
   void CutOff() const;
 
-  // Leaves out the body for HEAD.
+  // Sends the reply, without its body if the method is HEAD.
   void Respond(int status, std::string_view content_type, std::string_view body,
                std::vector<Field> fields = {}) const;
 
@@ -56,24 +60,43 @@ class Exchange {
   std::map<std::string, std::string> imposed_;
 };
 
-// Serves from construction to destruction, calling the handler on many threads at once.
+struct ServerOptions {
+  std::vector<ListenAddress> addresses;
+
+  // If this is set, every address speaks TLS. It must outlive the server.
+  ssl_ctx_st* tls = nullptr;
+
+  // A connection holds a thread even while it is idle. So there are many threads, and an idle
+  // connection is closed soon.
+  int workers = 64;
+
+  std::function<void(LogLevel, std::string_view)> log = [](LogLevel, std::string_view) {};
+};
+
+class StartError : public std::runtime_error {
+ public:
+  StartError(int code, const std::string& message) : std::runtime_error(message), code_(code) {}
+
+  [[nodiscard]] int code() const { return code_; }  // an errno value
+
+ private:
+  int code_;
+};
+
+// Serves from construction to destruction, calling the handler on many threads at once. A process
+// may have one at a time.
 class Server {
  public:
   using Handler = std::function<void(Exchange&)>;
 
-  // A connection holds a thread even while it is idle, hence many threads and a short patience.
-  static constexpr int kWorkers = 64;
-
-  // Speaks TLS on every address if given a context, which must outlive it. Throws
-  // std::runtime_error if an address cannot be listened on.
-  Server(const std::vector<ListenAddress>& addresses, ssl_ctx_st* tls, Handler handler,
-         int workers = kWorkers);
+  // Throws StartError if it cannot listen on an address, or cannot start its threads.
+  Server(ServerOptions server_options, Handler handler);
   ~Server();
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
-  // As given, with the ports that were chosen for port 0.
-  [[nodiscard]] const std::vector<ListenAddress>& addresses() const { return addresses_; }
+  // The addresses that were given, with the port that the kernel chose in place of each port 0.
+  [[nodiscard]] const std::vector<ListenAddress>& addresses() const { return options_.addresses; }
 
  private:
   static int OnRequest(mg_connection* connection);
@@ -81,12 +104,17 @@ class Server {
   static void* OnThread(const mg_context* context, int kind);
   static int OnMessage(const mg_connection* connection, const char* message);
 
-  ssl_ctx_st* tls_;
+  ServerOptions options_;
   Handler handler_;
-  std::vector<ListenAddress> addresses_;
   std::binary_semaphore listening_{0};
   mg_context* context_ = nullptr;
 };
+
+// Call this in a forked child, which would otherwise hold the port after its parent has closed it.
+void CloseInheritedListener();
+
+// Decodes a name or a value of a query string.
+std::string UrlDecode(std::string_view text);
 
 }  // namespace vmpulse::http
 

@@ -1,28 +1,22 @@
 #include "model/merge.h"
 
 #include <algorithm>
-#include <bit>
-#include <optional>
+#include <cmath>
 #include <set>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace vmpulse {
 namespace {
 
 struct Entry {
-  std::string_view labels;
-  int rank;  // the lowest wins
-  Type type;
-  const uint64_t* cells;
+  LabelsView labels;
+  int priority;
+  Value value;
   uint32_t ordinal;
 };
 
-int Rank(Source source, Type type) {
-  if (source == Source::kProcess) return 0;
-  return (source == Source::kSegment) == segment::IsLevel(type) ? 1 : 2;
-}
-
+// It has all the label names of the contributions, and the widest of their types.
 MetricFamily EmptyFamily(std::span<const Contribution> contributions) {
   const MetricFamily& first = *contributions.front().family;
   Type type = first.type();
@@ -38,42 +32,48 @@ MetricFamily EmptyFamily(std::span<const Contribution> contributions) {
           first.bounds()};
 }
 
+// Sorted by labels, and then with the highest priority first.
 std::vector<Entry> SortedEntries(std::span<const Contribution> contributions, size_t& dropped) {
   std::vector<Entry> entries;
-  for (const auto& [source, family, set] : contributions) {
+  for (const auto& [source, family, metrics] : contributions) {
     if (family->bounds() != contributions.front().family->bounds()) {
       dropped += family->series().size() * family->samples_per_series();
       continue;
     }
+    const int priority =
+        segment::IsLevel(family->type()) ? source->gauge_priority : source->counter_priority;
     const auto middle = static_cast<std::ptrdiff_t>(entries.size());
     for (const Series& series : family->series()) {
-      const uint64_t* cells = &set->cells[series.first_cell];
-      if (segment::IsLevel(family->type()) && *cells == segment::kAbsent) continue;
-      entries.push_back({family->LabelsOf(series), Rank(source, family->type()), family->type(),
-                         cells, series.ordinal});
+      const Value value = metrics->ValueOf(*family, series);
+      if (std::holds_alternative<Absent>(value)) continue;
+      entries.push_back({family->LabelsOf(series), priority, value, series.ordinal});
     }
     std::ranges::inplace_merge(entries, entries.begin() + middle, {}, [](const Entry& entry) {
-      return std::tie(entry.labels, entry.rank);
+      return std::pair(entry.labels.text(), -entry.priority);
     });
   }
   return entries;
 }
 
-std::optional<uint64_t> CombineLevels(std::span<const Entry> entries, Type type) {
-  if (type == Type::kGauge && entries.size() > 1) return std::nullopt;
-  const auto level = [](const Entry& entry) { return segment::DecodeLevel(*entry.cells); };
-  return *std::ranges::max_element(entries, {}, level)->cells;
+double Largest(std::span<const Entry> entries) {
+  const auto level = [](const Entry& entry) { return std::get<double>(entry.value); };
+  return level(*std::ranges::max_element(entries, {}, level));
 }
 
-void AddCounts(std::span<const Entry> entries, Type type, std::span<uint64_t> sums) {
-  const bool has_real = segment::FirstCellIsReal(type);
+// If any of the values is out of range, so is the sum. `counts` must have the family's size.
+Numbers AddUp(std::span<const Entry> entries, std::span<uint64_t> counts) {
+  std::ranges::fill(counts, 0);
   double real = 0;
   for (const Entry& entry : entries) {
-    real += segment::FirstCellIsReal(entry.type) ? std::bit_cast<double>(*entry.cells)
-                                                 : static_cast<double>(*entry.cells);
-    for (size_t i = has_real ? 1 : 0; i < sums.size(); ++i) sums[i] += entry.cells[i];
+    if (!HasNumbers(entry.value)) return {std::nan(""), counts};
+    const Numbers numbers = NumbersOf(entry.value);
+    real += numbers.real;
+    if (counts.empty() && !numbers.counts.empty()) {
+      real += static_cast<double>(numbers.counts.front());  // an integer among fractional counters
+    }
+    for (size_t i = 0; i < counts.size(); ++i) counts[i] += numbers.counts[i];
   }
-  if (has_real) sums.front() = std::bit_cast<uint64_t>(real);
+  return {real, counts};
 }
 
 }  // namespace
@@ -81,27 +81,29 @@ void AddCounts(std::span<const Entry> entries, Type type, std::span<uint64_t> su
 MetricSet Merge(std::span<const Contribution> contributions, size_t& dropped) {
   MetricSet merged;
   MetricFamily& family = merged.families.emplace_back(EmptyFamily(contributions));
+  const Type type = family.type();
   const std::vector<Entry> entries = SortedEntries(contributions, dropped);
+  std::vector<uint64_t> counts(family.cells_per_series() - (type == Type::kCounter ? 0 : 1));
 
   for (auto first = entries.begin(); first != entries.end();) {
-    const auto end = std::find_if(
-        first, entries.end(), [&](const Entry& entry) { return entry.labels != first->labels; });
-    const std::span winners(
-        first, std::find_if(first, end, [&](const Entry& e) { return e.rank != first->rank; }));
+    const auto has_other_labels = [&](const Entry& entry) {
+      return entry.labels.text() != first->labels.text();
+    };
+    const auto has_lower_priority = [&](const Entry& entry) {
+      return entry.priority < first->priority;
+    };
+    const auto end = std::find_if(first, entries.end(), has_other_labels);
+    const std::span winners(first, std::find_if(first, end, has_lower_priority));
     first = end;
 
-    const size_t cell = merged.cells.size();
-    if (!segment::IsLevel(family.type())) {
-      merged.cells.resize(cell + family.cells_per_series());
-      AddCounts(winners, family.type(), std::span(merged.cells).subspan(cell));
-    } else if (const auto level = CombineLevels(winners, family.type())) {
-      merged.cells.push_back(*level);
-    } else {
+    if (type == Type::kGauge && winners.size() > 1) {
       ++dropped;
       continue;
     }
-    family.AddRendered(winners.front().labels, static_cast<uint32_t>(cell),
-                       std::ranges::min(winners, {}, &Entry::ordinal).ordinal);
+    family.Add(winners.front().labels, static_cast<uint32_t>(merged.cells.size()),
+               std::ranges::min(winners, {}, &Entry::ordinal).ordinal);
+    EncodeValue(type, segment::IsLevel(type) ? Numbers{Largest(winners)} : AddUp(winners, counts),
+                merged.cells);
   }
   return merged;
 }

@@ -1,4 +1,4 @@
-// Makes one family out of what several sources of one VM say under the same name.
+// Makes one family out of what several sources of one VM give under the same name.
 #ifndef VMPULSE_MODEL_MERGE_H_
 #define VMPULSE_MODEL_MERGE_H_
 
@@ -6,22 +6,23 @@
 #include <span>
 
 #include "model/metric_set.h"
-#include "model/vm.h"
+#include "model/source.h"
 
 namespace vmpulse {
 
 struct Contribution {
-  Source source;
+  const Source* source;
   const MetricFamily* family;
-  const MetricSet* set;
+  const MetricSet* metrics;
 };
 
-// The contributions must agree on their TypeName. Where several have the same series:
-//  - /proc wins. Next, a count stays with hsperfdata, so that it cannot fall when an agent is
-//    attached, and a level comes from a segment, which is fresher.
-//  - Among segments, counts add up and maxima take the largest. A gauge that several set has no
-//    right value, not even if they agree, since it may be an amount or a setting: it is left out,
-//    and counted in `dropped`, as is a histogram with other bounds.
+// The contributions must agree on their TypeName. If several have the same series, only those whose
+// source has the highest priority count.
+//
+// Several may remain, because each copy of the library in a process writes a segment. Their counts
+// are added up, and of their maxima the largest is taken. A gauge that several have set is left out
+// even if they agree, since it may be an amount to add up or a setting that they share. So is a
+// histogram whose bounds differ from the first one's. Both are counted in `dropped`.
 MetricSet Merge(std::span<const Contribution> contributions, size_t& dropped);
 
 }  // namespace vmpulse

@@ -5,7 +5,6 @@
 #include <vmpulse/vmpulse.h>
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -14,24 +13,24 @@
 
 namespace vmpulse {
 
-// A number that is missing adds no series. A declaration is known by its address.
+// Each call adds one series, or none if the number is missing. Families are told apart by the
+// addresses of their declarations.
 class MetricBuilder {
  public:
-  using Values = std::vector<std::string_view>;
+  using LabelValues = std::vector<std::string_view>;
 
-  // For any type with one value. An integer counter stays exact.
+  // These two are for any type with a single number. Put keeps an integer counter exact.
   void Put(const vmpulse_family_spec& spec, std::optional<int64_t> number,
-           const Values& values = {});
+           const LabelValues& labels = {});
   void PutReal(const vmpulse_family_spec& spec, std::optional<double> number,
-               const Values& values = {});
+               const LabelValues& labels = {});
   void PutSummary(const vmpulse_family_spec& spec, std::optional<int64_t> count,
-                  std::optional<double> sum, const Values& values);
+                  std::optional<double> sum, const LabelValues& labels);
 
   MetricSet Finish() &&;
 
  private:
-  void Add(const vmpulse_family_spec& spec, const Values& values,
-           std::initializer_list<uint64_t> cells);
+  void Add(const vmpulse_family_spec& spec, const LabelValues& labels, Numbers numbers);
 
   MetricSet set_;
   std::vector<const vmpulse_family_spec*> specs_;

@@ -1,25 +1,13 @@
 #include "model/metric_set.h"
 
 #include <algorithm>
-#include <functional>
+#include <array>
 #include <numeric>
 
 #include "base/printable.h"
 #include "common/text.h"
 
 namespace vmpulse {
-
-void AppendLabel(std::string& out, std::string_view name, std::string_view value) {
-  if (value.empty()) return;
-  out.append(name).append("=\"");
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (std::ranges::all_of(value, is_plain)) {
-    out.append(value);
-  } else {
-    AppendEscaped(out, Printable(value, Whitespace::kKeep));
-  }
-  out.append("\",");
-}
 
 std::string_view TypeName(Type type) {
   switch (type) {
@@ -52,16 +40,19 @@ MetricFamily::MetricFamily(std::string_view name, std::string_view help, Type ty
 
 void MetricFamily::Add(std::span<const std::string_view> values, uint32_t first_cell,
                        uint32_t ordinal) {
-  const size_t begin = label_text_.size();
-  for (const size_t i : label_order_) AppendLabel(label_text_, label_names_[i], values[i]);
-  series_.push_back({static_cast<uint32_t>(begin),
-                     static_cast<uint32_t>(label_text_.size() - begin), first_cell, ordinal});
+  std::array<Label, segment::kMaxLabels> labels;
+  size_t count = 0;
+  for (const size_t i : label_order_) labels.at(count++) = {label_names_[i], values[i]};
+  Append({labels_.Add(std::span(labels).first(count)), first_cell, ordinal});
 }
 
-void MetricFamily::AddRendered(std::string_view labels, uint32_t first_cell, uint32_t ordinal) {
-  series_.push_back({static_cast<uint32_t>(label_text_.size()),
-                     static_cast<uint32_t>(labels.size()), first_cell, ordinal});
-  label_text_.append(labels);
+void MetricFamily::Add(LabelsView labels, uint32_t first_cell, uint32_t ordinal) {
+  Append({labels_.Add(labels), first_cell, ordinal});
+}
+
+void MetricFamily::Append(const Series& series) {
+  series_.push_back(series);
+  label_text_bytes_ += series.labels.text_size;
 }
 
 void MetricFamily::MoveCells(uint32_t distance) {
@@ -71,7 +62,7 @@ void MetricFamily::MoveCells(uint32_t distance) {
 
 void MetricFamily::Sort() {
   if (sorted_ == series_.size()) return;
-  const auto labels = [this](const Series& series) { return LabelsOf(series); };
+  const auto labels = [this](const Series& series) { return LabelsOf(series).text(); };
   const auto middle = series_.begin() + static_cast<std::ptrdiff_t>(sorted_);
   std::ranges::sort(middle, series_.end(), {}, labels);
   std::ranges::inplace_merge(series_, middle, {}, labels);

@@ -1,4 +1,5 @@
-// Keeps two families from putting the same name in one exposition.
+// Keeps two families from using the same name in one scrape, as a summary x and a gauge x_sum
+// would.
 #ifndef VMPULSE_MODEL_NAME_CLAIMS_H_
 #define VMPULSE_MODEL_NAME_CLAIMS_H_
 
@@ -12,13 +13,14 @@
 
 namespace vmpulse {
 
-// Every name that a family of this name and type takes, in either format.
+// Returns every name that a family of this name and type takes, in either exposition format.
 std::vector<std::string> ClaimedNames(std::string_view name, Type type);
 
 class NameClaims {
  public:
-  // True if the family may be served: its names are free, or held by a family of the same name and
-  // TypeName. The documented families always hold theirs. `name` must outlive this object.
+  // Returns true if the family may be served: its names are free, or held by a family of the same
+  // name and TypeName. The families in docs/metrics.md always hold theirs. `name` must outlive this
+  // object.
   bool Claim(std::string_view name, Type type);
 
  private:

@@ -21,7 +21,7 @@ struct Cost {
 
 Cost CostOf(const Slice& slice, size_t series, size_t label_bytes) {
   const size_t samples = slice.family->samples_per_series();
-  const size_t line_bytes = slice.family->name().size() + slice.vm_labels.size();
+  const size_t line_bytes = slice.family->name().size() + slice.vm_labels.text().size();
   return {series * samples, (series * line_bytes + label_bytes) * samples};
 }
 
@@ -30,7 +30,7 @@ Cost CostOf(const Slice& slice, size_t series, size_t label_bytes) {
 SeriesCount ApplySeriesLimit(std::span<Slice> slices, size_t limit) {
   Cost total;
   for (const Slice& slice : slices) {
-    total += CostOf(slice, slice.family->series().size(), slice.family->label_bytes());
+    total += CostOf(slice, slice.family->series().size(), slice.family->label_text_bytes());
   }
   if (total.Fits(limit)) return {total.samples, 0};
 
@@ -38,7 +38,7 @@ SeriesCount ApplySeriesLimit(std::span<Slice> slices, size_t limit) {
   for (const Slice& slice : slices) {
     for (const Series& series : slice.family->series()) {
       by_ordinal.resize(std::max<size_t>(by_ordinal.size(), series.ordinal + size_t{1}));
-      by_ordinal[series.ordinal] += CostOf(slice, 1, series.labels_size);
+      by_ordinal[series.ordinal] += CostOf(slice, 1, series.labels.text_size);
     }
   }
   Cost kept;

@@ -9,7 +9,7 @@
 
 namespace vmpulse {
 
-// The text of one VM's series, whatever their number.
+// The most text that one VM's series may take in a scrape, however few they are.
 inline constexpr size_t kMaxBytesPerVm = size_t{128} << 20;
 
 struct SeriesCount {
@@ -18,7 +18,7 @@ struct SeriesCount {
 };
 
 // Sets the ordinal limits of one VM's slices. The series that appeared first are kept, so the same
-// ones are served from scrape to scrape. Counts as Prometheus does: every bucket is a series.
+// ones are served from scrape to scrape. It counts as Prometheus does: every bucket is a series.
 SeriesCount ApplySeriesLimit(std::span<Slice> slices, size_t limit);
 
 }  // namespace vmpulse

@@ -3,20 +3,28 @@
 
 #include <cstdint>
 #include <limits>
-#include <string_view>
 
 #include "model/metric_set.h"
 
 namespace vmpulse {
 
-inline constexpr uint32_t kNoOrdinalLimit = std::numeric_limits<uint32_t>::max();
-
-// One VM's share of a family. Borrows everything.
+// The series that one VM has in one family. It borrows everything.
 struct Slice {
+  // Calls `visit` with the labels and the value of each series that is within the limit.
+  template <typename Visit>
+  void ForEachSeries(Visit visit) const {
+    for (const Series& series : family->series()) {
+      if (series.ordinal < ordinal_limit) {
+        visit(family->LabelsOf(series), metrics->ValueOf(*family, series));
+      }
+    }
+  }
+
   const MetricFamily* family;
-  const uint64_t* cells;
-  std::string_view vm_labels;                // as AppendLabel writes them
-  uint32_t ordinal_limit = kNoOrdinalLimit;  // series from this ordinal on are left out
+  const MetricSet* metrics;
+  LabelsView vm_labels;
+  // Series from this ordinal on are left out.
+  uint32_t ordinal_limit = std::numeric_limits<uint32_t>::max();
 };
 
 }  // namespace vmpulse

@@ -8,45 +8,45 @@
 #include <unordered_map>
 #include <vector>
 
-#include "config/settings.h"
+#include "model/filter.h"
 #include "model/merge.h"
 #include "model/name_claims.h"
-#include "model/roster.h"
 #include "model/slice.h"
+#include "model/vm_list.h"
 
 namespace vmpulse {
 
 // No two of its series have the same name and labels, and no two families share a name. It borrows
-// the settings and the VMs' metrics.
+// the VMs' metrics.
 class Snapshot {
  public:
   using Families = std::map<std::string_view, std::vector<Slice>>;
 
-  Snapshot(std::vector<Vm> vms, const config::Settings& settings);
+  Snapshot(std::vector<Vm> vms, SnapshotFilter filter);
   Snapshot(const Snapshot&) = delete;
   Snapshot& operator=(const Snapshot&) = delete;
 
-  // Adds families that describe no VM.
+  // Adds the exporter's own families, which get no VM's labels.
   void AddExporterMetrics(MetricSet metrics);
 
-  [[nodiscard]] const std::vector<RosterEntry>& roster() const { return roster_; }
+  [[nodiscard]] const std::vector<ListedVm>& vms() const { return vms_; }
   [[nodiscard]] const Families& families() const { return families_; }
-  [[nodiscard]] const config::Labels& constant_labels() const { return settings_.labels; }
+  [[nodiscard]] const Labels& constant_labels() const { return filter_.constant_labels; }
 
  private:
-  enum class Verdict { kServe, kExclude, kConflict };
+  enum class Decision { kServe, kExclude, kConflict };
 
-  Verdict Judge(const MetricFamily& family);
-  std::vector<Contribution> Contributions(RosterEntry& entry);
-  std::vector<Slice> SlicesOf(RosterEntry& entry);
-  void AddOwned(MetricSet metrics, std::string_view vm_labels);
+  Decision Decide(const MetricFamily& family);
+  std::vector<Contribution> Contributions(ListedVm& entry);
+  std::vector<Slice> SlicesOf(ListedVm& entry);
+  void AddOwned(MetricSet metrics, LabelsView vm_labels);
 
-  const config::Settings& settings_;
-  std::vector<RosterEntry> roster_;
+  SnapshotFilter filter_;
+  std::vector<ListedVm> vms_;
   Families families_;
-  std::deque<MetricSet> owned_;
+  std::deque<MetricSet> owned_;  // merged families, each VM's status, and the exporter's own
   NameClaims claims_;
-  std::map<Type, std::unordered_map<std::string_view, Verdict>> verdicts_;
+  std::map<Type, std::unordered_map<std::string_view, Decision>> decisions_;
 };
 
 }  // namespace vmpulse

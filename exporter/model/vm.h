@@ -10,26 +10,19 @@
 #include <vector>
 
 #include "model/metric_set.h"
+#include "model/source.h"
 
 namespace vmpulse {
 
-enum class Source { kProcess, kPerfData, kSegment };
-inline constexpr std::array<std::string_view, 3> kSourceNames = {"proc", "perfdata", "segments"};
-
-// In the order in which VMs win a dispute.
+// If two VMs have the same labels, the one that comes first in this order is served.
 enum class Liveness { kAlive, kUnknown, kDead };
 inline constexpr std::array<std::string_view, 3> kLivenessNames = {"up", "unknown", "down"};
 
-// The name that a table like those above gives to an enumerator.
-template <size_t kCount, typename Enum>
-constexpr std::string_view NameOf(const std::array<std::string_view, kCount>& names, Enum value) {
-  return names.at(static_cast<size_t>(value));
-}
-
 struct Vm {
+  // The metrics from one file, or from /proc.
   struct Part {
-    Source source;
-    const MetricSet* metrics;  // borrowed from the source, until it is next read
+    const Source* source;
+    const MetricSet* metrics;  // borrowed from the reader, until it reads again
     uint64_t instance = 0;     // the same for a file and its copies
   };
 
@@ -40,12 +33,12 @@ struct Vm {
   std::vector<Part> parts;
 
   Liveness liveness = Liveness::kUnknown;
-  std::string why_unknown;
-  std::optional<bool> clean_exit;
-  double start_time = 0;
+  std::string why_unknown;         // if the liveness is unknown
+  std::optional<bool> clean_exit;  // if the VM is dead, and its files tell how it ended
+  double start_time = 0;           // in seconds since the Unix epoch
 
-  // Lower for a VM that was found earlier. Unlike a start time, no file can claim it.
-  uint64_t seniority = 0;
+  // Lower for a VM that the exporter found earlier. Unlike a start time, a file cannot forge it.
+  uint64_t discovery_order = 0;
 };
 
 }  // namespace vmpulse

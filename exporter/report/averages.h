@@ -1,4 +1,4 @@
-// The standard counters that are divided by another.
+// The standard counters for which a report shows an average.
 #ifndef VMPULSE_REPORT_AVERAGES_H_
 #define VMPULSE_REPORT_AVERAGES_H_
 

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/roster.h"
+#include "model/vm_list.h"
 
 namespace vmpulse::report {
 namespace {
 
-// False if a count has fallen.
-bool Subtract(Family& now, Family& before) {
+// Returns false if a count has fallen.
+bool Subtract(FamilySum& now, FamilySum& before) {
   if (!Align(now, before)) return false;
   for (const auto& [labels, old] : before.series) {
     const auto series = now.series.find(labels);
@@ -24,7 +24,7 @@ bool Subtract(Family& now, Family& before) {
       continue;
     }
     if (series == now.series.end()) return false;
-    Value& value = series->second;
+    SeriesSum& value = series->second;
     value.real -= old.real;
     if (value.real < 0) return false;
     for (size_t i = 0; i < old.counts.size(); ++i) {
@@ -34,7 +34,7 @@ bool Subtract(Family& now, Family& before) {
   return true;
 }
 
-bool Subtract(Tally& now, Tally& before) {
+bool Subtract(VmSum& now, VmSum& before) {
   for (auto& [name, old] : before.families) {
     const auto family = now.families.find(name);
     if (family != now.families.end()) {
@@ -48,14 +48,14 @@ bool Subtract(Tally& now, Tally& before) {
   return true;
 }
 
-void DropIdle(Tally& tally) {
-  for (auto& [name, family] : tally.families) {
+void DropIdle(VmSum& sum) {
+  for (auto& [name, family] : sum.families) {
     if (segment::IsLevel(family.type)) continue;
     std::erase_if(family.series, [](const auto& series) {
       return series.second.real == 0 && series.second.Count() == 0;
     });
   }
-  std::erase_if(tally.families, [](const auto& pair) { return pair.second.series.empty(); });
+  std::erase_if(sum.families, [](const auto& pair) { return pair.second.series.empty(); });
 }
 
 }  // namespace
@@ -67,18 +67,19 @@ Baseline::Baseline(std::span<const Vm> vms) : vms_(vms.begin(), vms.end()) {
   }
 }
 
-Counts Baseline::Until(std::span<const Vm> vms, std::span<const Vm> newborn,
-                       const config::Settings& settings) const {
+ReportInput Baseline::Until(std::span<const Vm> vms, std::span<const Vm> new_vms,
+                            const config::Settings& settings) const {
   const auto compare = [&] {
-    return Counts{Kind::kComparison, Sum(vms, settings), Sum(vms_, settings)};
+    return ReportInput{Kind::kComparison, Sum(vms, settings), Sum(vms_, settings)};
   };
-  PartIndex present;
+  FileIndex present;
   for (const Vm& vm : vms) present.Add(vm);
   if (!std::ranges::all_of(vms_, [&](const Vm& vm) { return present.Has(vm); })) return compare();
 
-  // Only files that were read both times: nobody knows when the counts of another came about.
-  Tally now;
-  Tally before;
+  // Only files that were read both times are used. For any other, it is not known how much of its
+  // counts came before the baseline.
+  VmSum now;
+  VmSum before;
   for (const Vm& vm : vms) {
     Vm later = vm;
     later.parts.clear();
@@ -87,30 +88,29 @@ Counts Baseline::Until(std::span<const Vm> vms, std::span<const Vm> newborn,
       if (const MetricSet* old = index_.Find(vm, part)) {
         later.parts.push_back(part);
         earlier.parts.push_back({part.source, old});
-      } else if (part.source != Source::kProcess) {
-        now.notes.insert(
-            fmt::format("{}: {} is left out, because there is no earlier copy of it.", Describe(vm),
-                        part.source == Source::kSegment ? "a segment" : "its hsperfdata"));
+      } else if (part.source != &kProcSource) {
+        now.notes.insert(fmt::format("{}: {} is left out, because there is no earlier copy of it.",
+                                     Describe(vm), part.source->description));
       }
     }
     if (later.parts.empty()) continue;
     now.Add(later, settings);
     before.Add(earlier, settings);
   }
-  for (const Vm& vm : newborn) now.Add(vm, settings);
+  for (const Vm& vm : new_vms) now.Add(vm, settings);
   if (!Subtract(now, before)) {
-    Counts counts = compare();
-    counts.tally.notes.insert("Some counts are lower than before: is that the later copy?");
-    return counts;
+    ReportInput input = compare();
+    input.now.notes.insert("Some counts are lower than before: is that the later copy?");
+    return input;
   }
   DropIdle(now);
   return {Kind::kDifference, std::move(now)};
 }
 
-Tally Sum(std::span<const Vm> vms, const config::Settings& settings) {
-  Tally tally;
-  for (const Vm& vm : vms) tally.Add(vm, settings);
-  return tally;
+VmSum Sum(std::span<const Vm> vms, const config::Settings& settings) {
+  VmSum sum;
+  for (const Vm& vm : vms) sum.Add(vm, settings);
+  return sum;
 }
 
 }  // namespace vmpulse::report

@@ -8,7 +8,7 @@
 
 #include "config/settings.h"
 #include "model/vm.h"
-#include "report/part_index.h"
+#include "report/file_index.h"
 #include "report/report.h"
 
 namespace vmpulse::report {
@@ -21,20 +21,20 @@ class Baseline {
   Baseline(const Baseline&) = delete;
 
   [[nodiscard]] const std::vector<Vm>& vms() const { return vms_; }
-  [[nodiscard]] const PartIndex& index() const { return index_; }
+  [[nodiscard]] const FileIndex& index() const { return index_; }
 
-  // The difference if these are the same VMs later on, and otherwise a comparison. The `newborn`
-  // started after this reading, and count in full.
-  [[nodiscard]] Counts Until(std::span<const Vm> vms, std::span<const Vm> newborn,
-                             const config::Settings& settings) const;
+  // Gives the difference if `vms` are the same VMs at a later time, and otherwise a comparison. The
+  // `new_vms` started after this reading, so all their counts are part of the difference.
+  [[nodiscard]] ReportInput Until(std::span<const Vm> vms, std::span<const Vm> new_vms,
+                                  const config::Settings& settings) const;
 
  private:
   std::vector<Vm> vms_;
   std::list<MetricSet> metrics_;
-  PartIndex index_;
+  FileIndex index_;
 };
 
-Tally Sum(std::span<const Vm> vms, const config::Settings& settings);
+VmSum Sum(std::span<const Vm> vms, const config::Settings& settings);
 
 }  // namespace vmpulse::report
 

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "base/enum_name.h"
 #include "base/printable.h"
 #include "report/report.h"
 
@@ -22,12 +23,12 @@ Json With(Json object, const Figures& figures) {
   return object;
 }
 
-Json ToJson(const Member& member) {
-  Json json = {{"name", Printable(member.name, Whitespace::kKeep)},
-               {"pid", member.pid},
-               {"state", member.state}};
-  if (!member.container_id.empty()) json["container_id"] = member.container_id;
-  if (member.run_vms) json["run_vms"] = *member.run_vms;
+Json ToJson(const VmSummary& summary) {
+  Json json = {{"name", Printable(summary.name, Whitespace::kKeep)},
+               {"pid", summary.pid},
+               {"state", summary.state}};
+  if (!summary.container_id.empty()) json["container_id"] = summary.container_id;
+  if (summary.run_vms) json["run_vms"] = *summary.run_vms;
   return json;
 }
 
@@ -81,7 +82,7 @@ Json ToJson(const Report& report) {
 
 }  // namespace
 
-// In ASCII alone, so that it is as safe in a terminal as the text is.
+// It escapes everything but ASCII, so that it is as safe to show in a terminal as the text is.
 std::string JsonOf(const std::vector<Report>& reports) {
   Json json;
   json["reports"] = ArrayOf(reports);

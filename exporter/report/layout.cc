@@ -14,23 +14,24 @@ namespace {
 constexpr size_t kTopRows = 20;
 constexpr std::string_view kMethodEvents = catalog::vmpulse_method_events_total.name;
 
-// Whether a label names a part of the program. Elsewhere, `site` is a kind of call.
+// Whether a label names a part of the program. In other families, `site` is a kind of call.
 bool IsDetail(std::string_view family, std::string_view label) {
   return label == "class" || label == "method" ||
          (label == "site" && family == catalog::vmpulse_contention_site_seconds_total.name);
 }
 
-// Adds up over those labels. A gauge has no such sum, and loses its series. False if it had none.
-bool DropDetail(const std::string& name, Family& family) {
+// Sums a family over the labels that name a part of the program. A gauge cannot be summed, and
+// loses its series. Returns false if the family has no such label.
+bool DropDetail(const std::string& name, FamilySum& family) {
   if (catalog::Find(name) == nullptr || name == kMethodEvents) return false;
   const auto is_detail = [&name](std::string_view label) { return IsDetail(name, label); };
   if (std::erase_if(family.labels, is_detail) == 0) return false;
   const auto detailed = std::exchange(family.series, {});
   if (family.type == Type::kGauge || family.type == Type::kInfo) return true;
-  for (const auto& [text, value] : detailed) {
-    Labels labels = ParseLabels(text);
+  for (const auto& [all_labels, value] : detailed) {
+    Labels labels = all_labels;
     std::erase_if(labels, [&](const auto& label) { return is_detail(label.first); });
-    const auto [sum, is_new] = family.series.try_emplace(RenderLabels(labels), value);
+    const auto [sum, is_new] = family.series.try_emplace(std::move(labels), value);
     if (!is_new && !sum->second.Add(value, family.type)) {
       family.series.clear();
       break;
@@ -39,19 +40,19 @@ bool DropDetail(const std::string& name, Family& family) {
   return true;
 }
 
-bool DropDetail(Tally& tally) {
+bool DropDetail(VmSum& sum) {
   bool had_detail = false;
-  for (auto& [name, family] : tally.families) had_detail |= DropDetail(name, family);
-  std::erase_if(tally.families, [](const auto& pair) { return pair.second.series.empty(); });
+  for (auto& [name, family] : sum.families) had_detail |= DropDetail(name, family);
+  std::erase_if(sum.families, [](const auto& pair) { return pair.second.series.empty(); });
   return had_detail;
 }
 
 // Afterwards both have the same families, in the same shapes.
-void AlignRuns(Tally& now, Tally& before) {
-  const auto complete = [](Tally& tally, const Tally& other) {
+void AlignRuns(VmSum& now, VmSum& before) {
+  const auto complete = [](VmSum& sum, const VmSum& other) {
     for (const auto& [name, family] : other.families) {
-      tally.families.try_emplace(name,
-                                 Family{family.type, family.help, family.labels, family.bounds});
+      sum.families.try_emplace(name,
+                               FamilySum{family.type, family.help, family.labels, family.bounds});
     }
   };
   complete(now, before);
@@ -67,17 +68,18 @@ struct Section {
   std::vector<std::string> families;
 };
 
-// The tally's families in the order of the reference. Those that it does not have come last.
-std::vector<Section> Outline(const Tally& tally) {
+// Orders the families as docs/metrics.md does. Those that are not documented there come last.
+std::vector<Section> Outline(const VmSum& sum) {
   std::set<std::string> rest;
-  for (const auto& [name, family] : tally.families) rest.insert(name);
+  for (const auto& [name, family] : sum.families) rest.insert(name);
   std::vector<Section> sections;
   const auto take = [&](const catalog::Line& line) {
     if (line.family == nullptr) {
       sections.push_back({line.area});
     } else if (rest.erase(line.family->name) > 0) {
       const std::string& name = sections.back().families.emplace_back(line.family->name);
-      // The reference's title for these speaks of their names.
+      // The documented title of this area is about jmx_exporter's names, which a report need not
+      // tell.
       if (name.starts_with("jvm_")) sections.back().title = "The JVM";
     }
   };
@@ -96,7 +98,7 @@ std::vector<Section> Outline(const Tally& tally) {
   return sections;
 }
 
-// Each group's events together, and still the largest first.
+// Puts each group's events together. Within a group the largest stays first.
 void SortByGroup(Table& table) {
   std::ranges::stable_sort(table.rows, {}, [](const Row& row) {
     const auto group = row.labels.find("group");
@@ -104,7 +106,7 @@ void SortByGroup(Table& table) {
   });
 }
 
-// Levels by age, worker and the like are read in the order of those numbers.
+// Gauges whose labels are numbers, such as an age or a worker, are sorted by those numbers.
 void SortByNumericLabels(Table& table) {
   const auto has_number = [](const Row& row) {
     return std::ranges::any_of(row.labels, [](const auto& label) {
@@ -123,29 +125,34 @@ void SortByNumericLabels(Table& table) {
   });
 }
 
-// Of the family, or with a `point` of its series that have that label.
-Table TableOf(const std::string& name, const Counts& counts, size_t limit,
+std::string PointOf(const Labels& labels) {
+  const auto point = labels.find("point");
+  return point == labels.end() ? "" : point->second;
+}
+
+// Makes the table of a family. If `point` is given, it has only the series with that label value.
+Table TableOf(const std::string& name, const ReportInput& input, size_t limit,
               const std::optional<std::string>& point = std::nullopt) {
-  const auto family_in = [&](const Tally& tally) {
-    Family family = tally.families.at(name);
+  const auto family_in = [&](const VmSum& sum) {
+    FamilySum family = sum.families.at(name);
     std::erase_if(family.series, [&point](const auto& series) {
-      return point && ParseLabels(series.first)["point"] != *point;
+      return point && PointOf(series.first) != *point;
     });
     return family;
   };
-  return counts.kind == Kind::kComparison
-             ? Comparison(name, family_in(counts.before), family_in(counts.tally), limit)
-             : Statistics(name, family_in(counts.tally), counts.tally, limit);
+  return input.kind == Kind::kComparison
+             ? Comparison(name, family_in(input.before), family_in(input.now), limit)
+             : Statistics(name, family_in(input.now), input.now, limit);
 }
 
-// Entries, then backward branches, then the rest.
-std::vector<std::string> PointsOf(const Counts& counts) {
+// Returns the values of the label `point`: entries, then backward branches, then the rest.
+std::vector<std::string> PointsOf(const ReportInput& input) {
   std::set<std::string> found;
-  for (const Tally* tally : {&counts.tally, &counts.before}) {
-    const auto family = tally->families.find(kMethodEvents);
-    if (family == tally->families.end()) continue;
+  for (const VmSum* sum : {&input.now, &input.before}) {
+    const auto family = sum->families.find(kMethodEvents);
+    if (family == sum->families.end()) continue;
     for (const auto& [labels, value] : family->second.series) {
-      found.insert(ParseLabels(labels)["point"]);
+      found.insert(PointOf(labels));
     }
   }
   std::vector<std::string> points;
@@ -156,8 +163,8 @@ std::vector<std::string> PointsOf(const Counts& counts) {
   return points;
 }
 
-Table MethodTable(const Counts& counts, const std::string& point, bool detail) {
-  Table table = TableOf(std::string(kMethodEvents), counts, SIZE_MAX, point);
+Table MethodTable(const ReportInput& input, const std::string& point, bool detail) {
+  Table table = TableOf(std::string(kMethodEvents), input, SIZE_MAX, point);
   table.part = {{"point", point}};
   std::erase(table.labels, "point");
   const auto cold = std::ranges::stable_partition(table.rows, [](const Row& row) {
@@ -172,40 +179,40 @@ Table MethodTable(const Counts& counts, const std::string& point, bool detail) {
   return table;
 }
 
-void AddTables(const std::string& name, const Counts& counts, bool detail,
+void AddTables(const std::string& name, const ReportInput& input, bool detail,
                std::vector<Table>& tables) {
   if (name == kMethodEvents) {
-    for (const std::string& point : PointsOf(counts)) {
-      tables.push_back(MethodTable(counts, point, detail));
+    for (const std::string& point : PointsOf(input)) {
+      tables.push_back(MethodTable(input, point, detail));
     }
     return;
   }
   const bool is_cut = !detail && name == catalog::vmpulse_opcode_pairs_total.name;
-  Table& table = tables.emplace_back(TableOf(name, counts, is_cut ? kTopRows : SIZE_MAX));
+  Table& table = tables.emplace_back(TableOf(name, input, is_cut ? kTopRows : SIZE_MAX));
   if (name == catalog::vmpulse_events_total.name) SortByGroup(table);
   if (segment::IsLevel(table.type)) SortByNumericLabels(table);
 }
 
 }  // namespace
 
-Report LayOut(Counts counts, bool detail) {
-  Tally& tally = counts.tally;
-  Tally& before = counts.before;
-  Report report{counts.kind, counts.seconds, std::move(tally.members), std::move(before.members)};
-  if (counts.kind == Kind::kComparison && before.families.empty()) {
+Report LayOut(ReportInput input, bool detail) {
+  VmSum& sum = input.now;
+  VmSum& before = input.before;
+  Report report{input.kind, input.seconds, std::move(sum.members), std::move(before.members)};
+  if (input.kind == Kind::kComparison && before.families.empty()) {
     before.notes.insert("Nothing was counted, so there is nothing to compare with.");
   }
   if (!detail) {
-    for (Tally* each : {&tally, &before}) report.has_more_detail |= DropDetail(*each);
+    for (VmSum* each : {&sum, &before}) report.has_more_detail |= DropDetail(*each);
   }
-  if (counts.kind == Kind::kComparison) AlignRuns(tally, before);
+  if (input.kind == Kind::kComparison) AlignRuns(sum, before);
 
-  for (const auto& [title, families] : Outline(tally)) {
+  for (const auto& [title, families] : Outline(sum)) {
     Area& area = report.areas.emplace_back(Area{title});
-    for (const std::string& name : families) AddTables(name, counts, detail, area.tables);
+    for (const std::string& name : families) AddTables(name, input, detail, area.tables);
     for (const Table& table : area.tables) report.has_more_detail |= table.more_rows > 0;
   }
-  report.notes = std::move(tally.notes);
+  report.notes = std::move(sum.notes);
   return report;
 }
 

@@ -12,15 +12,16 @@
 #include <variant>
 #include <vector>
 
-#include "report/labels.h"
-#include "report/tally.h"
+#include "model/labels.h"
+#include "report/vm_sum.h"
 
 namespace vmpulse::report {
 
-// A count is never made a double.
+// A count stays an integer, so that it is exact.
 using Number = std::variant<uint64_t, int64_t, double>;
 
-// In the order of the columns. From kShare to kRelative they are fractions.
+// The numbers that a row can have, in the order of the columns. Those from kShare to kRelative are
+// fractions, and are shown as percentages.
 enum class Figure {
   kValue,
   kLowest,
@@ -42,7 +43,7 @@ inline constexpr std::array<std::string_view, 15> kFigureNames = {
     "value",  "lowest", "highest",    "count",    "sum",      "average",        "before",     "now",
     "change", "share",  "cumulative", "of_first", "relative", "average_before", "average_now"};
 
-// A figure that is not known, or would mean nothing, is not there.
+// A figure that is not known, or would mean nothing, is left out.
 using Figures = std::vector<std::pair<Figure, Number>>;
 
 struct Bucket {
@@ -63,7 +64,7 @@ struct Table {
   std::vector<std::string> labels;
   std::vector<Row> rows;
   Figures total;
-  size_t more_rows = 0;  // in the total, but not shown
+  size_t more_rows = 0;  // how many rows are in the total but not shown
   Labels part;  // if the family has several tables, the labels that all of this one's rows have
 };
 
@@ -76,25 +77,25 @@ enum class Kind { kTotals, kDifference, kComparison };
 inline constexpr std::array<std::string_view, 3> kKindNames = {"totals", "difference",
                                                                "comparison"};
 
-// What there is to report.
-struct Counts {
+// The sums that a report is made from.
+struct ReportInput {
   Kind kind = Kind::kTotals;
-  Tally tally;
-  Tally before;                   // of a comparison
-  std::optional<double> seconds;  // of an interval
+  VmSum now;
+  VmSum before;                   // only in a comparison
+  std::optional<double> seconds;  // only for an interval
 };
 
 struct Report {
   Kind kind;
   std::optional<double> seconds;
-  std::vector<Member> members;
-  std::vector<Member> members_before;
+  std::vector<VmSummary> members;
+  std::vector<VmSummary> members_before;
   std::set<std::string> notes;
   std::vector<Area> areas;
-  bool has_more_detail = false;  // which --detail would show
+  bool has_more_detail = false;  // whether --detail would show more
 };
 
-Report LayOut(Counts counts, bool detail);
+Report LayOut(ReportInput input, bool detail);
 
 enum class Format { kText, kJson };
 inline constexpr std::array<std::string_view, 2> kFormatNames = {"text", "json"};

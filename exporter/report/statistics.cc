@@ -7,26 +7,26 @@
 namespace vmpulse::report {
 namespace {
 
-// Empty if the tally has no such counter.
-const Family& CounterOf(const Tally& tally, std::string_view name) {
-  static const Family kNone{Type::kCounter};
-  const auto found = tally.families.find(name);
-  return found == tally.families.end() ? kNone : found->second;
+// Returns an empty family if the sum has no such counter.
+const FamilySum& CounterOf(const VmSum& sum, std::string_view name) {
+  static const FamilySum kNone{Type::kCounter};
+  const auto found = sum.families.find(name);
+  return found == sum.families.end() ? kNone : found->second;
 }
 
-const Family& EventsOf(const Tally& tally, const std::string& amount) {
+const FamilySum& EventsOf(const VmSum& sum, const std::string& amount) {
   const auto* const found = std::ranges::find_if(
       kAverages, [amount](const Average& average) { return amount == average.amount.name; });
-  const bool has_average = found != kAverages.end() && !tally.unpaired.contains(amount);
-  return CounterOf(tally, has_average ? found->events.name : "");
+  const bool has_average = found != kAverages.end() && !sum.unpaired.contains(amount);
+  return CounterOf(sum, has_average ? found->events.name : "");
 }
 
-Number NumberAt(const Family& counter, std::string_view labels) {
+Number NumberAt(const FamilySum& counter, const Labels& labels) {
   const auto found = counter.series.find(labels);
   return found == counter.series.end() ? Number() : NumberOf(found->second);
 }
 
-Figures FiguresOf(const Value& value, Type type) {
+Figures FiguresOf(const SeriesSum& value, Type type) {
   if (type == Type::kGauge && value.lowest != value.real) {
     return {{Figure::kLowest, value.lowest}, {Figure::kHighest, value.real}};
   }
@@ -36,7 +36,7 @@ Figures FiguresOf(const Value& value, Type type) {
   return figures;
 }
 
-std::vector<Bucket> BucketsOf(const Family& family, const Value& value) {
+std::vector<Bucket> BucketsOf(const FamilySum& family, const SeriesSum& value) {
   std::vector<Bucket> buckets;
   if (family.type != Type::kHistogram) return buckets;
   const uint64_t total = value.Count();
@@ -50,21 +50,21 @@ std::vector<Bucket> BucketsOf(const Family& family, const Value& value) {
   return buckets;
 }
 
-// How often the first opcode of a pair ran at all.
-Number ExecutionsOfFirst(const Tally& tally, const Labels& pair) {
+// Returns how often the first opcode of a pair ran, whatever followed it.
+Number ExecutionsOfFirst(const VmSum& sum, const Labels& pair) {
   const auto first = pair.find("first");
   if (first == pair.end()) return {};
-  return NumberAt(CounterOf(tally, catalog::vmpulse_opcode_executions_total.name),
-                  RenderLabels({{"opcode", first->second}}));
+  return NumberAt(CounterOf(sum, catalog::vmpulse_opcode_executions_total.name),
+                  {{"opcode", first->second}});
 }
 
 }  // namespace
 
-Table Statistics(const std::string& name, const Family& family, const Tally& tally, size_t limit) {
-  const Family& events = EventsOf(tally, name);
+Table Statistics(const std::string& name, const FamilySum& family, const VmSum& sum, size_t limit) {
+  const FamilySum& events = EventsOf(sum, name);
   const bool is_pairs = name == catalog::vmpulse_opcode_pairs_total.name;
   const bool is_ranking = is_pairs || name == catalog::vmpulse_opcode_executions_total.name;
-  const std::optional<Value> total = HasTotal(name, family) ? TotalOf(family) : std::nullopt;
+  const std::optional<SeriesSum> total = HasTotal(name, family) ? TotalOf(family) : std::nullopt;
 
   std::vector<const decltype(family.series)::value_type*> order;
   order.reserve(family.series.size());
@@ -80,19 +80,19 @@ Table Statistics(const std::string& name, const Family& family, const Tally& tal
     const auto& [labels, value] = *series;
     const Number number = NumberOf(value);
     Row& row = table.rows.emplace_back(
-        Row{ParseLabels(labels), FiguresOf(value, family.type), BucketsOf(family, value)});
+        Row{labels, FiguresOf(value, family.type), BucketsOf(family, value)});
     PutRatio(row.figures, Figure::kAverage, number, NumberAt(events, labels));
     if (!total) continue;
     so_far += RealOf(number);
     PutRatio(row.figures, Figure::kShare, number, NumberOf(*total));
     if (is_ranking) PutRatio(row.figures, Figure::kCumulative, so_far, NumberOf(*total));
-    if (is_pairs && !tally.unpaired.contains(name)) {
-      PutRatio(row.figures, Figure::kOfFirst, number, ExecutionsOfFirst(tally, row.labels));
+    if (is_pairs && !sum.unpaired.contains(name)) {
+      PutRatio(row.figures, Figure::kOfFirst, number, ExecutionsOfFirst(sum, row.labels));
     }
   }
   if (total) {
     table.total = FiguresOf(*total, family.type);
-    const Number all_events = NumberOf(TotalOf(events).value_or(Value()));
+    const Number all_events = NumberOf(TotalOf(events).value_or(SeriesSum()));
     PutRatio(table.total, Figure::kAverage, NumberOf(*total), all_events);
   }
   return table;

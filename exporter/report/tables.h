@@ -1,4 +1,4 @@
-// The figures of one family.
+// Works out the table of one family. Each function gives at most `limit` rows, the largest first.
 #ifndef VMPULSE_REPORT_TABLES_H_
 #define VMPULSE_REPORT_TABLES_H_
 
@@ -12,21 +12,20 @@
 
 namespace vmpulse::report {
 
-// Each gives at most `limit` rows, the largest first.
+// `sum` supplies the other counters that averages are worked out from.
+Table Statistics(const std::string& name, const FamilySum& family, const VmSum& sum, size_t limit);
 
-// The tally has the families that averages are worked out with.
-Table Statistics(const std::string& name, const Family& family, const Tally& tally, size_t limit);
-
-// The two must be aligned. One that a run does not supply has no series.
-Table Comparison(const std::string& name, const Family& before, const Family& now, size_t limit);
+// The two must have been through Align. If a run lacks the family, its side has no series.
+Table Comparison(const std::string& name, const FamilySum& before, const FamilySum& now,
+                 size_t limit);
 
 // Named events share no unit, so they have neither shares nor a total.
-inline bool HasTotal(const std::string& name, const Family& family) {
+inline bool HasTotal(const std::string& name, const FamilySum& family) {
   return !family.labels.empty() && name != catalog::vmpulse_events_total.name;
 }
 
 // The one number that stands for a series: for a histogram or summary, its count.
-inline Number NumberOf(const Value& value) {
+inline Number NumberOf(const SeriesSum& value) {
   return value.counts.empty() ? Number(value.real) : Number(value.Count());
 }
 
@@ -44,7 +43,7 @@ inline bool IsZero(const Row& row) {
                              [](const auto& figure) { return RealOf(figure.second) == 0; });
 }
 
-inline double BoundOf(const Family& family, size_t bucket) {
+inline double BoundOf(const FamilySum& family, size_t bucket) {
   return bucket < family.bounds.size() ? family.bounds[bucket] : HUGE_VAL;
 }
 

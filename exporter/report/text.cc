@@ -6,9 +6,10 @@
 #include <cmath>
 #include <span>
 
+#include "base/enum_name.h"
 #include "base/printable.h"
 #include "format/catalog.h"
-#include "model/roster.h"
+#include "model/vm_list.h"
 #include "report/report.h"
 #include "report/tables.h"
 
@@ -20,7 +21,7 @@ constexpr size_t kWidestPadding = 40;  // one long label must not widen every li
 
 constexpr size_t kListWidth = 100;
 
-// With commas between the thousands.
+// Puts commas between the thousands.
 std::string Grouped(std::string number) {
   const size_t first = number.starts_with('-') ? 1 : 0;
   size_t end = std::min(number.find_first_not_of("0123456789", first), number.size());
@@ -28,7 +29,7 @@ std::string Grouped(std::string number) {
   return number;
 }
 
-// A whole number in full. Any other to six digits, or to three decimals if that is more.
+// Writes a whole number in full, and any other to six digits or three decimals, whichever is more.
 std::string Decimal(double number) {
   if (std::isinf(number)) return number > 0 ? "+Inf" : "-Inf";
   const double size = std::abs(number);
@@ -52,7 +53,7 @@ std::string Spell(Figure figure, const Number& number) {
   return sign + std::visit([](auto count) { return Grouped(fmt::to_string(count)); }, number);
 }
 
-// Figures on the left, where text of any width cannot push them out of line.
+// A table in text. The figures are on the left, where a long label cannot push them out of line.
 class Grid {
  public:
   explicit Grid(std::vector<std::string> headings) { lines_.push_back({{}, std::move(headings)}); }
@@ -116,7 +117,7 @@ std::vector<std::string> ValuesOf(const Table& table, const Row& row) {
   return values;
 }
 
-// From the first bucket that has something in it to the last.
+// Shows the buckets from the first that is not empty to the last that is not empty.
 std::string BucketsText(const Table& table, const Row& row) {
   const auto is_empty = [](const Bucket& bucket) {
     return std::ranges::all_of(bucket.figures, [](const auto& figure) {
@@ -136,7 +137,7 @@ std::string BucketsText(const Table& table, const Row& row) {
   return "\n" + grid.Text();
 }
 
-// An estimate gets three digits.
+// Rounds an estimate to three digits.
 Figures Shown(const Table& table, Figures figures) {
   if (!table.name.starts_with("vmpulse_estimated_")) return figures;
   for (auto& [figure, number] : figures) {
@@ -236,7 +237,7 @@ std::string ListText(std::string_view title, const std::vector<std::string>& nam
   return text + "\n";
 }
 
-// Tables that have nothing to tell are only named, at the end.
+// Tables that are all zero or unchanged are only named, at the end.
 std::string AreasText(const std::vector<Area>& areas) {
   std::string text;
   std::vector<std::string> zero;
@@ -260,15 +261,15 @@ std::string AreasText(const std::vector<Area>& areas) {
   return text + ListText("Unchanged", unchanged) + ListText("All zero", zero);
 }
 
-std::string MembersText(std::string_view title, std::span<const Member> members) {
+std::string MembersText(std::string_view title, std::span<const VmSummary> members) {
   std::string text = fmt::format("{}{}", title, members.size() == 1 ? " " : "\n");
-  for (const Member& member : members.first(std::min(members.size(), kMostMembers))) {
-    const Vm vm{member.name, member.pid, member.container_id};
-    const std::string run = member.run_vms ? fmt::format(", a run of {} VM{}", *member.run_vms,
-                                                         member.run_vms == 1U ? "" : "s")
-                                           : "";
+  for (const VmSummary& summary : members.first(std::min(members.size(), kMostMembers))) {
+    const Vm vm{summary.name, summary.pid, summary.container_id};
+    const std::string run = summary.run_vms ? fmt::format(", a run of {} VM{}", *summary.run_vms,
+                                                          summary.run_vms == 1U ? "" : "s")
+                                            : "";
     text += fmt::format("{}{}: {}{}\n", members.size() == 1 ? "" : "  ", Printable(Describe(vm)),
-                        member.state, run);
+                        summary.state, run);
   }
   if (members.size() > kMostMembers) {
     text += fmt::format("  and {} more\n", members.size() - kMostMembers);

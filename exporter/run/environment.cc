@@ -22,7 +22,8 @@ void Append(std::string& options, std::string_view option) {
   }
 }
 
-// The last of a flag wins, so that of an outer `vmpulse run` is simply overridden.
+// Whether the user has chosen a file of their own. The flag of an outer `vmpulse run` does not
+// count: ours comes later, and so overrides it.
 bool SavesPerfDataElsewhere(std::string_view options) {
   const size_t flag = options.rfind(kSaveFlag);
   return flag != std::string_view::npos &&

@@ -1,4 +1,4 @@
-// What makes the VMs under a command count, and in the right place.
+// The environment that makes a command's VMs count, and write their files to the private folder.
 #ifndef VMPULSE_RUN_ENVIRONMENT_H_
 #define VMPULSE_RUN_ENVIRONMENT_H_
 
@@ -11,7 +11,7 @@
 namespace vmpulse::run {
 
 // Changes this process's environment, for the command to inherit. Returns warnings.
-// Without `agent_options`, not even empty ones, the agent is not added.
+// If `agent_options` is nullopt, the agent is not added.
 std::vector<std::string> PrepareEnvironment(const PrivateFolder& folder, const std::string& agent,
                                             const std::optional<std::string>& agent_options);
 

@@ -18,11 +18,13 @@
 
 #include "common/files.h"
 #include "common/text.h"
+#include "discovery/join.h"
+#include "format/hsperfdata.h"
 #include "format/layout.h"
-#include "model/roster.h"
-#include "sources/hotspot/perf_counters.h"
-#include "sources/join.h"
-#include "sources/problem.h"
+#include "formats/hotspot/format.h"
+#include "formats/read_error.h"
+#include "formats/segment/format.h"
+#include "model/vm_list.h"
 
 namespace vmpulse::run {
 namespace {
@@ -45,7 +47,7 @@ std::set<std::string> NamesIn(const fs::path& folder) {
 }
 
 bool IsBeingWritten(const std::string& segment) {
-  return ProbeLiveness(Source::kSegment, Open(segment).get()).liveness != Liveness::kDead;
+  return SegmentFormat().CheckLiveness(Open(segment).get(), {}).liveness != Liveness::kDead;
 }
 
 bool IsRunning(const std::string& pid) {
@@ -53,42 +55,39 @@ bool IsRunning(const std::string& pid) {
   return number > 0 && kill(number, 0) == 0;
 }
 
-// Where a JVM that runs has its file, and where one that was killed has left it.
+// Where a running JVM has its file, and where a killed one has left it.
 fs::path UsualPerfData(const std::string& pid) {
   const passwd* user = getpwuid(geteuid());
   return fmt::format("/tmp/{}{}/{}", hotspot::kFolderPrefix, user ? user->pw_name : "", pid);
 }
 
-VmFile& Read(std::deque<VmFile>& files, Source source, const fs::path& path) {
+VmFile& Read(std::deque<VmFile>& files, const FileFormat& format, const fs::path& path) {
   UniqueFd fd = Open(path);
-  if (!fd) throw Unreadable::FromErrno(errno);
-  return files.emplace_back(source, std::move(fd), path, files.size());
+  if (!fd) throw ReadError::FromErrno(errno);
+  return files.emplace_back(format, std::move(fd), path, files.size());
 }
 
-bool IsOfAgent(const VmFile* file) {
-  return std::ranges::any_of(file->metrics().families, [](const MetricFamily& family) {
-    return family.name().starts_with("vmpulse_agent_");
-  });
-}
+bool IsOfJvm(const VmFile* file) { return file->identity().is_jvm; }
 
-// Gives the hsperfdata of a process to the VM that it belongs to. False if the agent shows that
-// there is a JVM, and it has none.
+// Adds a process's hsperfdata file to the VM that it belongs to. `vms` has that process's segments.
+// Returns false if one of them is the agent's, and no file can be matched with it.
 bool AddPerfData(const fs::path& saved, std::deque<VmFile>& files, std::vector<FilesOfVm>& vms) {
-  const auto is_jvm = [](const FilesOfVm& vm) { return std::ranges::any_of(vm, IsOfAgent); };
+  const auto is_jvm = [](const FilesOfVm& vm) { return std::ranges::any_of(vm, IsOfJvm); };
   const auto jvm = std::ranges::find_if(vms, is_jvm);
   if (jvm == vms.end()) {
-    if (access(saved.c_str(), F_OK) == 0) vms.push_back({&Read(files, Source::kPerfData, saved)});
+    if (access(saved.c_str(), F_OK) == 0)
+      vms.push_back({&Read(files, hotspot::PerfDataFormat(), saved)});
     return true;
   }
-  const int64_t begin_ms = (*std::ranges::find_if(*jvm, IsOfAgent))->identity().jvm_begin_ms;
+  const int64_t begin_ms = (*std::ranges::find_if(*jvm, IsOfJvm))->identity().jvm_begin_ms;
   for (const fs::path& path : {saved, UsualPerfData(saved.filename())}) {
     try {
-      VmFile& file = Read(files, Source::kPerfData, path);
-      // The agent knows no time if the JVM shares no file.
+      VmFile& file = Read(files, hotspot::PerfDataFormat(), path);
+      // The agent does not know the start time of a JVM that runs with -XX:+PerfDisableSharedMem.
       if (file.identity().jvm_begin_ms != begin_ms && (begin_ms != 0 || path != saved)) continue;
       jvm->push_back(&file);
       return std::ranges::count_if(vms, is_jvm) == 1;  // containers may repeat a process id
-    } catch (const Unreadable&) {
+    } catch (const ReadError&) {
       continue;
     }
   }
@@ -98,7 +97,7 @@ bool AddPerfData(const fs::path& saved, std::deque<VmFile>& files, std::vector<F
 }  // namespace
 
 PrivateFolder::PrivateFolder() {
-  // In a folder of segments, an exporter passes over only what is hidden.
+  // An exporter may be searching VMPULSE_DIR, and would report a folder there unless it is hidden.
   const char* chosen = std::getenv("VMPULSE_DIR");
   std::error_code error;
   const bool is_chosen = chosen != nullptr && fs::is_directory(chosen, error);
@@ -123,19 +122,19 @@ PrivateFolder::~PrivateFolder() {
   fs::remove_all(root_, ignored);
 }
 
-report::Tally PrivateFolder::Finish() {
+report::VmSum PrivateFolder::Finish() {
   Collect(true);
-  return std::move(tally_);
+  return std::move(sum_);
 }
 
 void PrivateFolder::Collect(bool is_last) {
   struct statvfs room{};
   if (statvfs(root_.c_str(), &room) == 0 && room.f_blocks > 0 &&
       room.f_bavail * room.f_frsize < kLeastRoom) {
-    tally_.notes.insert(fmt::format("{} was full, so VMs may be missing. Set VMPULSE_DIR.",
-                                    root_.parent_path().string()));
+    sum_.notes.insert(fmt::format("{} was full, so VMs may be missing. Set VMPULSE_DIR.",
+                                  root_.parent_path().string()));
   }
-  // In this order, a JVM's hsperfdata is never seen without its segment.
+  // A JVM writes its segment first, so listing in this order never finds hsperfdata without it.
   std::map<std::string, std::vector<std::string>> by_pid;
   for (const std::string& pid : NamesIn(perfdata())) by_pid[pid];
   for (const std::string& name : NamesIn(segments())) {
@@ -152,36 +151,36 @@ void PrivateFolder::Collect(bool is_last) {
 }
 
 void PrivateFolder::Count(const std::string& pid, const std::vector<std::string>& segment_paths) {
-  const auto note_loss = [this](const Unreadable& error) {
-    tally_.notes.insert(fmt::format("A VM's file is left out: {}.", error.what()));
+  const auto note_loss = [this](const ReadError& error) {
+    sum_.notes.insert(fmt::format("A VM's file is left out: {}.", error.what()));
   };
   std::deque<VmFile> files;
   std::vector<VmFile*> segment_files;
   WriterFinder finder;
   for (const std::string& path : segment_paths) {
     try {
-      segment_files.push_back(&Read(files, Source::kSegment, path));
+      segment_files.push_back(&Read(files, SegmentFormat(), path));
       files.back().FindWriter(finder, std::nullopt, false);
-    } catch (const Unreadable& error) {
+    } catch (const ReadError& error) {
       note_loss(error);
     }
   }
   std::vector<FilesOfVm> vms = JoinByProcess(std::move(segment_files));
   try {
     if (!AddPerfData(perfdata() / pid, files, vms)) {
-      tally_.notes.insert("A JVM left no hsperfdata, so HotSpot's own counters are without it.");
+      sum_.notes.insert("A JVM left no hsperfdata, so HotSpot's own counters are without it.");
     }
-  } catch (const Unreadable& error) {
+  } catch (const ReadError& error) {
     note_loss(error);
   }
 
   for (const FilesOfVm& group : vms) {
     Vm vm = MakeVm(group);
-    if (group.front()->source() == Source::kPerfData) vm.liveness = Liveness::kDead;
+    if (&group.front()->format() == &hotspot::PerfDataFormat()) vm.liveness = Liveness::kDead;
     if (vm.liveness != Liveness::kDead) {
-      tally_.notes.insert(Describe(vm) + " is still running, so its counts are not final.");
+      sum_.notes.insert(Describe(vm) + " is still running, so its counts are not final.");
     }
-    tally_.Add(vm, {});
+    sum_.Add(vm, {});
   }
 }
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "report/tally.h"
+#include "report/vm_sum.h"
 
 namespace vmpulse::run {
 
@@ -21,24 +21,24 @@ class PrivateFolder {
   PrivateFolder(const PrivateFolder&) = delete;
   PrivateFolder& operator=(const PrivateFolder&) = delete;
 
-  // One level down, so that a VM which starts after the end cannot create it again.
+  // It is one level down, so that a VM which starts after the removal cannot create it again.
   [[nodiscard]] std::filesystem::path segments() const { return root_ / "segments"; }
   // Where each JVM saves its hsperfdata as it exits, under its process id.
   [[nodiscard]] std::filesystem::path perfdata() const { return root_ / "perfdata"; }
 
-  // Counts the VMs that have ended and removes their files, so that a command can have any number
-  // of children one after another.
+  // Counts the VMs that have ended and removes their files, so that a command can have any
+  // number of children one after another.
   void Collect() { Collect(false); }
 
-  // Counts the rest too, as they are now.
-  report::Tally Finish();
+  // Counts the remaining VMs too, running or not, and returns the sum.
+  report::VmSum Finish();
 
  private:
   void Collect(bool is_last);
   void Count(const std::string& pid, const std::vector<std::string>& segment_paths);
 
   std::filesystem::path root_;
-  report::Tally tally_;
+  report::VmSum sum_;
 };
 
 }  // namespace vmpulse::run

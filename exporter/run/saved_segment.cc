@@ -1,17 +1,17 @@
 #include "run/saved_segment.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <random>
 #include <span>
 #include <stdexcept>
 
+#include "base/printable.h"
 #include "common/text.h"
 #include "format/family_spec.h"
 #include "format/layout.h"
 #include "format/vocabulary.h"
-#include "report/labels.h"
+#include "model/labels.h"
 
 namespace vmpulse::run {
 namespace {
@@ -35,7 +35,8 @@ void AppendRecord(std::string& out, RecordKind kind, Record record, std::string_
   out.append(BytesOf(std::span(&record, 1))).append(rest).append(padding, '\0');
 }
 
-// Text that has outgrown its limit by being spelled \xNN gets its bytes back.
+// Spelling stray bytes as \xNN can make a text longer than the format allows. Such a text gets its
+// original bytes back.
 std::string Fit(std::string_view text, size_t limit) {
   if (text.size() <= limit) return std::string(text);
   std::string bytes;
@@ -49,7 +50,7 @@ std::string Fit(std::string_view text, size_t limit) {
   return bytes;
 }
 
-void AppendFamily(std::string& out, const std::string& name, const report::Family& family) {
+void AppendFamily(std::string& out, const std::string& name, const report::FamilySum& family) {
   if (family.labels.size() > segment::kMaxLabels) {
     throw std::runtime_error(name + " has more labels than a segment can hold");
   }
@@ -64,42 +65,39 @@ void AppendFamily(std::string& out, const std::string& name, const report::Famil
                rest);
 }
 
-void AppendSeries(std::string& out, uint32_t index, const report::Family& family,
+void AppendSeries(std::string& out, uint32_t index, const report::FamilySum& family,
                   std::vector<uint64_t>& cells) {
-  for (const auto& [text, value] : family.series) {
+  for (const auto& [series_labels, value] : family.series) {
     if (family.type == Type::kGauge && value.lowest != value.real) continue;
-    report::Labels labels = report::ParseLabels(text);
+    Labels labels = series_labels;
     std::string values;
     for (const std::string& name : family.labels) {
       AppendString(values, Fit(labels[name], segment::kMaxValueBytes));
     }
     AppendRecord(out, RecordKind::kSeries,
                  segment::SeriesRecord{{}, index, static_cast<uint32_t>(cells.size())}, values);
-    if (segment::IsLevel(family.type)) cells.push_back(segment::EncodeLevel(value.real));
-    if (segment::FirstCellIsReal(family.type)) cells.push_back(std::bit_cast<uint64_t>(value.real));
-    cells.insert(cells.end(), value.counts.begin(), value.counts.end());
+    EncodeValue(family.type, {value.real, value.counts}, cells);
   }
 }
 
-// The families in which the run speaks of itself.
-report::Families FactsOf(const report::Tally& tally) {
-  report::Families facts;
+// The vmpulse_run_* families, which describe the run itself.
+report::FamilySums FactsOf(const report::VmSum& sum) {
+  report::FamilySums facts;
   const auto put = [&facts](const vmpulse_family_spec& spec, const std::string& text,
                             double level) {
-    report::Family& family =
-        facts.try_emplace(spec.name, report::Family{segment::TypeOf(spec), spec.help})
+    report::FamilySum& family =
+        facts.try_emplace(spec.name, report::FamilySum{segment::TypeOf(spec), spec.help})
             .first->second;
-    report::Labels labels;
+    Labels labels;
     for (const vmpulse_label& label : segment::LabelsOf(spec)) {
       family.labels = {label.name};
-      labels[label.name] = text;
+      labels[label.name] = Printable(text, Whitespace::kKeep);
     }
-    family.series[report::RenderLabels(labels)] = {level, level};
+    family.series[labels] = {level, level};
   };
-  put(vocabulary::vmpulse_run_vms, "", static_cast<double>(CountVms(tally.members)));
-  for (const std::string& note : tally.notes) put(vocabulary::vmpulse_run_note_info, note, 1);
-  for (const std::string& name : tally.unpaired)
-    put(vocabulary::vmpulse_run_unpaired_info, name, 1);
+  put(vocabulary::vmpulse_run_vms, "", static_cast<double>(CountVms(sum.members)));
+  for (const std::string& note : sum.notes) put(vocabulary::vmpulse_run_note_info, note, 1);
+  for (const std::string& name : sum.unpaired) put(vocabulary::vmpulse_run_unpaired_info, name, 1);
   return facts;
 }
 
@@ -127,12 +125,12 @@ segment::Header HeaderOf(const Origin& origin, size_t size) {
 
 }  // namespace
 
-std::string SegmentOf(const report::Tally& tally, const Origin& origin) {
+std::string SegmentOf(const report::VmSum& sum, const Origin& origin) {
   std::string out(sizeof(segment::Header), '\0');
   std::vector<uint64_t> cells(2);  // these belong to no series
   uint32_t count = 0;
-  const report::Families facts = FactsOf(tally);
-  for (const report::Families* families : {&tally.families, &facts}) {
+  const report::FamilySums facts = FactsOf(sum);
+  for (const report::FamilySums* families : {&sum.families, &facts}) {
     for (const auto& [name, family] : *families) {
       AppendFamily(out, name, family);
       AppendSeries(out, count++, family, cells);

@@ -1,4 +1,4 @@
-// A tally as an ordinary segment, which every command reads.
+// Saves a sum of VMs as an ordinary segment, which every command can read.
 #ifndef VMPULSE_RUN_SAVED_SEGMENT_H_
 #define VMPULSE_RUN_SAVED_SEGMENT_H_
 
@@ -7,21 +7,21 @@
 #include <chrono>
 #include <string>
 
-#include "report/tally.h"
+#include "report/vm_sum.h"
 
 namespace vmpulse::run {
 
-// The run that the segment speaks of, as if it had been one VM.
+// What the segment's header says about the run, as if the run had been one VM.
 struct Origin {
   std::string name;
   pid_t pid;
   std::chrono::system_clock::time_point start;
-  bool exited;  // cleanly, and so did all its VMs
+  bool exited;  // the command and all its VMs exited cleanly
 };
 
-// A gauge on which the VMs differ is left out. Throws std::runtime_error if the tally is past the
+// A gauge on which the VMs differ is left out. Throws std::runtime_error if the sum is past the
 // limits of the format.
-std::string SegmentOf(const report::Tally& tally, const Origin& origin);
+std::string SegmentOf(const report::VmSum& sum, const Origin& origin);
 
 }  // namespace vmpulse::run
 

@@ -7,18 +7,19 @@
 #include <string>
 #include <utility>
 
+#include "base/enum_name.h"
 #include "base/version.h"
 #include "format/family_spec.h"
 #include "format/vocabulary.h"
 #include "model/metric_builder.h"
-#include "sources/process_usage.h"
+#include "procfs/usage.h"
 
 namespace vmpulse {
 namespace {
 
 namespace own = vocabulary;
 
-// The registry hands back the family and the series if it has them already.
+// Returns the series. The registry creates it and its family only if they do not exist yet.
 template <typename Builder>
 auto& SeriesOf(Builder builder, prometheus::Registry& registry, const vmpulse_family_spec& spec,
                const std::vector<std::string_view>& values) {
@@ -39,7 +40,7 @@ const vmpulse_family_spec& SpecOf(const std::string& name) {
 OwnMetrics::OwnMetrics() {
   GaugeOf(own::vmpulse_exporter_build_info, {kCompiler, kVersion}).Set(1);
   GaugeOf(own::vmpulse_exporter_process_start_time_seconds).SetToCurrentTime();
-  NoteReload(true);
+  RecordReload(true);
 }
 
 prometheus::Counter& OwnMetrics::CounterOf(const vmpulse_family_spec& spec, const Values& values) {
@@ -52,49 +53,49 @@ prometheus::Gauge& OwnMetrics::GaugeOf(const vmpulse_family_spec& spec, const Va
 
 void OwnMetrics::CountScrape() { CounterOf(own::vmpulse_exporter_scrapes_total).Increment(); }
 
-void OwnMetrics::CountProblem(const Problem& problem) {
+void OwnMetrics::CountError(const PathError& error) {
   CounterOf(own::vmpulse_exporter_file_errors_total,
-            {ReasonOf(problem.error.fault()), NameOf(kSourceNames, problem.source)})
+            {ReasonOf(error.cause.kind()), error.source->name})
       .Increment();
 }
 
-void OwnMetrics::NoteReload(bool successful) {
+void OwnMetrics::RecordReload(bool successful) {
   GaugeOf(own::vmpulse_exporter_config_last_reload_successful).Set(successful ? 1 : 0);
 }
 
-void OwnMetrics::NoteWebConfig(bool successful) {
+void OwnMetrics::RecordWebConfigReload(bool successful) {
   GaugeOf(own::vmpulse_exporter_web_config_last_reload_successful).Set(successful ? 1 : 0);
 }
 
-void OwnMetrics::NoteSources(const Findings& findings) {
-  for (const Source source : {Source::kProcess, Source::kPerfData, Source::kSegment}) {
-    const Values name = {NameOf(kSourceNames, source)};
-    const Findings::Effort& effort = findings.efforts.at(static_cast<size_t>(source));
-    GaugeOf(own::vmpulse_exporter_source_success, name).Set(effort.success ? 1 : 0);
-    GaugeOf(own::vmpulse_exporter_source_duration_seconds, name).Set(effort.duration.count());
-    if (source == Source::kProcess) continue;
+void OwnMetrics::RecordSources(const SearchResult& result) {
+  for (const auto& [source, success, duration] : result.sources) {
+    const Values name = {source->name};
+    GaugeOf(own::vmpulse_exporter_source_success, name).Set(success ? 1 : 0);
+    GaugeOf(own::vmpulse_exporter_source_duration_seconds, name).Set(duration.count());
+    if (source == &kProcSource) continue;
     GaugeOf(own::vmpulse_exporter_unreadable_files, name)
-        .Set(static_cast<double>(std::ranges::count(findings.problems, source, &Problem::source)));
+        .Set(static_cast<double>(std::ranges::count(result.errors, source, &PathError::source)));
   }
 }
 
-void OwnMetrics::NoteRoster(const std::vector<RosterEntry>& roster) {
-  std::map<std::string_view, double> vms = {{"withheld", 0}};
-  for (const std::string_view state : kLivenessNames) vms[state] = 0;
-  std::array<size_t, kDropNames.size()> dropped{};
-  for (const RosterEntry& entry : roster) {
-    if (entry.standing == Standing::kServed) ++vms[NameOf(kLivenessNames, entry.vm.liveness)];
-    if (entry.standing == Standing::kWithheld) ++vms["withheld"];
+void OwnMetrics::RecordVms(const std::vector<ListedVm>& vms) {
+  std::map<std::string_view, double> by_state = {{"withheld", 0}};
+  for (const std::string_view state : kLivenessNames) by_state[state] = 0;
+  std::array<size_t, kDropReasonNames.size()> dropped{};
+  for (const ListedVm& entry : vms) {
+    if (entry.state == ServingState::kServed) ++by_state[NameOf(kLivenessNames, entry.vm.liveness)];
+    if (entry.state == ServingState::kWithheld) ++by_state["withheld"];
     std::ranges::transform(dropped, entry.dropped, dropped.begin(), std::plus());
   }
-  for (const auto& [state, count] : vms) GaugeOf(own::vmpulse_exporter_vms, {state}).Set(count);
+  for (const auto& [state, count] : by_state)
+    GaugeOf(own::vmpulse_exporter_vms, {state}).Set(count);
   for (size_t drop = 0; drop < dropped.size(); ++drop) {
-    GaugeOf(own::vmpulse_exporter_dropped_series, {kDropNames.at(drop)})
+    GaugeOf(own::vmpulse_exporter_dropped_series, {kDropReasonNames.at(drop)})
         .Set(static_cast<double>(dropped.at(drop)));
   }
 }
 
-void OwnMetrics::NoteProcess() {
+void OwnMetrics::RecordProcess() {
   const auto stat = Process::Self().ReadStat();
   if (!stat) return;
   const ProcessUsage usage = ReadUsage(Process::Self(), *stat);
@@ -107,10 +108,10 @@ void OwnMetrics::NoteProcess() {
   set(own::vmpulse_exporter_process_open_fds, usage.open_fds);
 }
 
-MetricSet OwnMetrics::Collect(const Findings& findings, const std::vector<RosterEntry>& roster) {
-  NoteSources(findings);
-  NoteRoster(roster);
-  NoteProcess();
+MetricSet OwnMetrics::Collect(const SearchResult& result, const std::vector<ListedVm>& vms) {
+  RecordSources(result);
+  RecordVms(vms);
+  RecordProcess();
 
   MetricBuilder out;
   for (const prometheus::MetricFamily& family : registry_.Collect()) {
@@ -118,8 +119,8 @@ MetricSet OwnMetrics::Collect(const Findings& findings, const std::vector<Roster
     for (const prometheus::ClientMetric& metric : family.metric) {
       Values values;
       for (const vmpulse_label& label : segment::LabelsOf(spec)) {
-        using Label = prometheus::ClientMetric::Label;
-        values.emplace_back(std::ranges::find(metric.label, label.name, &Label::name)->value);
+        using ClientLabel = prometheus::ClientMetric::Label;
+        values.emplace_back(std::ranges::find(metric.label, label.name, &ClientLabel::name)->value);
       }
       const bool is_counter = family.type == prometheus::MetricType::Counter;
       out.PutReal(spec, is_counter ? metric.counter.value : metric.gauge.value, values);

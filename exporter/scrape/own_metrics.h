@@ -10,33 +10,33 @@
 #include <string_view>
 #include <vector>
 
+#include "discovery/inventory.h"
 #include "model/metric_set.h"
-#include "model/roster.h"
-#include "sources/inventory.h"
+#include "model/vm_list.h"
 
 namespace vmpulse {
 
-// Kept in a prometheus-cpp registry, and served by the same writer as the VMs' series. Not
-// thread-safe.
+// The values are kept in a prometheus-cpp registry, and written by the same code as the VMs'
+// series. Not thread-safe.
 class OwnMetrics {
  public:
   OwnMetrics();
 
   void CountScrape();
-  void CountProblem(const Problem& problem);
-  void NoteReload(bool successful);
-  void NoteWebConfig(bool successful);
+  void CountError(const PathError& error);
+  void RecordReload(bool successful);
+  void RecordWebConfigReload(bool successful);
 
-  MetricSet Collect(const Findings& findings, const std::vector<RosterEntry>& roster);
+  MetricSet Collect(const SearchResult& result, const std::vector<ListedVm>& vms);
 
  private:
   using Values = std::vector<std::string_view>;
 
   prometheus::Counter& CounterOf(const vmpulse_family_spec& spec, const Values& values = {});
   prometheus::Gauge& GaugeOf(const vmpulse_family_spec& spec, const Values& values = {});
-  void NoteSources(const Findings& findings);
-  void NoteRoster(const std::vector<RosterEntry>& roster);
-  void NoteProcess();
+  void RecordSources(const SearchResult& result);
+  void RecordVms(const std::vector<ListedVm>& vms);
+  void RecordProcess();
 
   prometheus::Registry registry_;
 };

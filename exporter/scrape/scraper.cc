@@ -5,68 +5,70 @@
 #include <utility>
 
 #include "base/log.h"
+#include "discovery/filter.h"
 
 namespace vmpulse {
 
 void Scraper::Scrape(const ExpositionRequest& request, Buffer& out) {
-  WithSnapshot([&](Snapshot& snapshot, const Findings& findings) {
+  WithSnapshot([&](Snapshot& snapshot, const SearchResult& result) {
     own_metrics_.CountScrape();
-    snapshot.AddExporterMetrics(own_metrics_.Collect(findings, snapshot.roster()));
+    snapshot.AddExporterMetrics(own_metrics_.Collect(result, snapshot.vms()));
     WriteExposition(snapshot, request, out);
   });
 }
 
 void Scraper::Inspect(const Inspector& inspect) {
   WithSnapshot(
-      [&](Snapshot& snapshot, const Findings& findings) { inspect(snapshot, findings.problems); });
+      [&](Snapshot& snapshot, const SearchResult& result) { inspect(snapshot, result.errors); });
 }
 
 void Scraper::Reload(config::Settings settings) {
   const std::scoped_lock lock(mutex_);
   settings_ = std::move(settings);
-  own_metrics_.NoteReload(true);
+  own_metrics_.RecordReload(true);
 }
 
-void Scraper::NoteFailedReload() {
+void Scraper::RecordFailedReload() {
   const std::scoped_lock lock(mutex_);
-  own_metrics_.NoteReload(false);
+  own_metrics_.RecordReload(false);
 }
 
-void Scraper::NoteWebConfig(bool successful) {
+void Scraper::RecordWebConfigReload(bool successful) {
   const std::scoped_lock lock(mutex_);
-  own_metrics_.NoteWebConfig(successful);
+  own_metrics_.RecordWebConfigReload(successful);
 }
 
-void Scraper::WithSnapshot(const std::function<void(Snapshot&, const Findings&)>& use) {
+void Scraper::WithSnapshot(const std::function<void(Snapshot&, const SearchResult&)>& use) {
   const std::scoped_lock lock(mutex_);
-  Findings findings = inventory_.Refresh(settings_);
-  Snapshot snapshot(std::move(findings.vms), settings_);
-  LogNews(snapshot, findings.problems);
-  use(snapshot, findings);
+  SearchResult result = inventory_.Refresh(settings_);
+  Snapshot snapshot(std::move(result.vms), FilterOf(settings_));
+  LogChanges(snapshot, result.errors);
+  use(snapshot, result);
 }
 
-void Scraper::LogNews(const Snapshot& snapshot, const std::vector<Problem>& problems) {
+// Logs each error, state and warning that did not hold at the last scrape.
+void Scraper::LogChanges(const Snapshot& snapshot, const std::vector<PathError>& errors) {
   std::set<std::string> current;
-  const auto is_news = [&](const std::string& key) {
+  const auto is_new = [&](const std::string& key) {
     return current.insert(key).second && !logged_.contains(key);
   };
 
-  for (const Problem& problem : problems) {
-    if (!is_news(fmt::format("{} {}", ReasonOf(problem.error.fault()), problem.path))) continue;
-    Log(LogLevel::kWarn, "cannot read " + problem.ToString());
-    own_metrics_.CountProblem(problem);
+  for (const PathError& error : errors) {
+    if (!is_new(fmt::format("{} {}", ReasonOf(error.cause.kind()), error.path))) continue;
+    Log(LogLevel::kWarn, "cannot read " + error.ToString());
+    own_metrics_.CountError(error);
   }
-  for (const RosterEntry& entry : snapshot.roster()) {
+  for (const ListedVm& entry : snapshot.vms()) {
     const std::string vm = Describe(entry.vm);
     const std::string state = fmt::format("VM {}: {}", vm, StateOf(entry));
-    // The start time tells a restart under the same labels.
-    if (entry.standing == Standing::kServed &&
-        is_news(fmt::format("{} {}", state, entry.vm.start_time))) {
+    // With the start time in the key, a VM that restarts under the same labels is logged again.
+    if (entry.state == ServingState::kServed &&
+        is_new(fmt::format("{} {}", state, entry.vm.start_time))) {
       Log(LogLevel::kInfo, state);
     }
     for (const std::string& warning : Warnings(entry)) {
       const std::string message = fmt::format("VM {}: {}", vm, warning);
-      if (is_news(message)) Log(LogLevel::kWarn, message);
+      if (is_new(message)) Log(LogLevel::kWarn, message);
     }
   }
   logged_ = std::move(current);

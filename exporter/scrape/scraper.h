@@ -1,4 +1,4 @@
-// Runs the whole flow, from the folders to a snapshot, for whoever asks.
+// Carries out a scrape: it searches the folders, reads the files and makes a snapshot.
 #ifndef VMPULSE_SCRAPE_SCRAPER_H_
 #define VMPULSE_SCRAPE_SCRAPER_H_
 
@@ -9,39 +9,39 @@
 #include <vector>
 
 #include "config/settings.h"
+#include "discovery/inventory.h"
 #include "exposition/writer.h"
 #include "model/snapshot.h"
 #include "scrape/own_metrics.h"
-#include "sources/inventory.h"
 
 namespace vmpulse {
 
-// Thread-safe: callers take turns.
+// Thread-safe. Only one scrape runs at a time.
 class Scraper {
  public:
-  using Inspector = std::function<void(const Snapshot&, const std::vector<Problem>&)>;
+  using Inspector = std::function<void(const Snapshot&, const std::vector<PathError>&)>;
 
   explicit Scraper(config::Settings settings) : settings_(std::move(settings)) {}
 
   // Appends the current exposition.
   void Scrape(const ExpositionRequest& request, Buffer& out);
 
-  // Shows the current state to `inspect`, which must keep no reference to it.
+  // Makes a snapshot and passes it to `inspect`, which must keep no reference to it.
   void Inspect(const Inspector& inspect);
 
   void Reload(config::Settings settings);
-  void NoteFailedReload();
-  void NoteWebConfig(bool successful);
+  void RecordFailedReload();
+  void RecordWebConfigReload(bool successful);
 
  private:
-  void WithSnapshot(const std::function<void(Snapshot&, const Findings&)>& use);
-  void LogNews(const Snapshot& snapshot, const std::vector<Problem>& problems);
+  void WithSnapshot(const std::function<void(Snapshot&, const SearchResult&)>& use);
+  void LogChanges(const Snapshot& snapshot, const std::vector<PathError>& errors);
 
   std::mutex mutex_;
   config::Settings settings_;
   Inventory inventory_;
   OwnMetrics own_metrics_;
-  std::set<std::string> logged_;  // what still holds, and so is not logged again
+  std::set<std::string> logged_;  // the messages that held at the last scrape
 };
 
 }  // namespace vmpulse

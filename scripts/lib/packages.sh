@@ -25,7 +25,7 @@ need_packages() {
   quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
 }
 
-libraries=(libcli11-dev libcrypt-dev libdeflate-dev libfmt-dev libre2-dev libspdlog-dev libssl-dev
+libraries=(libcli11-dev libcrypt-dev libdeflate-dev libfmt-dev libre2-dev libssl-dev
   libutfcpp-dev libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev)
 test_libraries=(libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev librapidcheck-dev
   zlib1g-dev)

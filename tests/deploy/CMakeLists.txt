@@ -7,5 +7,5 @@ endforeach()
 
 # Only scripts/test-deploy builds and runs these.
 add_suite(deploy . SOURCES cluster.cc fixture.cc
-  LINKS civetweb nlohmann_json::nlohmann_json yaml-cpp RUNS deleter java_subject maker)
+  LINKS vmpulse_http_tls nlohmann_json::nlohmann_json yaml-cpp RUNS deleter java_subject maker)
 set_target_properties(deploy_tests PROPERTIES EXCLUDE_FROM_ALL ON)

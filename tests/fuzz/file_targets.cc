@@ -3,45 +3,45 @@
 #include <string>
 #include <vector>
 
+#include "formats/hotspot/format.h"
+#include "formats/read_error.h"
+#include "formats/segment/format.h"
+#include "formats/segment/segment_reader.h"
 #include "fuzz/outputs.h"
 #include "fuzz/pieces.h"
 #include "fuzz/require.h"
 #include "fuzz/targets.h"
-#include "sources/hotspot/perfdata_reader.h"
-#include "sources/problem.h"
-#include "sources/segment_reader.h"
 #include "support/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {
 
 // The VM borrows from the reader. None if the file is refused.
-std::optional<Vm> Read(auto& reader, Source source, std::string_view bytes) {
+std::optional<Vm> Read(Reader& reader, const FileFormat& format, std::string_view bytes) {
   // Of the exact size and soon freed, so that AddressSanitizer sees a stray or stale pointer.
   const std::vector<char> copy(bytes.begin(), bytes.end());
   FileView file(copy);
   try {
     reader.Read(file);
-  } catch (const Unreadable&) {
+  } catch (const ReadError&) {
     return std::nullopt;
   }
   const Identity& identity = reader.identity();
   return Vm{.name = identity.name,
             .pid = std::to_string(identity.pid),
-            .parts = {{source, &reader.metrics(), identity.instance}},
+            .parts = {{format.source(), &reader.metrics(), identity.instance}},
             .liveness = identity.exited ? Liveness::kDead : Liveness::kAlive,
             .start_time = identity.start_time};
 }
 
 // Reads them as one file at two scrapes. If the second is refused as that, it is another VM's.
-template <typename Reader>
-void Follow(const std::vector<std::string>& files, const Reader& unused, Source source,
-            const auto& check) {
-  Reader reader = unused;
+void Follow(const std::vector<std::string>& files, const FileFormat& format, const auto& check) {
+  const auto new_reader = [&format] { return format.NewReader("7", kMaxFootprint); };
+  std::unique_ptr<Reader> reader = new_reader();
   std::optional<report::Baseline> earlier;
   for (const std::string& bytes : files) {
-    std::optional<Vm> vm = Read(reader, source, bytes);
-    if (!vm && earlier) vm = Read(reader = unused, source, bytes);
+    std::optional<Vm> vm = Read(*reader, format, bytes);
+    if (!vm && earlier) vm = Read(*(reader = new_reader()), format, bytes);
     if (!vm) return;
     check(*vm);
     if (earlier) return CheckPair(*earlier, *vm);
@@ -58,16 +58,16 @@ size_t CountSeries(const MetricSet& metrics) {
 // A reader that saw the records being published ends up where one does that comes afterwards.
 void CheckGrowth(const std::string& bytes) {
   SegmentReader late;
-  const std::optional<Vm> whole = Read(late, Source::kSegment, bytes);
+  const std::optional<Vm> whole = Read(late, SegmentFormat(), bytes);
   if (!whole) return;
   SegmentReader early;
   uint64_t used = 0;
   for (const std::string& piece : kSegmentFile.Split(bytes)) {
     used += piece.size();
-    if (!Read(early, Source::kSegment, Patched(bytes, kSegmentFile.used_offset, used)))
+    if (!Read(early, SegmentFormat(), Patched(bytes, kSegmentFile.used_offset, used)))
       early = SegmentReader();
   }
-  const std::optional<Vm> grown = Read(early, Source::kSegment, bytes);
+  const std::optional<Vm> grown = Read(early, SegmentFormat(), bytes);
   Require(grown.has_value(), "a file is refused only because it was seen to grow");
   // It has more only if the sum of a table's copies wrapped around to 0.
   if (CountSeries(early.metrics()) > CountSeries(late.metrics())) return;
@@ -91,11 +91,11 @@ void CheckJvm(const Vm& vm) {
 void FuzzSegment(std::string_view input) {
   const std::vector<std::string> files = kSegmentFile.Files(input);
   if (files.size() == 1) CheckGrowth(files.front());
-  Follow(files, SegmentReader(), Source::kSegment, CheckVm);
+  Follow(files, SegmentFormat(), CheckVm);
 }
 
 void FuzzPerfData(std::string_view input) {
-  Follow(kPerfDataFile.Files(input), hotspot::PerfDataReader(7), Source::kPerfData, CheckJvm);
+  Follow(kPerfDataFile.Files(input), hotspot::PerfDataFormat(), CheckJvm);
 }
 
 }  // namespace vmpulse::test

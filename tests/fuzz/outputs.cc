@@ -19,13 +19,7 @@ namespace {
 
 using Types = std::map<std::string, std::string>;  // by family
 
-config::Settings WithLimit(size_t series_limit) {
-  config::Settings settings;
-  settings.vms.series_limit = series_limit;
-  return settings;
-}
-
-std::string Write(const Snapshot& snapshot, Format format) {
+std::string Write(const Snapshot& snapshot, ExpositionFormat format) {
   Buffer text;
   WriteExposition(snapshot, {.format = format}, text);
   return std::string(text.view());
@@ -126,19 +120,18 @@ void CheckValues(const Samples& samples, const Types& types) {
 
 // Both formats parse and say the same, and every histogram and summary is whole.
 Samples CheckScrape(const std::vector<Vm>& vms, size_t series_limit = SIZE_MAX) {
-  const config::Settings settings = WithLimit(series_limit);
-  const Snapshot snapshot(vms, settings);
-  const std::string text = Write(snapshot, Format::kText);
+  const Snapshot snapshot(vms, {.series_limit = series_limit});
+  const std::string text = Write(snapshot, ExpositionFormat::kText);
   Samples samples(text);
   Types types;
-  Require(AsTextFormat(Write(snapshot, Format::kOpenMetrics), types) == text, "the formats differ",
-          text);
+  Require(AsTextFormat(Write(snapshot, ExpositionFormat::kOpenMetrics), types) == text,
+          "the formats differ", text);
   CheckNames(types);
   CheckValues(samples, types);
   return samples;
 }
 
-report::Report CheckReport(report::Counts counts, bool detail) {
+report::Report CheckReport(report::ReportInput counts, bool detail) {
   static const RE2 harmless(R"re([^\x00-\x09\x0b-\x1f\x7f-\x{9f}]*\n)re");
   const std::vector reports = {LayOut(std::move(counts), detail)};
   const std::string text = TextOf(reports);
@@ -184,13 +177,11 @@ void CheckAgreement(const report::Report& report, const Samples& samples) {
 
 }  // namespace
 
-std::string ScrapeText(const Vm& vm) {
-  return Write(Snapshot({vm}, WithLimit(SIZE_MAX)), Format::kText);
-}
+std::string ScrapeText(const Vm& vm) { return Write(Snapshot({vm}, {}), ExpositionFormat::kText); }
 
 Samples CheckVm(const Vm& vm) {
   Samples samples = CheckScrape({vm});
-  report::Counts counts{.tally = report::Sum({&vm, 1}, {})};
+  report::ReportInput counts{.now = report::Sum({&vm, 1}, {})};
   CheckAgreement(CheckReport(counts, true), samples);
   CheckReport(std::move(counts), false);
   return samples;
@@ -203,7 +194,7 @@ void CheckPair(const report::Baseline& earlier, const Vm& later) {
 
   const std::vector both = {earlier.vms().front(), later};
   CheckScrape(both);
-  CheckReport({.tally = report::Sum(both, {})}, false);
+  CheckReport({.now = report::Sum(both, {})}, false);
   for (const bool detail : {false, true}) CheckReport(earlier.Until({&later, 1}, {}, {}), detail);
 }
 

@@ -2,20 +2,21 @@
 
 #include <utility>
 
-#include "sources/named_files.h"
+#include "discovery/filter.h"
+#include "discovery/named_files.h"
 
 namespace vmpulse::test {
 
 std::string Render(std::vector<Vm> vms, const config::Settings& settings,
                    const ExpositionRequest& request) {
   Buffer text;
-  WriteExposition(Snapshot(std::move(vms), settings), request, text);
+  WriteExposition(Snapshot(std::move(vms), FilterOf(settings)), request, text);
   return std::string(text.view());
 }
 
-std::string RenderFiles(const std::vector<std::string>& paths, Format format) {
+std::string RenderFiles(const std::vector<std::string>& paths, ExpositionFormat format) {
   const NamedFiles files(paths);
-  if (!files.problems().empty()) throw Unreadable(files.problems().front().error);
+  if (!files.errors().empty()) throw ReadError(files.errors().front().cause);
   return Render(files.vms(), {}, {.format = format});
 }
 
@@ -30,8 +31,8 @@ std::string ReasonFor(const std::string& bytes) {
   try {
     ReadBytes(bytes);
     return "readable";
-  } catch (const Unreadable& error) {
-    return std::string(ReasonOf(error.fault()));
+  } catch (const ReadError& error) {
+    return std::string(ReasonOf(error.kind()));
   }
 }
 

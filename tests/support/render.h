@@ -7,6 +7,7 @@
 
 #include "config/settings.h"
 #include "exposition/writer.h"
+#include "formats/reader.h"
 #include "model/vm.h"
 #include "support/samples.h"
 #include "support/scratch.h"
@@ -16,10 +17,17 @@ namespace vmpulse::test {
 std::string Render(std::vector<Vm> vms, const config::Settings& settings = {},
                    const ExpositionRequest& request = {});
 
-// These throw Unreadable.
-std::string RenderFiles(const std::vector<std::string>& paths, Format format = Format::kText);
+// These throw ReadError.
+std::string RenderFiles(const std::vector<std::string>& paths,
+                        ExpositionFormat format = ExpositionFormat::kText);
 Samples ReadFolder(const Scratch& folder);
 Samples ReadBytes(const std::string& bytes);
+
+// Has the reader read the file as it is now.
+inline void ReadAgain(Reader& reader, int fd) {
+  FileView file(fd, segment::kMaxFileBytes);
+  reader.Read(file);
+}
 
 // The `reason` for which a file of these bytes is refused, or "readable".
 std::string ReasonFor(const std::string& bytes);

@@ -1,4 +1,5 @@
-// At each limit of docs/operators/exporter.md all is served. Past it comes a refusal that names the limit.
+// At each limit of docs/operators/exporter.md all is served. Past it comes a refusal that names the
+// limit.
 #include <fcntl.h>
 #include <sys/resource.h>
 

@@ -101,7 +101,7 @@ TEST(Exposition, OpenMetricsNamesFamiliesByTheirStemAndEndsWithEof) {
   segment.Family(HandMadeSegment::kInfo, "i_info").Series(1, 0).Cells(0, {1});
   const std::string path = folder.Write("a", segment.bytes());
 
-  const std::string open_metrics = RenderFiles({path}, Format::kOpenMetrics);
+  const std::string open_metrics = RenderFiles({path}, ExpositionFormat::kOpenMetrics);
   EXPECT_THAT(open_metrics, HasSubstr("# HELP c a \\\"b\\\"\\n\\\\\n# TYPE c counter\nc_total{"));
   EXPECT_THAT(open_metrics, HasSubstr("# TYPE i info\ni_info{"));
   EXPECT_THAT(open_metrics, EndsWith("\n# EOF\n"));
@@ -124,12 +124,12 @@ TEST(Negotiation, OpenMetricsOnlyForThoseWhoPreferIt) {
         "application/openmetrics-text;version=1.0.0,application/"
         "openmetrics-text;version=0.0.1;q=0.75,"
         "text/plain;version=0.0.4;q=0.5,*/*;q=0.1"}) {
-    EXPECT_EQ(http::ChooseFormat(accept), Format::kOpenMetrics) << accept;
+    EXPECT_EQ(http::ChooseFormat(accept), ExpositionFormat::kOpenMetrics) << accept;
   }
   for (const char* accept : {"", "*/*", "text/html", ";;,=", "application/openmetrics-text;q=0",
                              "application/openmetrics-text;q=0.5, text/plain",
                              "application/openmetrics-text;version=2.0.0"}) {
-    EXPECT_EQ(http::ChooseFormat(accept), Format::kText) << accept;
+    EXPECT_EQ(http::ChooseFormat(accept), ExpositionFormat::kText) << accept;
   }
 }
 

@@ -1,4 +1,4 @@
-#include "security/fair_queue.h"
+#include "web/security/fair_queue.h"
 
 #include <gmock/gmock.h>
 

@@ -10,7 +10,7 @@
 #include <nlohmann/json.hpp>
 #include <vmpulse/vmpulse.hpp>
 
-#include "sources/named_files.h"
+#include "discovery/named_files.h"
 #include "support/forked_vm.h"
 #include "support/hand_made_segment.h"
 
@@ -121,7 +121,7 @@ RC_GTEST_PROP(Outputs, WhatIsWrittenToEachTypeIsReadBackFromTheJsonReport, ()) {
 
   const NamedFiles files(folder.Files());
   CheckVm(files.vms().at(0));  // so the scrape says the same
-  const report::Report report = report::LayOut({.tally = report::Sum(files.vms(), {})}, true);
+  const report::Report report = report::LayOut({.now = report::Sum(files.vms(), {})}, true);
   const Json json = Json::parse(report::JsonOf({report})).at("reports").at(0);
   RC_ASSERT(FiguresIn(json, "value") == values);
   RC_ASSERT(FiguresIn(json, "count") == counts);

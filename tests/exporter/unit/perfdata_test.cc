@@ -6,7 +6,8 @@
 #include "common/text.h"
 #include "common/unique_fd.h"
 #include "format/jvm_name.h"
-#include "sources/hotspot/perfdata_reader.h"
+#include "formats/hotspot/format.h"
+#include "formats/hotspot/perfdata_reader.h"
 #include "support/hand_made_segment.h"
 #include "support/render.h"
 
@@ -119,9 +120,9 @@ TEST(PerfData, ACounterThatARaceSetsBackDoesNotFall) {
   hotspot::PerfDataReader reader(7);
   for (const int64_t parks : {200, 190}) {
     folder.Write("7", WithCounter(Bytes("jdk17-g1"), "sun.rt._sync_Parks", parks));
-    reader.Read(fd.get());
-    const Samples samples(
-        Render({{.name = "W", .parts = {{Source::kPerfData, &reader.metrics()}}}}));
+    ReadAgain(reader, fd.get());
+    const Samples samples(Render(
+        {{.name = "W", .parts = {{hotspot::PerfDataFormat().source(), &reader.metrics()}}}}));
     EXPECT_EQ(samples.Text("vmpulse_monitor_parks_total"), "200");
   }
 }

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vmpulse/vmpulse.hpp>
 
+#include "base/log.h"
 #include "support/forked_vm.h"
 #include "support/hand_made_segment.h"
 #include "writer/identity.h"

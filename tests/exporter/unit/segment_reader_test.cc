@@ -1,5 +1,5 @@
 // The exporter trusts no byte of a segment.
-#include "sources/segment_reader.h"
+#include "formats/segment/segment_reader.h"
 
 #include <fcntl.h>
 #include <gmock/gmock.h>
@@ -10,7 +10,7 @@
 #include <filesystem>
 
 #include "common/unique_fd.h"
-#include "sources/problem.h"
+#include "formats/read_error.h"
 #include "support/hand_made_segment.h"
 #include "support/render.h"
 
@@ -30,8 +30,8 @@ std::string ReasonAfter(const std::function<void()>& read) {
   try {
     read();
     return "readable";
-  } catch (const Unreadable& error) {
-    return std::string(ReasonOf(error.fault()));
+  } catch (const ReadError& error) {
+    return std::string(ReasonOf(error.kind()));
   }
 }
 
@@ -88,7 +88,7 @@ TEST(SegmentReader, HugeSparseFilesAreRefusedUnread) {
   const std::string path = folder.Write("a", OneCounter().Set(kUsed, claimed).bytes());
   std::filesystem::resize_file(path, claimed);
   EXPECT_THAT([&] { RenderFiles({path}); },
-              testing::ThrowsMessage<Unreadable>(testing::HasSubstr("mostly holes")));
+              testing::ThrowsMessage<ReadError>(testing::HasSubstr("mostly holes")));
   std::filesystem::resize_file(path, uint64_t{1} << 40);
   EXPECT_EQ(ReasonAfter([&] { RenderFiles({path}); }), "too_large");
 }
@@ -108,13 +108,13 @@ TEST(SegmentReader, ALaterReadSeesNewRecordsButNotAnotherWriter) {
   const Scratch folder;
   const UniqueFd fd(open(folder.Write("a", OneCounter().bytes()).c_str(), O_RDONLY));
   SegmentReader reader;
-  reader.Read(fd.get());
+  ReadAgain(reader, fd.get());
   folder.Write("a", OneCounter().Series(0, 1, {"a"}).Cells(0, {2, 5}).bytes());
-  reader.Read(fd.get());
+  ReadAgain(reader, fd.get());
   EXPECT_THAT(reader.metrics().cells, testing::ElementsAre(42, 5));
 
   folder.Write("a", OneCounter().Series(0, 1, {"a"}).Cells(0, {2, 5}).Set<uint64_t>(32, 8).bytes());
-  EXPECT_EQ(ReasonAfter([&] { reader.Read(fd.get()); }), "damaged");
+  EXPECT_EQ(ReasonAfter([&] { ReadAgain(reader, fd.get()); }), "damaged");
 }
 
 TEST(SegmentReader, AFileCannotSupplyTheExportersFamiliesOrLabels) {

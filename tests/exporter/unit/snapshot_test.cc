@@ -6,8 +6,9 @@
 #include <bit>
 #include <deque>
 
+#include "discovery/containers.h"
+#include "discovery/formats.h"
 #include "format/layout.h"
-#include "sources/containers.h"
 #include "support/render.h"
 
 namespace vmpulse::test {
@@ -19,7 +20,7 @@ class SnapshotTest : public testing::Test {
  protected:
   // A source with one family, whose series are k="0", k="1" and so on.
   Vm::Part Part(const std::string& name, Type type, const std::vector<double>& values,
-                Source source = Source::kSegment) {
+                const Source* source = SegmentFormat().source()) {
     MetricSet& set = sets_.emplace_back();
     MetricFamily& family =
         set.families.emplace_back(name, "Help.", type, std::array{std::string_view("k")});
@@ -40,7 +41,7 @@ class SnapshotTest : public testing::Test {
                                 .pid = "1",
                                 .parts = std::move(parts),
                                 .liveness = liveness,
-                                .seniority = vms_.size()});
+                                .discovery_order = vms_.size()});
   }
 
   Samples Scrape() { return Samples(Render(vms_, settings_)); }
@@ -76,8 +77,8 @@ TEST_F(SnapshotTest, OfTwoLiveVmsWithTheSameLabelsTheLaterIsWithheldWhateverItCl
   Add("a", {Part("g", Type::kGauge, {1})}).start_time = 2000;
   Add("a", {Part("g", Type::kGauge, {2})}).start_time = 1000;
   EXPECT_EQ(Scrape().Text("g"), "1");
-  const Snapshot snapshot(vms_, settings_);
-  EXPECT_THAT(Warnings(snapshot.roster().at(1)),
+  const Snapshot snapshot(vms_, {});
+  EXPECT_THAT(Warnings(snapshot.vms().at(1)),
               testing::Contains(testing::HasSubstr("VMPULSE_NAME")));
 
   vms_.back().container_id = "ns-1";
@@ -112,14 +113,14 @@ TEST_F(SnapshotTest, AGaugeThatSeveralCopiesSetIsLeftOutEvenIfTheyAgree) {
             Part(name, Type::kGauge, {4, 1})});
   EXPECT_EQ(Scrape().Text(name), "absent");
   EXPECT_EQ(Scrape().Text("vmpulse_vm_dropped_series"), "2");
-  EXPECT_THAT(Warnings(Snapshot(vms_, settings_).roster().at(0)),
+  EXPECT_THAT(Warnings(Snapshot(vms_, {}).vms().at(0)),
               testing::ElementsAre(testing::HasSubstr("set each gauge from one copy")));
 }
 
 TEST_F(SnapshotTest, ACounterStaysWithHsperfdataAndAGaugeComesFromTheSegment) {
   Add("a", {Part("c_total", Type::kCounter, {1, 2}), Part("g", Type::kGauge, {3}),
-            Part("c_total", Type::kCounter, {100}, Source::kPerfData),
-            Part("g", Type::kGauge, {300, 400}, Source::kPerfData)});
+            Part("c_total", Type::kCounter, {100}, hotspot::PerfDataFormat().source()),
+            Part("g", Type::kGauge, {300, 400}, hotspot::PerfDataFormat().source())});
   const Samples samples = Scrape();
   EXPECT_EQ(samples.Text("c_total", {{"k", "0"}}), "100");
   EXPECT_EQ(samples.Text("c_total", {{"k", "1"}}), "2");
@@ -139,7 +140,7 @@ TEST_F(SnapshotTest, ALaterVmCannotTakeANameFromAnEarlierOne) {
 
 TEST_F(SnapshotTest, ADocumentedFamilyKeepsItsTypeEvenAgainstAnEarlierVm) {
   Add("squatter", {Part("jvm_threads_current", Type::kSummary, {1})});
-  Add("jvm", {Part("jvm_threads_current", Type::kGauge, {6}, Source::kPerfData)});
+  Add("jvm", {Part("jvm_threads_current", Type::kGauge, {6}, hotspot::PerfDataFormat().source())});
   EXPECT_EQ(Scrape().Text("jvm_threads_current"), "6");
   EXPECT_FALSE(Scrape().Has("jvm_threads_current_count"));
 }

@@ -4,7 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "common/unique_fd.h"
-#include "sources/segment_reader.h"
+#include "formats/segment/segment_reader.h"
 #include "support/hand_made_segment.h"
 #include "support/render.h"
 
@@ -40,11 +40,11 @@ TEST(TableReader, SeriesKeepTheirCountsAsOthersAppearAroundThem) {
   SegmentReader reader;
   const auto read = [&](const Segment& segment) {
     folder.Write("a", segment.bytes());
-    reader.Read(fd.get());
+    ReadAgain(reader, fd.get());
     std::vector<std::string> lines;
     for (const MetricFamily& family : reader.metrics().families) {
       for (const Series& series : family.series()) {
-        lines.push_back(std::string(family.LabelsOf(series)) +
+        lines.push_back(std::string(family.LabelsOf(series).text()) +
                         std::to_string(reader.metrics().cells.at(series.first_cell)));
       }
     }

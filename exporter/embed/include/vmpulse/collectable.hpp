@@ -3,7 +3,7 @@
 //   auto counters = vmpulse::MakeCollectable();  // keep it: an Exposer holds only a weak pointer
 //   exposer.RegisterCollectable(counters);
 //
-// This header alone knows prometheus-cpp, so it is compiled against the VM's own. It is C++11.
+// Only this header uses prometheus-cpp, so it works with whichever version the VM has. It is C++11.
 #ifndef VMPULSE_COLLECTABLE_HPP_
 #define VMPULSE_COLLECTABLE_HPP_
 
@@ -27,8 +27,9 @@ class NoCollectable final : public prometheus::Collectable {
 
 class CollectableV1 final : public prometheus::Collectable {
  public:
-  // The function tells one static copy of libvmpulse from another, which this class's code cannot:
-  // the dynamic linker may take it from either.
+  // It takes a function, because a process may have several static copies of libvmpulse. The
+  // dynamic linker may take this class's code from any of them, so a direct call could reach the
+  // wrong copy.
   explicit CollectableV1(const void* (*segment)()) : segment_(segment) {}
 
   std::vector<prometheus::MetricFamily> Collect() const override {

@@ -1,0 +1,102 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "discovery/filter.h"
+#include "discovery/inventory.h"
+#include "formats/hotspot/unseen_jvms.h"
+#include "model/snapshot.h"
+
+namespace vmpulse::cli {
+namespace {
+
+using VmRow = std::array<std::string, 6>;
+
+// Shortens a container runtime's id as `docker ps` does.
+std::string ShortId(const std::string& container_id) {
+  if (container_id.empty()) return "-";
+  return container_id.starts_with("ns-") ? container_id : container_id.substr(0, 12);
+}
+
+std::string VmTable(const std::vector<ListedVm>& vms) {
+  std::vector<VmRow> rows = {{"VM", "PID", "CONTAINER", "STATE", "SERIES", "FILES"}};
+  for (const ListedVm& entry : vms) {
+    const Vm& vm = entry.vm;
+    rows.push_back({Printable(vm.name), vm.pid, ShortId(vm.container_id),
+                    std::string(StateOf(entry)), std::to_string(entry.series),
+                    Printable(fmt::format("{}", fmt::join(vm.files, " ")))});
+  }
+  std::array<size_t, std::tuple_size_v<VmRow>> widths{};
+  for (const VmRow& row : rows) {
+    for (size_t i = 0; i < row.size(); ++i) widths.at(i) = std::max(widths.at(i), row.at(i).size());
+  }
+  std::string text;
+  for (const VmRow& row : rows) {
+    for (size_t i = 0; i + 1 < row.size(); ++i)
+      text += fmt::format("{:{}}  ", row.at(i), widths.at(i));
+    text += row.back() + "\n";
+  }
+  return text;
+}
+
+std::string Section(std::string_view title, std::vector<std::string> lines) {
+  if (lines.empty()) return {};
+  std::ranges::sort(lines);
+  std::string text = fmt::format("\n{}:\n", title);
+  for (const std::string& line : lines) text += fmt::format("  {}\n", Printable(line));
+  return text;
+}
+
+class ListCommand final : public Command {
+ public:
+  void Define(CLI::App& app, Flags& flags) override {
+    AddSearchFlags(app, flags);
+    app.footer("Example:\n  vmpulse list --path.perfdata /mnt/app-tmp");
+  }
+
+  int Run(const Flags& flags) override {
+    const config::Settings settings = flags.Resolve();
+    // The processes are listed first, so that a JVM which starts during the search is not taken for
+    // an unseen one.
+    const std::vector<Process> processes = Process::All();
+    Inventory inventory;
+    SearchResult result = inventory.Refresh(settings);
+    const Snapshot snapshot(std::move(result.vms), FilterOf(settings));
+
+    std::vector<std::string> warnings;
+    for (const ListedVm& entry : snapshot.vms()) {
+      for (const std::string& warning : Warnings(entry)) {
+        warnings.push_back(fmt::format("{}: {}", Describe(entry.vm), warning));
+      }
+    }
+    std::vector<std::string> errors;
+    errors.reserve(result.errors.size());
+    for (const PathError& error : result.errors) errors.push_back(error.ToString());
+    std::vector<std::string> unseen;
+    for (const Process& process : processes) {
+      if (inventory.HasFileOfJvm(process)) continue;
+      if (const auto explanation = hotspot::ExplainUnseenJvm(process)) {
+        unseen.push_back(fmt::format("pid {}: {}", process.pid(), *explanation));
+      }
+    }
+
+    Print(snapshot.vms().empty() ? fmt::format("No VMs found. Searched {}.\n",
+                                               Printable(DescribeSearch(settings.paths)))
+                                 : VmTable(snapshot.vms()));
+    Print(Section("Warnings", warnings) + Section("Cannot read", errors) +
+          Section("Running JVMs whose hsperfdata was not found", unseen));
+    if (!unseen.empty()) Print("\nThe agent needs no hsperfdata: see `vmpulse attach --help`.\n");
+    return 0;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> NewListCommand() { return std::make_unique<ListCommand>(); }
+
+}  // namespace vmpulse::cli

@@ -1,0 +1,289 @@
+#include "discovery/inventory.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+#include <utility>
+
+#include "discovery/formats.h"
+#include "discovery/join.h"
+#include "model/series_limit.h"
+#include "model/vm_list.h"
+
+namespace vmpulse {
+namespace {
+
+// A bad file up to this size is read again at each search. A larger one, only when it has changed.
+constexpr off_t kCostlyBytes = off_t{1} << 20;
+
+constexpr size_t kMaxVms = 4096;
+
+// The memory for a file's path and identity, and for its VM's process and status series.
+constexpr size_t kBytesPerFile = 8192;
+
+// Adds the time until the end of its scope to a source's duration.
+class Stopwatch {
+ public:
+  explicit Stopwatch(SourceStatus& status) : status_(status) {}
+  ~Stopwatch() { status_.duration += VmFile::Clock::now() - start_; }
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+
+ private:
+  SourceStatus& status_;
+  VmFile::Clock::time_point start_ = VmFile::Clock::now();
+};
+
+bool IsUnchanged(const struct stat& a, const struct stat& b) {
+  return a.st_size == b.st_size && a.st_ctim.tv_sec == b.st_ctim.tv_sec &&
+         a.st_ctim.tv_nsec == b.st_ctim.tv_nsec;
+}
+
+// Whether the file has this error only because its VM has not finished starting.
+bool IsOfStartingVm(const FileFormat& format, const Candidate& candidate, ErrorKind kind) {
+  if (!format.MayBeStarting(candidate.name, kind)) return false;
+  constexpr time_t kLongestStart = 60;
+  try {
+    return time(nullptr) - candidate.status.st_ctime < kLongestStart &&
+           format.CheckLiveness(candidate.Open().get(), {}).liveness == Liveness::kAlive;
+  } catch (const ReadError& error) {
+    return error.kind() == ErrorKind::kMissing;
+  }
+}
+
+bool IsDead(const VmFile& file) { return file.liveness() == Liveness::kDead; }
+
+// If there are too many VMs, drops the dead ones first, beginning with the oldest.
+void LimitVms(SearchResult& result) {
+  std::vector<Vm>& vms = result.vms;
+  if (vms.size() <= kMaxVms) return;
+  std::ranges::sort(vms, Precedes);
+  const ReadError error(ErrorKind::kTooManyVms,
+                        fmt::format("there are more than the limit of {} VMs", kMaxVms));
+  for (; vms.size() > kMaxVms; vms.pop_back()) {
+    result.errors.push_back({vms.back().parts.front().source, vms.back().files.front(), error});
+  }
+}
+
+}  // namespace
+
+SearchResult Inventory::Refresh(const config::Settings& settings) {
+  if (++round_ == 1) budget_ = Budget::OfThisProcess();
+  series_limit_ = settings.vms.series_limit;
+  SearchResult result;
+  SourceStatus proc{&kProcSource, Process::Self().Namespace("pid") != 0};
+  const bool in_containers = SearchesContainers(settings.paths);
+  std::vector<Container> containers;
+  if (in_containers) {
+    const Stopwatch stopwatch(proc);
+    containers = containers_.Find();
+  }
+
+  for (const FormatRow& row : kFormats) {
+    const FileFormat& format = row.format();
+    SourceStatus& status = result.sources.emplace_back(SourceStatus{format.source()});
+    const Stopwatch stopwatch(status);
+    UpdateOpenFiles(format, result.errors);
+    Search search(
+        format, [&](const Candidate& file) { Visit(format, file, result.errors); }, result.errors);
+    status.success = search.InFolders(settings.paths);
+    for (const Container& container : containers) search.InContainer(container);
+  }
+
+  {
+    const Stopwatch stopwatch(proc);
+    // The processes are listed after the search, so the list has the writer of every new file.
+    WriterFinder finder;
+    for (const auto& [file, container] : std::exchange(new_files_, {})) {
+      if (!file->is_abandoned()) file->FindWriter(finder, container, in_containers);
+    }
+    ForgetMissing(settings.paths);
+    result.vms = Assemble(settings.vms.grace_period);
+    LimitVms(result);
+  }
+  result.sources.push_back(proc);
+  return result;
+}
+
+// A file that has gone bad is dropped here. The search then finds it as a new one, and either
+// reports it or finds that another VM has taken it over.
+void Inventory::UpdateOpenFiles(const FileFormat& format, std::vector<PathError>& errors) {
+  Recount();
+  for (const std::shared_ptr<VmFile>& file : files_) {
+    if (&file->format() != &format) continue;
+    const size_t others = spent_.bytes - CostOf(*file);
+    try {
+      file->Update();
+    } catch (const ReadError&) {
+      file->Abandon();
+    }
+    spent_.bytes = others + CostOf(*file);
+    EvictOverBudget(errors);
+  }
+  Recount();
+}
+
+void Inventory::Visit(const FileFormat& format, const Candidate& candidate,
+                      std::vector<PathError>& errors) {
+  Entry& entry = entries_[{&format, IdOf(candidate.status)}];
+  if (std::exchange(entry.last_seen, round_) == round_) return;
+  if (entry.file && entry.file->is_abandoned()) entry.file.reset();
+
+  // While a file is open, its inode number cannot pass to another.
+  const bool unchanged =
+      IsUnchanged(std::exchange(entry.status, candidate.status), candidate.status);
+  const bool is_known =
+      entry.file ? entry.file->is_open() || unchanged : unchanged && !IsWorthRetrying(entry);
+  if (!is_known) Open(format, candidate, entry);
+  if (entry.error) errors.push_back({format.source(), candidate.path, *entry.error});
+  EvictOverBudget(errors);
+}
+
+// Whether to read a file again although it has not changed.
+bool Inventory::IsWorthRetrying(const Entry& entry) const {
+  if (!entry.error) return true;
+  const ErrorKind kind = entry.error->kind();
+  if (kind == ErrorKind::kSystem || kind == ErrorKind::kNoDescriptor) return true;
+  if (kind != ErrorKind::kNoMemory) return entry.status.st_size <= kCostlyBytes;
+  return spent_.bytes + CostOf(entry.wanted) <= budget_.bytes;
+}
+
+void Inventory::Open(const FileFormat& format, const Candidate& candidate, Entry& entry) {
+  entry.error.reset();
+  entry.pid_in_name = format.PidInName(candidate.name);
+  try {
+    UniqueFd fd = candidate.Open();
+    if (spent_.descriptors >= budget_.descriptors &&
+        format.CheckLiveness(fd.get(), {}).liveness != Liveness::kDead) {
+      throw ReadError(
+          ErrorKind::kNoDescriptor,
+          fmt::format("the limit on open files leaves room for only {} files of live VMs",
+                      budget_.descriptors));
+    }
+    auto file =
+        std::make_shared<VmFile>(format, std::move(fd), candidate.path, round_, budget_.bytes);
+    if (entry.file && entry.file->identity().instance == file->identity().instance) return;
+    entry.file = file;
+    files_.push_back(file);
+    spent_.bytes += CostOf(*file);
+    if (IsDead(*file)) {
+      // Done at once, because it closes the file. For a dead VM it does not list the processes.
+      WriterFinder unused;
+      file->FindWriter(unused, candidate.container, candidate.container.has_value());
+    } else {
+      ++spent_.descriptors;
+      new_files_.push_back({std::move(file), candidate.container});
+    }
+  } catch (const ReadError& error) {
+    entry.file.reset();
+    entry.wanted = {.kept = budget_.bytes};
+    if (error.kind() != ErrorKind::kMissing && !IsOfStartingVm(format, candidate, error.kind())) {
+      entry.error = error;
+    }
+  }
+}
+
+size_t Inventory::CostOf(const Footprint& footprint) const {
+  return kBytesPerFile + footprint.kept +
+         std::min({footprint.text, footprint.longest_line * series_limit_, kMaxBytesPerVm});
+}
+
+size_t Inventory::CostOf(const VmFile& file) const {
+  return file.has_expired() ? 0 : CostOf(file.footprint());
+}
+
+void Inventory::Recount() {
+  spent_ = {};
+  for (const std::shared_ptr<VmFile>& file : files_) {
+    spent_.bytes += CostOf(*file);
+    spent_.descriptors += file->is_open() ? 1 : 0;
+  }
+}
+
+// Evicts the largest files first, so that one large VM cannot keep many small ones out. If the live
+// VMs fit in the budget by themselves, only dead ones are evicted.
+void Inventory::EvictOverBudget(std::vector<PathError>& errors) {
+  for (; spent_.bytes > budget_.bytes; Recount()) {
+    size_t bytes_of_live_vms = 0;
+    for (const auto& file : files_) bytes_of_live_vms += IsDead(*file) ? 0 : CostOf(*file);
+    const bool evict_dead = bytes_of_live_vms <= budget_.bytes;
+    const std::shared_ptr<VmFile> largest = std::ranges::max(files_, {}, [&](const auto& file) {
+      return std::pair(IsDead(*file) == evict_dead ? CostOf(*file) : 0, file->discovery_order());
+    });
+
+    const ReadError error = ReadError::NoMemory(budget_.bytes);
+    bool awaits_visit = false;
+    for (auto& [id, entry] : entries_) {
+      if (entry.file != largest) continue;
+      entry.file.reset();
+      entry.error = error;
+      entry.wanted = largest->footprint();
+      awaits_visit = entry.last_seen != round_;
+    }
+    // Otherwise Visit reports the error, later in this search.
+    if (!awaits_visit) errors.push_back({largest->format().source(), largest->path(), error});
+    largest->Abandon();
+  }
+}
+
+// A VM is still served after its file is removed. It is dropped only if there is then no way to
+// tell whether it is alive, or if its folder is no longer searched.
+void Inventory::ForgetMissing(const config::PathSettings& paths) {
+  std::erase_if(entries_, [this](const auto& pair) {
+    const Entry& entry = pair.second;
+    return entry.last_seen != round_ && !(entry.file && entry.file->is_open());
+  });
+  std::set<const VmFile*> present;
+  for (const auto& [id, entry] : entries_) {
+    if (entry.last_seen == round_) present.insert(entry.file.get());
+  }
+  for (const std::shared_ptr<VmFile>& file : files_) {
+    if (present.contains(file.get())) continue;
+    if (file->liveness() == Liveness::kUnknown ||
+        !IsSearched(file->format(), file->path(), paths)) {
+      file->Abandon();
+    }
+  }
+}
+
+std::vector<Vm> Inventory::Assemble(std::chrono::milliseconds grace_period) {
+  std::erase_if(files_, [](const auto& file) { return file->has_expired(); });
+  std::vector<VmFile*> files;
+  files.reserve(files_.size());
+  for (const auto& file : files_) files.push_back(file.get());
+
+  const auto is_past_grace = [earliest = VmFile::Clock::now() - grace_period](const VmFile* file) {
+    return IsDead(*file) && file->died_at() <= earliest;
+  };
+  std::vector<Vm> vms;
+  for (const FilesOfVm& group : JoinByProcess(std::move(files))) {
+    // A VM's files expire together, or a counter that is summed over them would fall.
+    if (std::ranges::all_of(group, is_past_grace)) {
+      std::ranges::for_each(group, &VmFile::Expire);
+      continue;
+    }
+    const auto with_writer =
+        std::ranges::find_if(group, [](const VmFile* file) { return file->writer().has_value(); });
+    if (with_writer != group.end()) (*with_writer)->UpdateProcessMetrics();
+    vms.push_back(MakeVm(group));
+  }
+  return vms;
+}
+
+bool Inventory::HasFileOfJvm(const Process& process) const {
+  const auto status = process.ReadStatus();
+  return std::ranges::any_of(entries_, [&](const auto& pair) {
+    const Entry& entry = pair.second;
+    if (entry.file && entry.file->writer()) {
+      return entry.file->writer()->process == process && entry.file->is_open() &&
+             entry.file->identity().is_jvm;
+    }
+    // Without the right to read the file or the process, only the file's name and owner can tell.
+    return (entry.error || (entry.file && entry.file->is_open())) && status &&
+           entry.pid_in_name == status->inner_pid && entry.status.st_uid == status->uid;
+  });
+}
+
+}  // namespace vmpulse

@@ -1,0 +1,70 @@
+#include "discovery/join.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include "discovery/formats.h"
+
+namespace vmpulse {
+
+std::vector<FilesOfVm> JoinByProcess(std::vector<VmFile*> files) {
+  std::ranges::stable_sort(files, {}, [](const VmFile* file) {
+    return std::tuple(RowOf(file->format()), file->liveness(), file->discovery_order());
+  });
+
+  std::vector<FilesOfVm> vms;
+  std::map<std::pair<uid_t, JoinKey>, size_t> offered;  // with the position in `vms`
+  for (VmFile* file : files) {
+    JoinKeys keys =
+        file->format().JoinKeysOf({file->identity(), file->writer(), file->container_id()});
+    size_t index = vms.size();
+    for (const JoinKey& key : keys.sought) {
+      const auto found = offered.find({file->owner(), key});
+      if (found != offered.end()) index = found->second;
+    }
+    for (JoinKey& key : keys.offered) offered.try_emplace({file->owner(), std::move(key)}, index);
+    if (index == vms.size()) vms.emplace_back();
+    vms[index].push_back(file);
+  }
+  return vms;
+}
+
+Vm MakeVm(const FilesOfVm& files) {
+  const VmFile& namer = **std::ranges::max_element(
+      files, {}, [](const VmFile* file) { return NamePreference(file->identity()); });
+  const uint32_t pid = namer.identity().pid;
+  Vm vm{.name = VmNameOf(namer.identity()),
+        .pid = pid == 0 ? "unknown" : std::to_string(pid),
+        .liveness = Liveness::kDead,
+        .start_time = namer.identity().start_time,
+        .discovery_order = namer.discovery_order()};
+
+  bool has_process = false;
+  std::set<uint64_t> instances;
+  for (const VmFile* file : files) {
+    if (!instances.insert(file->identity().instance).second) continue;
+    vm.files.push_back(file->path());
+    vm.parts.push_back({file->format().source(), &file->metrics(), file->identity().instance});
+    if (!has_process && !file->process_metrics().families.empty()) {
+      vm.parts.push_back({&kProcSource, &file->process_metrics(), file->identity().instance});
+      has_process = true;
+    }
+    if (vm.container_id.empty()) vm.container_id = file->container_id();
+    vm.start_time = std::min(vm.start_time, file->identity().start_time);
+    vm.discovery_order = std::min(vm.discovery_order, file->discovery_order());
+
+    // Only the files of the earliest format in kFormats decide whether the VM is alive.
+    if (&file->format() != &files.front()->format()) continue;
+    vm.liveness = std::min(vm.liveness, file->liveness());
+    vm.why_unknown = file->why_unknown();
+    if (const auto clean = file->clean_exit()) vm.clean_exit = *clean && vm.clean_exit != false;
+  }
+  if (vm.liveness != Liveness::kDead) vm.clean_exit.reset();
+  return vm;
+}
+
+}  // namespace vmpulse

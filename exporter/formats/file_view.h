@@ -1,0 +1,69 @@
+// Reading a file that another process is writing, and may cut short at any moment.
+#ifndef VMPULSE_FORMATS_FILE_VIEW_H_
+#define VMPULSE_FORMATS_FILE_VIEW_H_
+
+#include <sys/stat.h>
+
+#include <csignal>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <span>
+
+namespace vmpulse {
+
+// The file is mapped, because an 8-byte load always sees a changing counter whole, and read() makes
+// no such promise. If the file shrinks, the missing part reads as zeros
+// instead of raising SIGBUS, and Verify fails.
+//
+// Methods throw ReadError. A thread may have one view at a time.
+class FileView {
+ public:
+  FileView(int fd, size_t limit);
+  // A view of this process's own memory. That cannot shrink, so no signal handler is installed.
+  explicit FileView(std::span<const char> memory)
+      : data_(const_cast<char*>(memory.data())), size_(memory.size()) {}
+  ~FileView();
+  FileView(const FileView&) = delete;
+  FileView& operator=(const FileView&) = delete;
+
+  // Makes the first `size` bytes readable. Earlier pointers into the view become invalid.
+  void Require(size_t size);
+
+  // Throws if the file shrank meanwhile. Call it after the last read, before using what was read.
+  void Verify() const;
+
+  // The size of the file when last looked at. This much may be read without Require.
+  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] const char* data() const { return data_; }
+
+  // Returns a copy, which cannot change between being checked and being used.
+  template <typename T>
+  [[nodiscard]] T Copy(size_t offset) const {
+    T value;
+    memcpy(&value, data_ + offset, sizeof value);
+    return value;
+  }
+
+  // `offset` must be a multiple of 8.
+  [[nodiscard]] uint64_t Load(size_t offset, int order = __ATOMIC_RELAXED) const {
+    return __atomic_load_n(reinterpret_cast<const uint64_t*>(data_ + offset), order);
+  }
+
+ private:
+  static void OnBusError(int signal, siginfo_t* info, void* context);
+  [[nodiscard]] struct stat Status() const;
+  void Map();
+  [[nodiscard]] bool is_file() const { return fd_ >= 0; }
+
+  int fd_ = -1;
+  size_t limit_ = 0;
+  char* data_ = nullptr;
+  size_t size_ = 0;
+  size_t hole_bytes_ = 0;
+  volatile std::sig_atomic_t faulted_ = 0;
+};
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_FORMATS_FILE_VIEW_H_

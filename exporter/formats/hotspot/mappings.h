@@ -1,0 +1,26 @@
+// From HotSpot's counters to families. A counter that is stale, or means something else than a
+// standard name promises, is not exported under that name: docs/operators/jvm.md lists the cases.
+#ifndef VMPULSE_FORMATS_HOTSPOT_MAPPINGS_H_
+#define VMPULSE_FORMATS_HOTSPOT_MAPPINGS_H_
+
+#include "formats/hotspot/perf_counters.h"
+#include "model/metric_builder.h"
+
+namespace vmpulse::hotspot {
+
+enum class Collector { kUnknown, kSerial, kParNew, kParallel, kCms, kG1, kZ, kShenandoah };
+
+Collector DetectCollector(const PerfCounters& counters);
+
+// Monitors, safepoints, threads, classes and the compiler.
+void MapRuntime(const PerfCounters& counters, MetricBuilder& out);
+
+// Collections, pauses, survivors and allocation buffers.
+void MapCollections(const PerfCounters& counters, Collector collector, MetricBuilder& out);
+
+// The heap and its pools.
+void MapHeap(const PerfCounters& counters, Collector collector, MetricBuilder& out);
+
+}  // namespace vmpulse::hotspot
+
+#endif  // VMPULSE_FORMATS_HOTSPOT_MAPPINGS_H_

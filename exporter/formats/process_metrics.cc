@@ -1,0 +1,25 @@
+#include "formats/process_metrics.h"
+
+#include <utility>
+
+#include "format/vocabulary.h"
+#include "model/metric_builder.h"
+#include "procfs/usage.h"
+
+namespace vmpulse {
+
+MetricSet ReadProcessMetrics(const Process& process, const Process::Stat& stat) {
+  const ProcessUsage usage = ReadUsage(process, stat);
+  MetricBuilder out;
+  out.PutReal(vocabulary::vmpulse_process_cpu_seconds_total, usage.cpu_seconds);
+  out.Put(vocabulary::vmpulse_process_resident_memory_bytes, usage.resident_bytes);
+  out.Put(vocabulary::vmpulse_process_anonymous_memory_bytes, usage.anonymous_bytes);
+  out.Put(vocabulary::vmpulse_process_virtual_memory_bytes, usage.virtual_bytes);
+  out.Put(vocabulary::vmpulse_process_major_page_faults_total, stat.major_faults);
+  out.Put(vocabulary::vmpulse_process_threads, stat.threads);
+  out.Put(vocabulary::vmpulse_process_open_fds, usage.open_fds);
+  out.Put(vocabulary::vmpulse_process_max_fds, ReadDescriptorLimit(process));
+  return std::move(out).Finish();
+}
+
+}  // namespace vmpulse

@@ -1,0 +1,28 @@
+#ifndef VMPULSE_MODEL_FILTER_H_
+#define VMPULSE_MODEL_FILTER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "model/labels.h"
+
+namespace vmpulse {
+
+// Decides which VMs and families go into a snapshot, and under what names. By default it lets
+// everything through unchanged.
+struct SnapshotFilter {
+  std::function<std::string(const std::string&)> rename_vm = std::identity();
+  std::function<bool(std::string_view)> accepts_vm = AcceptAny;  // is given the new name
+  std::function<bool(std::string_view)> accepts_family = AcceptAny;
+  size_t series_limit = SIZE_MAX;  // for each VM
+  Labels constant_labels;          // added to every series
+
+  static bool AcceptAny(std::string_view /*name*/) { return true; }
+};
+
+}  // namespace vmpulse
+
+#endif  // VMPULSE_MODEL_FILTER_H_

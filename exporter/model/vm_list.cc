@@ -1,0 +1,100 @@
+#include "model/vm_list.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/enum_name.h"
+
+namespace vmpulse {
+
+bool Precedes(const Vm& a, const Vm& b) {
+  if (a.liveness != b.liveness) return a.liveness < b.liveness;
+  const auto age = [](const Vm& vm) {
+    return std::tie(vm.discovery_order, vm.start_time, vm.files);
+  };
+  // Of two live VMs, the one that was found first keeps its labels. Of two dead ones, the later one
+  // is of more interest.
+  return a.liveness == Liveness::kDead ? age(b) < age(a) : age(a) < age(b);
+}
+
+std::vector<ListedVm> ListVms(std::vector<Vm> vms, const SnapshotFilter& filter) {
+  std::vector<ListedVm> list;
+  list.reserve(vms.size());
+  for (Vm& vm : vms) {
+    ListedVm& entry = list.emplace_back(ListedVm{.vm = std::move(vm)});
+    entry.vm.name = filter.rename_vm(entry.vm.name);
+    if (!filter.accepts_vm(entry.vm.name)) entry.state = ServingState::kExcluded;
+    entry.label_position = entry.label_store.Add(std::to_array<Label>(
+        {{"vm", entry.vm.name}, {"pid", entry.vm.pid}, {"container_id", entry.vm.container_id}}));
+  }
+  std::ranges::sort(list, [](const ListedVm& a, const ListedVm& b) {
+    const auto order = a.labels().text() <=> b.labels().text();
+    return order != 0 ? order < 0 : Precedes(a.vm, b.vm);
+  });
+
+  ListedVm* served = nullptr;
+  for (ListedVm& entry : list) {
+    if (entry.state != ServingState::kServed) continue;
+    if (served == nullptr || served->labels().text() != entry.labels().text()) {
+      served = &entry;
+    } else {
+      const bool is_dead = entry.vm.liveness == Liveness::kDead;
+      entry.state = is_dead ? ServingState::kReplaced : ServingState::kWithheld;
+      std::optional<bool>& clean = served->predecessor_clean_exit;
+      if (entry.vm.clean_exit) clean = *entry.vm.clean_exit && clean != false;
+    }
+  }
+  return list;
+}
+
+std::string Describe(const Vm& vm) {
+  if (vm.container_id.empty()) return fmt::format("{} (pid {})", vm.name, vm.pid);
+  return fmt::format("{} (pid {} in container {})", vm.name, vm.pid, vm.container_id);
+}
+
+std::string_view StateOf(const ListedVm& entry) {
+  constexpr std::array<std::string_view, 4> kStateNames = {"", "excluded", "replaced", "withheld"};
+  if (entry.state != ServingState::kServed) return NameOf(kStateNames, entry.state);
+  if (entry.vm.clean_exit) return *entry.vm.clean_exit ? "down (exited)" : "no clean exit";
+  return NameOf(kLivenessNames, entry.vm.liveness);
+}
+
+std::vector<std::string> Warnings(const ListedVm& entry) {
+  std::vector<std::string> warnings;
+  const auto dropped = [&entry](DropReason drop) {
+    return entry.dropped.at(static_cast<size_t>(drop)) > 0;
+  };
+  if (entry.state == ServingState::kWithheld) {
+    warnings.push_back(
+        fmt::format("{} is withheld because an earlier VM has the same labels. Give each VM its "
+                    "own VMPULSE_NAME (a stock JVM's is read from /proc), share one PID namespace, "
+                    "or give each container its own exporter.",
+                    fmt::join(entry.vm.files, ", ")));
+  }
+  if (entry.state == ServingState::kServed && entry.vm.liveness == Liveness::kUnknown) {
+    warnings.push_back(fmt::format("cannot tell whether it is alive: {}", entry.vm.why_unknown));
+  }
+  if (dropped(DropReason::kLimit)) {
+    warnings.emplace_back(
+        "its newest series are over the limit and left out. Exclude families, or raise "
+        "vms.series_limit.");
+  }
+  if (dropped(DropReason::kConflict)) {
+    warnings.push_back(
+        fmt::format("series of {} are left out, because the name has two types or sets of "
+                    "bounds, or two copies of the library set one gauge. Declare a family alike "
+                    "everywhere, and set each gauge from one copy.",
+                    entry.conflicting_family));
+  }
+  if (dropped(DropReason::kInvalid)) {
+    warnings.emplace_back(
+        "a family with an invalid or reserved name, label or type is left out. Write segments "
+        "with a libvmpulse no newer than the exporter.");
+  }
+  return warnings;
+}
+
+}  // namespace vmpulse

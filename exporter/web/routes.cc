@@ -1,0 +1,36 @@
+#include "web/routes.h"
+
+#include <string>
+
+#include "web/landing_page.h"
+
+namespace vmpulse::web {
+
+Routes::Routes(Scraper& scraper)
+    : scraper_(scraper), metrics_(std::bind_front(&Scraper::Scrape, &scraper)) {}
+
+void Routes::Handle(const http::Exchange& exchange) {
+  const std::string_view path = exchange.IsRead() ? exchange.path() : "";
+  if (path == "/metrics") {
+    metrics_.Serve(exchange);
+  } else if (path == "/") {
+    ServeLandingPage(exchange);
+  } else if (path == "/-/healthy") {
+    exchange.Respond(200, http::kPlainText, "vmpulse is healthy.\n");
+  } else if (path == "/-/ready") {
+    exchange.Respond(200, http::kPlainText, "vmpulse is ready.\n");
+  } else {
+    http::RefuseRequest(exchange);
+  }
+}
+
+void Routes::ServeLandingPage(const http::Exchange& exchange) {
+  std::string page;
+  scraper_.Inspect([&page](const Snapshot& snapshot, const std::vector<PathError>& errors) {
+    page = LandingPage(snapshot, errors);
+  });
+  exchange.Respond(200, "text/html; charset=utf-8", page,
+                   {{"Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'"}});
+}
+
+}  // namespace vmpulse::web

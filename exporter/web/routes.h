@@ -1,0 +1,27 @@
+// What each path answers.
+#ifndef VMPULSE_WEB_ROUTES_H_
+#define VMPULSE_WEB_ROUTES_H_
+
+#include "http/metrics_route.h"
+#include "http/server.h"
+#include "scrape/scraper.h"
+
+namespace vmpulse::web {
+
+// Thread-safe.
+class Routes {
+ public:
+  explicit Routes(Scraper& scraper);
+
+  void Handle(const http::Exchange& exchange);
+
+ private:
+  void ServeLandingPage(const http::Exchange& exchange);
+
+  Scraper& scraper_;
+  http::MetricsRoute metrics_;
+};
+
+}  // namespace vmpulse::web
+
+#endif  // VMPULSE_WEB_ROUTES_H_

@@ -1,0 +1,214 @@
+// The server leaves the VM that it lives in as it was.
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <poll.h>
+#include <re2/re2.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <deque>
+#include <filesystem>
+#include <thread>
+
+#include "exporter/embed/fixture.h"
+#include "support/connection.h"
+
+namespace vmpulse::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+uint64_t SignalSet(const fs::path& task, const std::string& name) {
+  uint64_t set = 0;
+  EXPECT_TRUE(RE2::PartialMatch(Contents(task / "status"), name + ":\t(\\w+)", RE2::Hex(&set)));
+  return set & ~(uint64_t{3} << 31);  // 32 and 33 are libc's own
+}
+
+void AskOn(const UniqueFd& connection) {
+  dprintf(connection.get(), "GET /metrics HTTP/1.1\r\nHost: vm\r\n\r\n");
+}
+
+// So that a scrape takes a while, and does not fit a socket's buffers.
+void DeclareMuch() {
+  const auto family = DeclareCounter("calls_total", "Calls.", "id");
+  for (int i = 0; i < 8000; ++i) family.With(std::string(900, 'x') + std::to_string(i)).Add();
+}
+
+void ServeMuch() {
+  DeclareMuch();
+  vmpulse_serve(kAnyPort);
+  AnnouncePort();
+  Pause();
+}
+
+TEST(EmbeddedServer, ChangesNoSignalsActionAndItsThreadsTakeNone) {
+  RunVm([] {
+    const auto signals = [] {
+      const fs::path self = "/proc/thread-self";
+      return std::array{SignalSet(self, "SigIgn"), SignalSet(self, "SigCgt"),
+                        SignalSet(self, "SigBlk")};
+    };
+    const auto before = signals();
+    vmpulse_init("vm");
+    ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+    EXPECT_EQ(Samples(TextAt(vmpulse_serve_port())).Text("vmpulse_vm_up"), "1");
+    EXPECT_EQ(signals(), before);
+
+    int others = 0;
+    for (const fs::path& task : fs::directory_iterator("/proc/self/task")) {
+      if (!Contents(task / "comm").starts_with("civetweb")) continue;
+      ++others;
+      const uint64_t unblockable = 1 << (SIGKILL - 1) | 1 << (SIGSTOP - 1) | uint64_t{3} << 31;
+      EXPECT_EQ(SignalSet(task, "SigBlk"), ~unblockable);
+    }
+    EXPECT_GE(others, 2);
+  });
+}
+
+TEST(EmbeddedServer, SurvivesClientsThatHangUpInTheMiddleOfAReply) {
+  ForkedVm vm("", ServeMuch);
+  const int port = PortOf(vm);
+  for (int i = 0; i < 8; ++i) AskOn(Connect(port));
+  EXPECT_EQ(Occurrences(TextAt(port), "\ncalls_total{"), 8000);
+  vm.ExpectSuccess();
+}
+
+TEST(EmbeddedServer, DatesItsRepliesWithoutTouchingTheVmsBrokenDownTime) {
+  RunVm([] {
+    ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+    const time_t epoch = 0;
+    const tm* broken_down = gmtime(&epoch);
+    const time_t before = time(nullptr);
+    const std::string headers = HttpClient().Request(UrlOf(vmpulse_serve_port())).headers;
+    EXPECT_EQ(broken_down->tm_year, 70);
+    std::string date;
+    ASSERT_TRUE(RE2::PartialMatch(headers, "Date: (.*)\r", &date));
+    EXPECT_GE(curl_getdate(date.c_str(), nullptr), before);
+    EXPECT_LE(curl_getdate(date.c_str(), nullptr), time(nullptr));
+  });
+}
+
+TEST(EmbeddedServer, ItsDescriptorsCloseOnExec) {
+  RunVm([] {
+    ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+    const UniqueFd connection = Connect(vmpulse_serve_port());
+    AskOn(connection);
+    pollfd answer{connection.get(), POLLIN, 0};
+    ASSERT_EQ(poll(&answer, 1, 60'000), 1);
+    // posix_spawn, which this uses, runs no fork handler.
+    EXPECT_EQ(system("! ls -l /proc/$$/fd | grep socket"), 0);
+  });
+}
+
+TEST(EmbeddedServer, AForkedChildHoldsNoPortAndServesItsOwnCountsWhateverAScrapeWasDoing) {
+  RunVm([] {
+    const Counter calls = DeclareCounter("forks_total", "Forks.").With();
+    calls.Add(100);
+    ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+    const int port = vmpulse_serve_port();
+    std::jthread scraper([port](const std::stop_token& stop) {
+      for (std::array<char, 64> start{}; !stop.stop_requested();) {
+        const UniqueFd connection = Connect(port);
+        AskOn(connection);
+        EXPECT_GT(read(connection.get(), start.data(), start.size()), 0);
+      }
+    });
+    std::deque<ForkedVm> children;
+    for (int i = 0; i < 5; ++i) {
+      children.emplace_back("", [&] {
+        EXPECT_EQ(vmpulse_serve_port(), 0);
+        vmpulse_serve_stop();
+        ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+        calls.Add();
+        AnnouncePort();
+        Pause();
+      });
+    }
+    for (ForkedVm& child : children) {
+      const Samples samples(TextAt(PortOf(child)));
+      EXPECT_EQ(samples.Text("forks_total", {{"pid", std::to_string(child.pid())}}), "1");
+      child.ExpectSuccess();
+    }
+    scraper = {};
+    EXPECT_EQ(ScrapeSelf().Text("forks_total"), "100");
+
+    // Unlike a ForkedVm, this child closes nothing by itself.
+    const pid_t idler = fork();
+    if (idler == 0) _exit(raise(SIGSTOP));
+    waitpid(idler, nullptr, WUNTRACED);
+    vmpulse_serve_stop();
+    EXPECT_EQ(vmpulse_serve(("127.0.0.1:" + std::to_string(port)).c_str()), 0);
+    kill(idler, SIGKILL);
+    waitpid(idler, nullptr, 0);
+  });
+}
+
+TEST(EmbeddedServer, TheChildOfAVmWithAFileServesUnderItsOwnPidFromZero) {
+  RunVm([] {
+    ASSERT_EQ(vmpulse_init("parent"), 0);
+    const Counter calls = DeclareCounter("calls_total", "Calls.").With();
+    calls.Add(100);
+    ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+    ForkedVm("", [&] {
+      ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+      calls.Add();
+      EXPECT_EQ(ScrapeSelf().Text("calls_total", {{"pid", std::to_string(getpid())}}), "1");
+    }).ExpectSuccess();
+    EXPECT_EQ(ScrapeSelf().Text("calls_total"), "100");
+  });
+}
+
+TEST(EmbeddedServer, AWorkerForkedBeforeAnyServerStartsFromZero) {
+  RunVm([] {
+    const Counter calls = DeclareCounter("calls_total", "Calls.").With();
+    calls.Add(100);
+    ForkedVm("", [&] {
+      ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+      calls.Add();
+      EXPECT_EQ(ScrapeSelf().Text("calls_total"), "1");
+    }).ExpectSuccess();
+  });
+}
+
+TEST(EmbeddedServer, AForkLeavesAloneAFileThatHasTheNumberOfAnOldListener) {
+  RunVm([] {
+    ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+    vmpulse_serve_stop();
+    const UniqueFd file(open("/dev/null", O_RDONLY | O_CLOEXEC));
+    const pid_t child = fork();
+    if (child == 0) _exit(fcntl(file.get(), F_GETFD) < 0);
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+  });
+}
+
+TEST(EmbeddedServer, TheVmMayExitInTheMiddleOfScrapes) {
+  for (int round = 0; round < 5; ++round) {
+    ForkedVm vm("", ServeMuch);
+    const int port = PortOf(vm);
+    std::array<UniqueFd, 8> connections;
+    for (UniqueFd& connection : connections) AskOn(connection = Connect(port));
+    vm.ExpectSuccess();
+  }
+}
+
+TEST(EmbeddedServer, ShortOfThreadsItKeepsNone) {
+  RunVm([] {
+    // Room for three stacks. Unlike the limit on processes, this one binds root too.
+    constexpr size_t kStack = size_t{1} << 30;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, kStack);
+    ASSERT_EQ(pthread_setattr_default_np(&attributes), 0);
+    const rlimit limit = {4 * kStack, RLIM_INFINITY};
+    ASSERT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
+    EXPECT_EQ(vmpulse_serve(kAnyPort), EAGAIN);
+    EXPECT_TRUE(Eventually(
+        [] { return Contents("/proc/self/status").find("Threads:\t1\n") != std::string::npos; }));
+  });
+}
+
+}  // namespace
+}  // namespace vmpulse::test
