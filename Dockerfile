@@ -10,6 +10,7 @@ COPY scripts/fetch-asm scripts/fetch-civetweb scripts/
 COPY instrumentation/jvm/java/asm instrumentation/jvm/java/asm
 RUN bash -c 'source scripts/lib/packages.sh && need_release_tools'
 COPY . .
+ARG VMPULSE_WERROR=OFF
 RUN --mount=type=cache,id=vmpulse-ccache,target=/root/.cache/vmpulse/ccache \
     --mount=type=cache,id=vmpulse-zig,target=/root/.cache/vmpulse/zig-output \
     scripts/package

@@ -33,9 +33,13 @@ if(VMPULSE_WERROR)
   add_compile_options(-Werror)
 endif()
 
+# Instrumented code is slow to optimise, so this uses the lowest level that still inlines.
 if(VMPULSE_SANITIZE)
   add_compile_options(-fsanitize=${VMPULSE_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer -O1 -g1)
+                      -fno-omit-frame-pointer -Og -g1)
+  if(VMPULSE_SANITIZE MATCHES fuzzer)
+    add_compile_options(-O1)  # a fuzzer runs for much longer than it takes to build
+  endif()
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${VMPULSE_SANITIZE})
 endif()

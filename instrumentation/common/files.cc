@@ -65,9 +65,8 @@ std::optional<int64_t> CountDescriptors(const std::string& fd_folder) {
   if (stat(fd_folder.c_str(), &status) == 0 && status.st_size > 0) return status.st_size;
   const UniqueFd folder(open(fd_folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   int64_t count = 0;
-  if (!ListFolder(folder.get(), [&count](const char*) { return ++count > 0; }) || count == 0) {
-    return std::nullopt;
-  }
+  const bool is_listed = ListFolder(folder.get(), [&count](const char*) { return ++count > 0; });
+  if (!is_listed || count == 0) return std::nullopt;
   return fd_folder == "/proc/self/fd" ? count - 1 : count;  // The listing opened one itself.
 }
 

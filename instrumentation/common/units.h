@@ -61,7 +61,8 @@ inline std::optional<uint64_t> ParseSize(std::string_view text) {
                                                {"mib", kMi}});
   const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
   if (digits == 0) return std::nullopt;
-  const uint64_t number = ParseNumber<uint64_t>({text.data(), digits}).value_or(UINT64_MAX);
+  const uint64_t number =
+      ParseNumber<uint64_t>({text.begin(), text.begin() + digits}).value_or(UINT64_MAX);
   text.remove_prefix(digits);
   for (const Unit& unit : kUnits) {
     if (!EqualsIgnoringCase(Trim(text), unit.name)) continue;

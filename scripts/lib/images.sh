@@ -53,22 +53,25 @@ build_image() {
     --build-arg "BASE=$base" --tag "localhost/$1" --file "$2" "${@:4}" "$3"
 }
 
-# The Dockerfile's first stage builds the packages, with the downloads that this machine already has.
+# The Dockerfile's first stage builds the packages. It is given this machine's downloads and compiler
+# caches, and the same flags as the tests have, so that ccache already has most of the objects.
 # The packages, and an installation from the same build, are copied to build/installed.
 build_product_image() {
-  local installed=$root/build/installed name options=(--build-arg XDG_CACHE_HOME=/cache)
+  local installed=$root/build/installed name volumes=()
+  local options=(--build-arg XDG_CACHE_HOME=/cache --build-arg VMPULSE_WERROR=ON)
   mkdir -p "$ZIG_GLOBAL_CACHE_DIR" "$cache/ccache"
   for name in "$cache"/{asm-*.jar,ccache,civetweb,zig-*}; do
-    options+=("--volume=$name:/cache/vmpulse/${name##*/}")
+    volumes+=("--volume=$name:/cache/vmpulse/${name##*/}")
   done
-  build_image vmpulse-build "$root/Dockerfile" "$root" "${options[@]}" --target build
-  build_image vmpulse "$root/Dockerfile" "$root" "${options[@]}"
+  build_image vmpulse-build "$root/Dockerfile" "$root" "${options[@]}" "${volumes[@]}" --target build
+  build_image vmpulse "$root/Dockerfile" "$root" "${options[@]}" "${volumes[@]}"
 
   rm -rf "$installed"
   mkdir -p "$installed"
-  quietly podman run --rm --network=none "--volume=$installed:/installed" localhost/vmpulse-build \
-    sh -ec 'cmake --install build-release --prefix /installed/prefix
-            cp -r build-release/packages /installed'
+  quietly podman run --rm --network=none "${volumes[@]}" "--volume=$installed:/installed" \
+    localhost/vmpulse-build sh -ec '
+      cmake --install build-release --prefix /installed/prefix
+      cp -r build-release/packages /installed'
 }
 
 build_images() {

@@ -70,15 +70,16 @@ Command Searching(const std::string& segments, const std::string& perfdata) {
 }
 
 Exporter::Exporter(const Command& flags, const Command& prefix)
-    : Child(prefix + Vmpulse({"--web.listen-address", "127.0.0.1:0"}) + flags) {
+    : Child(prefix + Vmpulse({"--web.listen-address", "127.0.0.1:0"}) + flags),
+      has_prefix_(!prefix.empty()) {
   AwaitError("serving http");
   RE2::PartialMatch(Errors(), "serving (https?)://([^/]+)/metrics", &scheme_, &address_);
 }
 
 // Under a sanitizer it is asked to stop rather than killed, so that its shutdown is checked too,
-// and LeakSanitizer gets to run.
+// and LeakSanitizer gets to run. A prefix such as unshare would not pass the signal on.
 Exporter::~Exporter() {
-  if (!IsSanitized()) return;
+  if (!IsSanitized() || has_prefix_) return;
   client_ = {};
   Signal(SIGCONT);
   Signal(SIGTERM);

@@ -74,6 +74,7 @@ class Exporter : public Child {
   bool EventuallyShows(const std::string& name, const Labels& labels, const std::string& value);
 
  private:
+  bool has_prefix_;
   std::string scheme_;
   std::string address_;
   HttpClient client_;

@@ -38,12 +38,13 @@ class EventDispatcher {
   Event<Arguments...>& EventOf(void (*&callback)(jvmtiEnv*, Arguments...)) {
     static constinit Event<Arguments...>* event = nullptr;
     if (callback == nullptr) {
-      auto created = std::make_unique<Event<Arguments...>>(SwitchFor(&callback));
+      auto created =
+          std::make_unique<Event<Arguments...>>(SwitchFor(static_cast<const void*>(&callback)));
       event = created.get();
       events_.push_back(std::move(created));
       callback = [](jvmtiEnv*, Arguments... arguments) { event->Dispatch(arguments...); };
     }
-    return *event;
+    return *event;  // NOLINT(clang-analyzer-core.uninitialized.UndefReturn): set with the callback
   }
 
   // Takes the address of a member of callbacks_.
