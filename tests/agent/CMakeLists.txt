@@ -10,7 +10,7 @@ add_custom_command(OUTPUT ${subject_class}
   VERBATIM)
 add_custom_target(java_subject DEPENDS ${subject_class})
 
-foreach(library deleter maker rival)
+foreach(library deleter exit_holder maker rival)
   add_library(${library} MODULE native/${library}.c)
   target_link_libraries(${library} PRIVATE jdk_headers)
   target_compile_options(${library} PRIVATE -O2)
@@ -25,4 +25,5 @@ target_link_libraries(musl_host PRIVATE jdk_headers)
 target_compile_options(musl_host PRIVATE -Wno-unused-parameter)
 
 add_suite(agent_unit unit LINKS fuzz_targets rapidcheck vmpulse_jvm_probes RUNS java_subject)
-add_suite(agent integration RUNS deleter java_subject maker rival stepper vmpulse vmpulse_jvm)
+add_suite(agent integration
+  RUNS deleter exit_holder java_subject maker rival stepper vmpulse vmpulse_jvm)

@@ -66,15 +66,16 @@ inline Result Jcmd(int jdk, const Jvm& jvm, const Command& command) {
                  command);
 }
 
+inline std::string LastPoll(const ObservedJvm& jvm) {
+  return jvm.Read().Text("vmpulse_agent_last_poll_timestamp_seconds");
+}
+
 // An attach starts a poll, and returns without waiting for it. This waits too. The interval must be
 // so long that no other poll is under way.
 inline void AttachAndAwaitPoll(ObservedJvm& jvm, const std::string& options) {
-  const auto last_poll = [&jvm] {
-    return jvm.Read().Text("vmpulse_agent_last_poll_timestamp_seconds");
-  };
-  const std::string before = last_poll();
+  const std::string before = LastPoll(jvm);
   ASSERT_EQ(jvm.Attach(options).status, 0);
-  ASSERT_TRUE(Eventually([&] { return last_poll() != before; }));
+  ASSERT_TRUE(Eventually([&] { return LastPoll(jvm) != before; }));
 }
 
 inline constexpr const char* kCaptures = "vmpulse_stack_trace_captures_total";

@@ -73,6 +73,14 @@ TEST_P(Reservation, ItCanBeSwitchedOffAndOnAndIsReadOnceMoreAtExit) {
   AttachAndAwaitPoll(jvm, "lock_reservation");
   EXPECT_EQ(jvm.Read().Text(kRevocations, Class("work.Revocations$Few")), "absent");
   jvm.Do("Revocations.cause");
+  // The agent delays an exit by a second at most. On a busy machine, reading a flight recording
+  // takes longer than that.
+  if (jdk() == 8) {
+    const std::string before = LastPoll(jvm);
+    jvm.Do("load " + BuildPath("lib/libexit_holder.so"));
+    jvm.Send("Stress.exit exit");
+    ASSERT_TRUE(Eventually([&] { return LastPoll(jvm) != before; }));
+  }
   ASSERT_EQ(jvm.Wait(), 0);
   EXPECT_EQ(jvm.Read().Text(kRevocations, Class("work.Revocations$Few")), "7");
 }
