@@ -38,7 +38,8 @@ void PrintVerdict(const std::string& what, const Estimate& ratio) {
   fmt::print("{}: CPU {}\n", what, AtMost(ratio, kTarget));
 }
 
-// Each JVM compiles its code a little differently, so the pair of JVMs is the unit of the interval.
+// Each JVM compiles its code a little differently, so the confidence interval is over pairs of
+// JVMs.
 void MeasureTotal(const Plan& plan, const std::string& name) {
   std::vector<double> ratios;
   for (int pair = 0; pair < plan.pairs; ++pair) {
@@ -63,7 +64,7 @@ void MeasureTotal(const Plan& plan, const std::string& name) {
 }
 
 // One JVM, whose probes are switched between slices, so that both sides run the same compiled code.
-// An attach would set off the polled probes, so those are left to the profile.
+// An attach makes the polled probes poll at once, so only the profile measures those.
 void MeasureSwitching(const Plan& plan, const std::string& name) {
   const Scratch segments("/dev/shm");
   Workload jvm(name, Java(plan) + Command{AgentFlag("dir=" + segments.path())});

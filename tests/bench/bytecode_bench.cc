@@ -29,7 +29,8 @@ struct Variant {
   std::vector<double> ratios;
 };
 
-// Each JVM compiles its code a little differently, so a group of JVMs is the unit of the interval.
+// Each JVM compiles its code a little differently, so the confidence interval is over groups of
+// JVMs.
 void MeasureH2(const Plan& plan) {
   const Scratch segments("/dev/shm");
   const auto agent = [&segments](const std::string& packages) {
@@ -47,7 +48,7 @@ void MeasureH2(const Plan& plan) {
       jvms.emplace_back("h2", Command{JavaOf(plan.jdk), "-Xms512m", "-Xmx512m", variant.flag})
           .WarmUp();
     }
-    // From the first slice to the last, so that what is polled meanwhile counts.
+    // Measured from the first slice to the last, so that the polls between them are included.
     std::vector<double> seconds;
     seconds.reserve(jvms.size());
     for (const Workload& jvm : jvms) seconds.push_back(-jvm.CpuSeconds());

@@ -21,8 +21,8 @@ struct Fetched {
   size_t bytes;
 };
 
-// On a new connection, since real scrapes are too far apart to share one. Throws unless it gets
-// 200.
+// Scrapes on a new connection, since real scrapes are too far apart to share one. Throws unless it
+// gets 200.
 inline Fetched Fetch(int port, Encoding encoding) {
   static std::vector<char> chunk(1 << 18);
   const auto start = std::chrono::steady_clock::now();

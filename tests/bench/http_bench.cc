@@ -59,7 +59,8 @@ void RequireAllSeries(const std::string& url, int families) {
   if (count != int64_t{families} * 1000) throw std::runtime_error(url + " lacks series");
 }
 
-// New processes for each round, so that the interval includes how their memory happens to lie.
+// New processes for each round, so that the confidence interval covers differences in memory
+// layout.
 void RunRound(int families, bool checks, Results& results) {
   const Scratch segments("/dev/shm");
   const SeriesVm vm("vmpulse", families, segments);

@@ -28,7 +28,7 @@ struct Plan {
   std::vector<std::string> parts = {"scrapes", "memory"};
 };
 
-// What jmx_exporter does unless told otherwise, and the least that it can do.
+// Two configurations of jmx_exporter: its default, and one that reads no MBeans.
 const std::map<std::string, std::string>& JmxConfigurations() {
   static const std::map<std::string, std::string> all = {
       {"all MBeans", "rules: [{pattern: '.*'}]\n"}, {"no MBeans", "excludeObjectNames: ['*:*']\n"}};
@@ -80,7 +80,7 @@ class Deployment {
   double start_seconds_ = 0;
 };
 
-// By what was measured, with a value for each round.
+// For each quantity that was measured, its value in each round.
 struct Sides {
   std::map<std::string, Values> ours;
   std::map<std::string, Values> theirs;
@@ -103,7 +103,7 @@ void MeasureLatency(const Plan& plan, const Deployment& both, const std::string&
   }
 }
 
-// What the JVM uses during scrapes, less what it uses in as much time without any.
+// What the JVM uses during scrapes, minus what it uses in the same time without scrapes.
 void MeasureInside(const Plan& plan, Jvm& jvm, int port, std::map<std::string, Values>& side) {
   const auto use_during = [&jvm](const auto& action) {
     const double bytes = Figures(jvm.Do("Heap.allocatedByOthers")).at("bytes");

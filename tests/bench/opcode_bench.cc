@@ -109,7 +109,7 @@ double CpuNanoseconds() {
   return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
 }
 
-// Nanoseconds for each instruction, by placement and slice.
+// Nanoseconds per instruction, by placement and slice.
 struct Times {
   std::array<std::vector<double>, kPlacements> slices;
 

@@ -75,7 +75,7 @@ class Collector : public benchmark::BenchmarkReporter {
 template <typename Add>
 void RegisterAdd(const char* name, Add add) {
   benchmark::RegisterBenchmark(name, [add](benchmark::State& state) {
-    // Written out, so that little of the time is the loop's.
+    // The loop is unrolled, so that its own cost is a small part of the time.
     const auto batch = [&add](auto... i) { ((add(i), benchmark::ClobberMemory()), ...); };
     while (state.KeepRunningBatch(8)) batch(0U, 1U, 2U, 3U, 4U, 5U, 6U, 7U);
   });

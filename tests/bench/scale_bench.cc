@@ -27,7 +27,7 @@ namespace {
 
 constexpr int kRounds = 10;
 
-// By what was measured, with a value for each round.
+// For each quantity that was measured, its value in each round.
 using Costs = std::map<std::string, std::vector<double>>;
 
 // Every thread adds to every series, and then stays, as does the VM until it is killed.
@@ -57,7 +57,7 @@ void BecomeProcessOne() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
-// VMs, which stay while exporters come and go.
+// A set of VMs, which keep running while exporters are started and stopped.
 class Fleet {
  public:
   Fleet(int vms, int threads, Shape shape, bool is_contained = false) : threads_(threads) {

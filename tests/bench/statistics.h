@@ -17,7 +17,7 @@ struct Estimate {
   double high;
 };
 
-// With Student's 95% interval. It takes two values or more.
+// Also gives the 95% confidence interval, by Student's t. It needs two values or more.
 inline Estimate Mean(const std::vector<double>& values) {
   constexpr std::array kQuantiles = {12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23};
   const auto count = static_cast<double>(values.size());
@@ -36,13 +36,13 @@ inline Estimate GeometricMean(std::vector<double> ratios) {
   return {std::exp(logs.mean), std::exp(logs.low), std::exp(logs.high)};
 }
 
-// Of each value of `a` to the one at the same place in `b`.
+// The ratio of each value of `a` to the one at the same place in `b`.
 inline Estimate Ratio(std::vector<double> a, const std::vector<double>& b) {
   std::ranges::transform(a, b, a.begin(), std::divides());
   return GeometricMean(a);
 }
 
-// The least value that at least this share of them do not exceed.
+// Returns the quantile: the smallest value that at least this share of the values do not exceed.
 inline double Quantile(std::vector<double> values, double share) {
   std::ranges::sort(values);
   return values.at(static_cast<size_t>(std::ceil(share * static_cast<double>(values.size()))) - 1);

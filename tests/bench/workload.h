@@ -29,7 +29,7 @@ class Workload : public Jvm {
     return CpuSeconds() - before;
   }
 
-  // Until the compilers take less than a hundredth of the CPU, twice in a row.
+  // Runs the work until the JIT compilers take less than a hundredth of the CPU, twice in a row.
   void WarmUp() {
     for (int calm = 0, batches = 0; calm < 2 && batches < 60; ++batches) {
       const double before = CompilerSeconds();

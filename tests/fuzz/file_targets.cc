@@ -16,9 +16,10 @@
 namespace vmpulse::test {
 namespace {
 
-// The VM borrows from the reader. None if the file is refused.
+// The VM borrows from the reader. Returns nothing if the file is refused.
 std::optional<Vm> Read(Reader& reader, const FileFormat& format, std::string_view bytes) {
-  // Of the exact size and soon freed, so that AddressSanitizer sees a stray or stale pointer.
+  // The copy has the exact size and is soon freed, so that AddressSanitizer sees a stray or stale
+  // pointer.
   const std::vector<char> copy(bytes.begin(), bytes.end());
   FileView file(copy);
   try {
@@ -34,7 +35,8 @@ std::optional<Vm> Read(Reader& reader, const FileFormat& format, std::string_vie
             .start_time = identity.start_time};
 }
 
-// Reads them as one file at two scrapes. If the second is refused as that, it is another VM's.
+// Reads the two as one file at two scrapes. If the reader refuses the second, a new reader tries
+// it.
 void Follow(const std::vector<std::string>& files, const FileFormat& format, const auto& check) {
   const auto new_reader = [&format] { return format.NewReader("7", kMaxFootprint); };
   std::unique_ptr<Reader> reader = new_reader();
@@ -55,7 +57,7 @@ size_t CountSeries(const MetricSet& metrics) {
   return count;
 }
 
-// A reader that saw the records being published ends up where one does that comes afterwards.
+// A reader that saw each record being added ends up with the same series as one that starts later.
 void CheckGrowth(const std::string& bytes) {
   SegmentReader late;
   const std::optional<Vm> whole = Read(late, SegmentFormat(), bytes);
@@ -75,7 +77,7 @@ void CheckGrowth(const std::string& bytes) {
   Require(text == ScrapeText(*whole), "a file reads differently if it was seen to grow", text);
 }
 
-// Beyond being valid, what a JVM's numbers must be like.
+// A JVM's numbers must be valid, and also possible for a JVM.
 void CheckJvm(const Vm& vm) {
   const Samples samples = CheckVm(vm);
   for (const auto& [name, labels, value] : samples.all()) {

@@ -10,7 +10,7 @@
 
 namespace vmpulse::test {
 
-// In the text format, and unchecked.
+// Returns the VM's scrape in the text format, without checking it.
 std::string ScrapeText(const Vm& vm);
 
 // Its scrape in both formats and its reports are valid, and a number that is in both is the same in

@@ -1,4 +1,4 @@
-// libFuzzer's way into FuzzPerfData.
+// libFuzzer's entry point for FuzzPerfData.
 #include <array>
 
 #include "fuzz/mutator.h"

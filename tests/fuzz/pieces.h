@@ -25,13 +25,13 @@ struct FileKind {
   size_t used_offset;
   size_t count_offset;  // 0 if the header does not count the records
 
-  // The input, in two if the magic comes again. None is empty.
+  // Splits the input in two if the magic occurs again. No part is empty.
   [[nodiscard]] std::vector<std::string> Files(std::string_view input) const;
 
   // The header and the records, up to the first that does not fit. None without a whole header.
   [[nodiscard]] std::vector<std::string> Split(std::string_view file) const;
 
-  // Makes the sizes and the count in the pieces true.
+  // Joins the pieces, and corrects the sizes and the count in them.
   [[nodiscard]] std::string Join(const std::vector<std::string>& pieces) const;
 };
 

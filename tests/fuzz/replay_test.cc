@@ -20,7 +20,7 @@ TEST(FuzzReplay, Segments) { Replay("segment", FuzzSegment); }
 TEST(FuzzReplay, PerfData) { Replay("perfdata", FuzzPerfData); }
 TEST(FuzzReplay, Options) { Replay("options", FuzzOptions); }
 
-// A target passes a file that is refused, so such a seed would test next to nothing.
+// A file that is refused passes every check, so such a seed would test next to nothing.
 TEST(FuzzReplay, EverySeedIsReadable) {
   for (const auto& [name, kind] :
        {std::pair("segment", kSegmentFile), {"perfdata", kPerfDataFile}}) {

@@ -1,4 +1,5 @@
-// The inputs that the fuzzers start from: the fixtures, and small ones that mutate to more effect.
+// The inputs that the fuzzers start from: the fixtures, and small files, in which a mutation
+// matters more.
 #ifndef VMPULSE_TESTS_FUZZ_SEEDS_H_
 #define VMPULSE_TESTS_FUZZ_SEEDS_H_
 

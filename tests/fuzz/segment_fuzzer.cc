@@ -1,4 +1,4 @@
-// libFuzzer's way into FuzzSegment.
+// libFuzzer's entry point for FuzzSegment.
 #include <array>
 #include <bit>
 #include <cfloat>
@@ -21,7 +21,7 @@ void ChangeCell(std::string& record, Random& random) {
                              : Patched(record, offset, kReals.at(random() % kReals.size()));
 }
 
-// Of the places that look like a string's length, picks one and changes the string.
+// Picks one of the places that look like a string's length, and changes that string.
 void ChangeString(std::string& record, Random& random) {
   std::vector<size_t> places;
   for (size_t at = 2 * kRecordHeaderSize; at + 2 < record.size(); ++at) {

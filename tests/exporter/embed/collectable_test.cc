@@ -16,7 +16,7 @@ std::string ExposedAt(int port) {
   return text;
 }
 
-// All but what changes by itself, and what is not vmpulse's.
+// Leaves out the series that change by themselves, and those that are not vmpulse's.
 std::map<std::pair<std::string, Labels>, double> Values(const std::string& text) {
   std::map<std::pair<std::string, Labels>, double> values;
   const Samples samples(text);

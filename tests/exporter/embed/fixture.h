@@ -21,10 +21,10 @@ inline std::string UrlOf(int port, const std::string& path = "/metrics") {
 
 inline std::string TextAt(int port) { return HttpClient().Request(UrlOf(port)).body; }
 
-// In a VM: what its own server answers.
+// Called in a VM. Returns what its own server answers.
 inline Samples ScrapeSelf() { return Samples(TextAt(vmpulse_serve_port())); }
 
-// In a VM: tells the test its port, which PortOf returns.
+// Called in a VM. Tells the test its port, which PortOf returns.
 inline void AnnouncePort() {
   std::printf("%d;", vmpulse_serve_port());
   std::fflush(stdout);

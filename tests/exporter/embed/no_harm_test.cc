@@ -1,4 +1,4 @@
-// The server leaves the VM that it lives in as it was.
+// The embedded server does not disturb the VM that it runs in.
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <poll.h>

@@ -1,4 +1,4 @@
-// A plug-in with its own static copy of the library, which it has served.
+// A plug-in that has its own static copy of the library, and adds that copy to the server.
 #include <vmpulse/serve.h>
 
 #include <vmpulse/vmpulse.hpp>

@@ -66,7 +66,7 @@ class BadClients : public testing::Test {
     }
   }
 
-  // The allowance is for the stack and the request buffer of each thread that has now been used.
+  // The extra memory is for the stack and the request buffer of each thread that has now been used.
   void ExpectRecovery() {
     EXPECT_TRUE(Eventually([this] { return CountDescriptors() == descriptors_; }));
     ExpectNormalScrapesSucceed();
@@ -95,7 +95,7 @@ TEST_F(BadClients, FiftyThatSayNothingOrHalfARequestAreHungUpOn) {
     if (i % 2 == 0) WriteTo(idle[i].get(), "GET /metrics HTTP/1.1\r\nHo");
   }
   ExpectNormalScrapesSucceed();
-  ExpectRecovery();  // with their ends still open
+  ExpectRecovery();  // although the clients have not closed their sockets
 }
 
 TEST_F(BadClients, FiftyThatReadNothingHoldOnlyAFewRepliesInMemory) {
@@ -124,7 +124,7 @@ TEST_F(BadClients, ThoseThatKeepReadingALittleMakeWay) {
   std::array<UniqueFd, 20> slow;
   for (UniqueFd& connection : slow) connection = AskForMetrics(port());
   {
-    // Often enough that no write to them times out: some 200 kB a second.
+    // The clients read often enough that no write to them times out: some 200 kB a second.
     const std::jthread reader([&slow](const std::stop_token& stop) {
       for (std::array<char, 1000> sip{}; !stop.stop_requested();) {
         for (const UniqueFd& fd : slow) recv(fd.get(), sip.data(), sip.size(), MSG_DONTWAIT);

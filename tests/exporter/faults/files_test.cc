@@ -63,7 +63,7 @@ TEST_F(BadFiles, EachIsCountedLoggedOnceAndListedWhileOthersAreServed) {
 
 TEST_F(BadFiles, OneWithoutReadPermissionIsReported) {
   fs::permissions(segments_.Write("private", segment_), fs::perms::none);
-  // Root is held to a file's mode once it has no capabilities.
+  // Without capabilities, root too must obey a file's mode.
   Exporter exporter(Flags(),
                     geteuid() == 0 ? Command{"setpriv", "--bounding-set=-all"} : Command{});
   const Samples samples = exporter.Scrape();
@@ -119,7 +119,7 @@ TEST_F(BadFiles, ANewerFormatIsNamedWithItsRemedy) {
                    "with a newer vmpulse");
 }
 
-// The header stays for as long as it can, because noise there is noticed at once.
+// The header is overwritten last, because the reader refuses a damaged header at once.
 TEST_F(BadFiles, NoiseOverALiveVmsFileSpoilsNoScrapeAndNoOtherVm) {
   ForkedVm victim(segments_.path(), [] { CountAndPause("victim"); });
   const std::string path = victim.ReadUntil("\n");

@@ -25,7 +25,7 @@ class BesideGoodVms : public testing::Test {
     tmp_.Write("hsperfdata_app/1", perfdata_);
   }
 
-  // In a VM. It prints the path of its segment.
+  // Called in a VM. It prints the path of its segment.
   static void CountAndPause(const char* name) {
     ASSERT_EQ(vmpulse_init(name), 0);
     DeclareCounter("calls_total", "Calls made.").With().Add(42);
@@ -53,10 +53,11 @@ class BesideGoodVms : public testing::Test {
   ForkedVm live_{segments_.path(), [] { CountAndPause("live"); }};
 };
 
-// Runs the rest with 256 MiB of memory, beyond the stacks of the server's threads.
+// A prefix that runs the rest of the command with 256 MiB of memory, beyond the stacks of the
+// server's threads.
 inline const Command kMemoryCap = {"prlimit", "--data=335544320"};
 
-// Makes a hand-made segment that of a live VM, until the result is closed.
+// Locks a hand-made segment, so that its VM counts as alive until the result is closed.
 inline UniqueFd HoldAsWriter(const std::string& path) {
   UniqueFd fd(open(path.c_str(), O_RDWR));
   struct flock lock{};

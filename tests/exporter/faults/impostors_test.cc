@@ -1,4 +1,4 @@
-// A segment that no library wrote cannot speak for the exporter or for another VM.
+// A forged segment cannot supply the exporter's own series or those of another VM.
 #include <bit>
 #include <filesystem>
 

@@ -109,7 +109,7 @@ TEST_F(Limits, AThousandVmsWithTwoFilesEachAreServed) {
   EXPECT_EQ(samples.Sum("vmpulse_exporter_file_errors_total"), 0);
 }
 
-// The dead hold no descriptor, so a low limit on those does not come into it.
+// A dead VM holds no descriptor, so a low limit on descriptors does not affect it.
 TEST_F(Limits, PastTheLimitOnVmsTheLivingKeepTheirPlaces) {
   Exporter exporter(Flags(), kMemoryCap + Command{"--nofile=256"});
   for (uint32_t pid = 1; pid <= 4096 - kGoodVms; ++pid) {

@@ -29,7 +29,8 @@ std::string Swelling(uint32_t pid, uint32_t count) {
 
 class Memory : public BesideGoodVms {
  protected:
-  // Compressed, which takes the most. Returns the small families, which are quick to parse.
+  // Scrapes with gzip, which takes the most memory. Returns the small families, which are quick to
+  // parse.
   static Samples ScrapeAll(Exporter& exporter) {
     EXPECT_EQ(exporter.Get("/metrics", {"Accept-Encoding: gzip"}).status, 200) << exporter.Errors();
     Samples samples(exporter
@@ -80,7 +81,7 @@ TEST_F(Memory, ManyLargeFilesTogetherStayUnderAResourceLimit) {
   ExpectSomeOfManyLargeFilesServed(exporter);
 }
 
-// A cgroup refuses no allocation: it kills. So the limit here is only a file that tells of one.
+// A cgroup refuses no allocation: it kills. So this test fakes only the file with the limit.
 TEST_F(Memory, ManyLargeFilesTogetherStayUnderACgroupsLimit) {
   REQUIRE_ROOT();
   for (const std::string file : {"memory.max", "memory/memory.limit_in_bytes"}) {

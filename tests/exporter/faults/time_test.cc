@@ -76,7 +76,7 @@ std::unique_ptr<ForkedVm> StartInContainer(const std::string& folder, const char
   return vm;
 }
 
-// Holds each scrape to what earlier ones said of the same life, which its start time tells.
+// Checks each scrape against earlier ones of the same VM, which is recognised by its start time.
 class Witness {
  public:
   void Check(const Samples& samples) {
@@ -100,7 +100,7 @@ class Witness {
     }
   }
 
-  // Of the VMs whose name and PID, with a space between, match the pattern.
+  // Counts only the VMs whose name and PID, with a space between, match the pattern.
   [[nodiscard]] size_t LivesOf(const std::string& pattern) const {
     size_t count = 0;
     for (const auto& [vm, lives] : lives_) count += RE2::FullMatch(vm, pattern) ? lives.size() : 0;
@@ -195,7 +195,7 @@ TEST(Time, NoCounterFallsAndNothingPilesUpInTwentyThousandScrapes) {
   EXPECT_GT(witness.LivesOf("forking 1"), 100);
   EXPECT_GT(witness.LivesOf("forking ([2-9]|..+)"), 10);
 
-  // 16 MiB of the dead are kept, and in a large folder not every start sweeps.
+  // 16 MiB of dead segments are kept, and in a large folder not every start removes the rest.
   constexpr int kStarts = kScrapes / kScrapesPerRestart;
   EXPECT_LT(most_in_folder, kStarts * kSegmentMebibytes / 3);
   steady.ExpectSuccess();

@@ -18,7 +18,7 @@ Command ContainedJava(const std::string& commands, const std::string& name) {
                                          "-Xbootclasspath/a:/proc/self/fd/9/java/"};
 }
 
-// Follows `env`. It leaks two handles per round, prints "done" and waits.
+// A command to put after `env`. It leaks two handles per round, prints "done" and waits.
 Command LeakingVm(int rounds, const std::string& build = BuildPath("")) {
   return {"VMPULSE_ENABLE=1", build + "/bin/vmpulse-example-vm", build + "/programs/leak.vasm",
           std::to_string(rounds), "0"};

@@ -1,4 +1,5 @@
-// A VM that counts only if it is woken. It obeys its arguments from left to right.
+// A dormant VM, which counts only if it is enabled. It carries out its arguments from left to
+// right.
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vmpulse/catalog.h>

@@ -19,7 +19,7 @@ using testing::Not;
 
 inline constexpr const char* kEnters = "vmpulse_monitor_enters_total";
 
-// One report of the JSON format. What it does not have is null.
+// One report in the JSON format. Looking up something that it lacks gives null.
 struct Parsed {
   explicit Parsed(const std::string& text, size_t index = 0);
 
@@ -31,7 +31,7 @@ struct Parsed {
   Json json;
 };
 
-// With each run of blanks made one, and none at the start of a line.
+// Reduces each run of spaces to one, and removes those at the start of a line.
 std::string Squeezed(const std::string& text);
 
 void Enter(uint64_t times);

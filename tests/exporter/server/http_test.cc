@@ -117,7 +117,7 @@ TEST_F(Http, ListensOnIpv4AndIpv6AtOnce) {
 
 TEST_F(Http, AnAddressWithoutAHostIsEveryInterfaceOfBothFamilies) {
   REQUIRE_ROOT();
-  // In a network namespace, whose only interface is loopback.
+  // It runs in a network namespace, whose only interface is loopback.
   Child inside([&] {
     if (unshare(CLONE_NEWNET) != 0 || Execute({"ip", "link", "set", "lo", "up"}).status != 0)
       return 2;

@@ -23,7 +23,7 @@ class Secured : public testing::Test {
     return *exporter_;
   }
 
-  // On a new connection. 0 if there was no answer.
+  // Returns the status of a request on a new connection, or 0 if there was no answer.
   int StatusFor(const std::string& certificate, const std::string& login = "") {
     return HttpClient(pki_.As(certificate, login)).Request(exporter_->Url("/metrics")).status;
   }

@@ -22,7 +22,7 @@ namespace {
 using testing::EndsWith;
 using testing::HasSubstr;
 
-// Without what only one of the two writers has, and with each number in one spelling.
+// Removes what only one of the two writers gives, and spells each number the same way.
 std::map<std::pair<std::string, Labels>, double> Comparable(const Samples& samples) {
   std::map<std::pair<std::string, Labels>, double> values;
   for (Sample sample : samples.all()) {
