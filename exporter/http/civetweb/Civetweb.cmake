@@ -16,7 +16,6 @@ function(add_http_server target)
     PRIVATE ${CIVETWEB_SOURCE_DIR}/include ${CIVETWEB_SOURCE_DIR}/src)
   target_compile_options(${target}_civetweb PRIVATE -w)
   target_compile_definitions(${target}_civetweb PRIVATE ${ARGN} NO_CACHING NO_CGI NO_FILES USE_IPV6
-    STOP_FLAG_NEEDS_LOCK  # threads read the request to stop with atomic operations
     MG_BUF_LEN=1024  # scratch space on the stack of each of 64 threads; no limit on requests
     SOCKET_TIMEOUT_QUANTUM=250)  # milliseconds: how long it takes to notice that it should stop
 
