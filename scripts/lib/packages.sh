@@ -116,6 +116,7 @@ need_jvm_test_tools() {
 configure() {
   export CMAKE_GENERATOR=Ninja CMAKE_C_COMPILER_LAUNCHER=ccache CMAKE_CXX_COMPILER_LAUNCHER=ccache
   export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+  export CCACHE_SLOPPINESS=locale # so that the build in the image finds the same objects
   quietly cmake -S "$root" --preset "$1"
 }
 

@@ -11,10 +11,10 @@
 #include "exporter/embed/workload.h"
 
 int main() {
-  prometheus::Exposer exposer("127.0.0.1:0");
   const auto registry = std::make_shared<prometheus::Registry>();
   prometheus::BuildCounter().Name("own_total").Help("Own.").Register(*registry).Add({}).Increment();
   const auto counters = vmpulse::MakeCollectable();
+  prometheus::Exposer exposer("127.0.0.1:0");  // last, so that it stops before those are destroyed
   exposer.RegisterCollectable(registry);
   exposer.RegisterCollectable(counters);
 

@@ -120,6 +120,8 @@ TEST(Serve, StopsWithNothingLeftAndStartsAgainOnTheSamePort) {
     const auto entries = [](const char* folder) {
       return std::distance(std::filesystem::directory_iterator(folder), {});
     };
+    if (IsSanitized()) std::thread([] {}).join();  // the sanitizer then starts its own threads
+    const auto threads = entries("/proc/self/task");
     const auto descriptors = entries("/proc/self/fd");
     vmpulse_serve_stop();
     ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
@@ -131,7 +133,7 @@ TEST(Serve, StopsWithNothingLeftAndStartsAgainOnTheSamePort) {
     vmpulse_serve_stop();
     EXPECT_EQ(vmpulse_serve_port(), 0);
     EXPECT_EQ(entries("/proc/self/fd"), descriptors);
-    EXPECT_TRUE(Eventually([&] { return entries("/proc/self/task") == 1; }));
+    EXPECT_TRUE(Eventually([&] { return entries("/proc/self/task") <= threads; }));
     ASSERT_EQ(vmpulse_serve(("127.0.0.1:" + std::to_string(port)).c_str()), 0);
     EXPECT_EQ(Samples(TextAt(port)).Text("vmpulse_vm_up"), "1");
   });
