@@ -1,5 +1,5 @@
 # Installs the files other than programs and libraries, and has CPack make the .deb and the tarball.
-install(FILES README.md TYPE DOC)
+install(FILES CONTRIBUTING.md README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # The licence does not go with the manual, because slim images discard that folder.
 install(FILES ${CIVETWEB_SOURCE_DIR}/LICENSE.md DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse

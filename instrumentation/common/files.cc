@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <system_error>
+#include <cstring>
 #include <vector>
 
 #include "common/unique_fd.h"
@@ -75,6 +75,8 @@ std::string_view BaseName(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
 }
 
-std::string ErrorText(int error) { return std::generic_category().message(error); }
+// std::error_code would call glibc's strerror_r. That crashes the portable agent on musl, whose
+// strerror_r has another return type.
+std::string ErrorText(int error) { return strerror(error); }
 
 }  // namespace vmpulse

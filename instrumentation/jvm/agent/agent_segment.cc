@@ -87,10 +87,8 @@ bool AgentSegment::Open(const Vm& vm, const std::string& chosen_folder, bool is_
   const std::string outcome = is_open()
                                   ? std::string("the metrics are in ") + vmpulse_segment_path()
                                   : "the agent is idle. Give it a folder with dir=";
-  // The agent must not use ErrorText. Its C++ runtime would call glibc's strerror_r, and musl's has
-  // another return type.
   messages.AddError(Reason::kFolder, "cannot write in " + (folder.empty() ? "/dev/shm" : folder) +
-                                         " (" + strerror(error) + "), so " + outcome);
+                                         " (" + ErrorText(error) + "), so " + outcome);
   return is_open();
 }
 

@@ -46,7 +46,7 @@ std::string Quoted(std::string_view text) {
 
 const Options::Parser* Options::FindParser(std::string_view name) {
   using Text = std::string_view;
-  constexpr Text kInterval = "a whole number with ms, s, m or h, from 10ms to 24h";
+  constexpr Text kInterval = "a duration from 10ms to 24h with its unit, such as 1.5s or 5m";
   static constexpr auto kParsers = std::to_array<Parser>({
       {"probes", "none or default", [](Options& o, Text v) { return o.SetAllProbes(v); }},
       {probe::exceptions.name, "on, off or exact",

@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
 #include <string>
 
+#include "common/files.h"
 #include "common/text.h"
 #include "jvm/jvmti/error.h"
 #include "jvm/jvmti/management.h"
@@ -90,7 +90,7 @@ class RevocationLog : public Probe {
     // The path is checked first, because the JVM prints an error on standard output if it cannot
     // open a log.
     if (file_ >= 0 && access(Path().c_str(), W_OK) == 0) return;
-    const std::string error = strerror(errno);
+    const std::string error = ErrorText(errno);
     if (file_ >= 0) close(std::exchange(file_, -1));
     throw Error(Reason::kUnavailable, "cannot make a file in memory for the JVM's log: " + error);
   }
