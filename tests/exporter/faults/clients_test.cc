@@ -149,7 +149,10 @@ TEST_F(BadClients, OneThatPausesWhileNobodyWaitsGetsItsWholeReply) {
 
 TEST_F(BadClients, ThoseThatHangUpBeforeOrInTheMiddleOfAReplyLeaveNothingBehind) {
   Start();
-  for (size_t i = 0; i < 60; ++i) {
+  // Twelve cover every case. The repeats are to show growth in memory, and are slow under a
+  // sanitizer.
+  const size_t clients = IsSanitized() ? 12 : 60;
+  for (size_t i = 0; i < clients; ++i) {
     const UniqueFd connection = AskForMetrics(port(), i % 4 == 0 ? kGzip : "");
     const size_t wanted = i % 3 * 500'000;
     ASSERT_EQ(ReadFrom(connection.get(), wanted).value_or("").size(), wanted);
