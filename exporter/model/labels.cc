@@ -93,7 +93,8 @@ const char* LabelsView::Walk(Visit visit) const {
 
 LabelStore::Position LabelStore::Add(LabelsView labels) {
   const size_t begin = bytes_.size();
-  bytes_.append(labels.text().data(), labels.Walk([](Label /*label*/) {}));
+  const char* const text = labels.text().data();
+  bytes_.append(text, labels.Walk([](Label /*label*/) {}));
   return {static_cast<uint32_t>(begin), static_cast<uint32_t>(labels.text().size())};
 }
 

@@ -72,8 +72,8 @@ std::vector<Bucket> BucketsOf(const FamilySum& family, const Sides& sides) {
 // Rows are sorted by the size of their change, and then by their value.
 std::pair<double, double> Weight(const Sides& sides, Type type) {
   const auto change = segment::IsLevel(type) ? std::nullopt : ChangeOf(sides.before, sides.now);
-  return {std::abs(RealOf(change.value_or(0.0))),
-          RealOf(NumberOf(sides.now != nullptr ? *sides.now : *sides.before))};
+  const SeriesSum* shown = sides.now != nullptr ? sides.now : sides.before;
+  return {std::abs(RealOf(change.value_or(0.0))), shown != nullptr ? RealOf(NumberOf(*shown)) : 0};
 }
 
 }  // namespace

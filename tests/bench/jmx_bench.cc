@@ -89,7 +89,7 @@ struct Sides {
 // The gaps are random, or each scrape would begin just after the pause that held up the last.
 void MeasureLatency(const Plan& plan, const Deployment& both, const std::string& state,
                     Sides& milliseconds) {
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::mt19937 random(1);
   std::map<int, Values> by_port;
   for (int i = 0; i < 2 * plan.scrapes; ++i) {
     const int port = i % 2 == 0 ? both.our_port() : both.jmx_port();

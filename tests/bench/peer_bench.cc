@@ -115,7 +115,7 @@ void RegisterObservations(prometheus::Registry& registry, const std::string& nam
   const Histogram ours = vmpulse_gc_pause_duration_seconds();
   auto* theirs = &prometheus::BuildHistogram().Name(name).Register(registry).Add(
       {}, std::vector(spec.bounds, spec.bounds + spec.bound_count));
-  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::mt19937 random(1);
   std::uniform_real_distribution exponent(-4.3, 1.3);
   std::vector<double> values(count);
   for (double& value : values) value = std::pow(10, exponent(random));

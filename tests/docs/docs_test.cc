@@ -158,6 +158,7 @@ TEST(Docs, TheManualListsExactlyTheAgentsProbesAndSettings) {
   EXPECT_EQ(RowsAfter(manual, "| Probe | Default |", R"(\n\| (`\w+` \| \w+))"), probes);
 
   std::vector<std::string> settings;
+  settings.reserve(jvm::kSettings.size());
   for (const jvm::SettingSpec& setting : jvm::kSettings) settings.emplace_back(setting.name);
   EXPECT_EQ(RowsAfter(manual, "| Setting | Default |", R"(\n\| `(\w+)`)"), settings);
 }

@@ -15,7 +15,7 @@ constexpr size_t kMaxQuotedBytes = 60;
 template <typename Setting, typename Value, typename Bound>
 bool SetIfInRange(Setting& setting, const std::optional<Value>& value, Bound min, Bound max) {
   if (!value || *value < static_cast<Value>(min) || *value > static_cast<Value>(max)) return false;
-  setting = *value;
+  setting = *value;  // NOLINT(bugprone-optional-value-conversion): only some settings are optional
   return true;
 }
 

@@ -97,6 +97,7 @@ TEST(EmbeddedServer, ItsDescriptorsCloseOnExec) {
     pollfd answer{connection.get(), POLLIN, 0};
     ASSERT_EQ(poll(&answer, 1, 60'000), 1);
     // posix_spawn, which this uses, runs no fork handler.
+    // NOLINTNEXTLINE(bugprone-command-processor): a VM may call it, and that is what is tested
     EXPECT_EQ(system("! ls -l /proc/$$/fd | grep socket"), 0);
   });
 }

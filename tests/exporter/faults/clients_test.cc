@@ -29,7 +29,7 @@ constexpr const char* kGzip = "Accept-Encoding: gzip\r\n";
 
 // About 10 MB of text, far more than a socket's buffers take, and half of that with gzip.
 std::string LargeSegment() {
-  std::mt19937_64 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  std::mt19937_64 random(1);
   HandMadeSegment segment;
   segment.Family(HandMadeSegment::kCounter, "calls_total", {"id"});
   for (uint32_t i = 0; i < kSeries; ++i) {

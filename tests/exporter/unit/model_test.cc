@@ -51,7 +51,7 @@ RC_GTEST_PROP(LabelStore, GivesBackTheNamesAndValuesThatItsTextHas, ()) {
 }
 
 TEST(LabelStore, HoldsValuesAroundTheLargestSizeThatItsIndexHas) {
-  for (const size_t size : {65'534, 65'535, 65'536}) {
+  for (const size_t size : {65'534U, 65'535U, 65'536U}) {
     const std::string value(size, 'x');
     LabelStore store;
     const auto position = store.Add(std::to_array<Label>({{"a", value}, {"b", "1"}}));
