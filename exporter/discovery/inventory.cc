@@ -113,13 +113,13 @@ void Inventory::UpdateOpenFiles(const FileFormat& format, std::vector<PathError>
   Recount();
   for (const std::shared_ptr<VmFile>& file : files_) {
     if (&file->format() != &format) continue;
-    const size_t others = spent_.bytes - CostOf(*file);
+    const size_t others = used_.bytes - CostOf(*file);
     try {
       file->Update();
     } catch (const ReadError&) {
       file->Abandon();
     }
-    spent_.bytes = others + CostOf(*file);
+    used_.bytes = others + CostOf(*file);
     EvictOverBudget(errors);
   }
   Recount();
@@ -147,7 +147,7 @@ bool Inventory::IsWorthRetrying(const Entry& entry) const {
   const ErrorKind kind = entry.error->kind();
   if (kind == ErrorKind::kSystem || kind == ErrorKind::kNoDescriptor) return true;
   if (kind != ErrorKind::kNoMemory) return entry.status.st_size <= kCostlyBytes;
-  return spent_.bytes + CostOf(entry.wanted) <= budget_.bytes;
+  return used_.bytes + CostOf(entry.refused_footprint) <= budget_.bytes;
 }
 
 void Inventory::Open(const FileFormat& format, const Candidate& candidate, Entry& entry) {
@@ -155,7 +155,7 @@ void Inventory::Open(const FileFormat& format, const Candidate& candidate, Entry
   entry.pid_in_name = format.PidInName(candidate.name);
   try {
     UniqueFd fd = candidate.Open();
-    if (spent_.descriptors >= budget_.descriptors &&
+    if (used_.descriptors >= budget_.descriptors &&
         format.CheckLiveness(fd.get(), {}).liveness != Liveness::kDead) {
       throw ReadError(
           ErrorKind::kNoDescriptor,
@@ -167,18 +167,18 @@ void Inventory::Open(const FileFormat& format, const Candidate& candidate, Entry
     if (entry.file && entry.file->identity().instance == file->identity().instance) return;
     entry.file = file;
     files_.push_back(file);
-    spent_.bytes += CostOf(*file);
+    used_.bytes += CostOf(*file);
     if (IsDead(*file)) {
       // Done at once, because it closes the file. For a dead VM it does not list the processes.
       WriterFinder unused;
       file->FindWriter(unused, candidate.container, candidate.container.has_value());
     } else {
-      ++spent_.descriptors;
+      ++used_.descriptors;
       new_files_.push_back({std::move(file), candidate.container});
     }
   } catch (const ReadError& error) {
     entry.file.reset();
-    entry.wanted = {.kept = budget_.bytes};
+    entry.refused_footprint = {.kept = budget_.bytes};
     if (error.kind() != ErrorKind::kMissing && !IsOfStartingVm(format, candidate, error.kind())) {
       entry.error = error;
     }
@@ -195,17 +195,17 @@ size_t Inventory::CostOf(const VmFile& file) const {
 }
 
 void Inventory::Recount() {
-  spent_ = {};
+  used_ = {};
   for (const std::shared_ptr<VmFile>& file : files_) {
-    spent_.bytes += CostOf(*file);
-    spent_.descriptors += file->is_open() ? 1 : 0;
+    used_.bytes += CostOf(*file);
+    used_.descriptors += file->is_open() ? 1 : 0;
   }
 }
 
 // Evicts the largest files first, so that one large VM cannot keep many small ones out. If the live
 // VMs fit in the budget by themselves, only dead ones are evicted.
 void Inventory::EvictOverBudget(std::vector<PathError>& errors) {
-  for (; spent_.bytes > budget_.bytes; Recount()) {
+  for (; used_.bytes > budget_.bytes; Recount()) {
     size_t bytes_of_live_vms = 0;
     for (const auto& file : files_) bytes_of_live_vms += IsDead(*file) ? 0 : CostOf(*file);
     const bool evict_dead = bytes_of_live_vms <= budget_.bytes;
@@ -219,7 +219,7 @@ void Inventory::EvictOverBudget(std::vector<PathError>& errors) {
       if (entry.file != largest) continue;
       entry.file.reset();
       entry.error = error;
-      entry.wanted = largest->footprint();
+      entry.refused_footprint = largest->footprint();
       awaits_visit = entry.last_seen != round_;
     }
     // Otherwise Visit reports the error, later in this search.

@@ -49,8 +49,8 @@ class Inventory {
     struct stat status;
     std::shared_ptr<VmFile> file;
     std::optional<ReadError> error;
-    Footprint wanted;        // what it would take, if it was refused for lack of memory
-    uint64_t last_seen = 0;  // the round
+    Footprint refused_footprint;  // if it was refused for lack of memory
+    uint64_t last_seen = 0;       // the round
     std::optional<uint32_t> pid_in_name;
   };
   struct NewFile {
@@ -72,7 +72,7 @@ class Inventory {
   uint64_t round_ = 0;  // counts the calls of Refresh
   size_t series_limit_ = 0;
   Budget budget_{};
-  Budget spent_{};
+  Budget used_{};
 
   ContainerFinder containers_;
   std::map<std::pair<const FileFormat*, FileId>, Entry> entries_;

@@ -19,7 +19,8 @@ namespace {
 const FileFormat& FormatThatStartsWith(std::string_view start) {
   std::vector<std::string_view> known;
   for (const FormatRow& row : kFormats) {
-    if (row.format().properties().magic.starts_with(start)) return row.format();
+    const std::string_view magic = row.format().properties().magic;
+    if (start.starts_with(magic) || magic.starts_with(start)) return row.format();
     known.push_back(row.format().properties().one_file);
   }
   throw ReadError(ErrorKind::kForeign, fmt::format("it is neither {}", fmt::join(known, " nor ")));
@@ -73,8 +74,7 @@ void NamedFiles::Add(const std::string& path, WriterFinder& finder) {
   if (stat(path.c_str(), &status) != 0) throw ReadError::FromErrno(errno);
   if (!S_ISREG(status.st_mode)) throw ReadError(ErrorKind::kNotAFile, "it is not a regular file");
   UniqueFd fd(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
-  constexpr size_t kEnoughOfMagic = 4;
-  const auto start = fd ? ReadFrom(fd.get(), kEnoughOfMagic) : std::nullopt;
+  const auto start = fd ? ReadFrom(fd.get(), FileFormat::kMaxMagicBytes) : std::nullopt;
   if (!start) throw ReadError::FromErrno(errno);
 
   VmFile& file =

@@ -66,6 +66,8 @@ struct WriterFacts {
 // Each format is one constant. All methods are thread-safe.
 class FileFormat {
  public:
+  static constexpr size_t kMaxMagicBytes = 64;
+
   struct Properties {
     Source source;
     std::string_view one_file;    // for messages, as in "it is not a vmpulse segment"

@@ -13,8 +13,8 @@
 namespace vmpulse {
 
 // The file is mapped, because an 8-byte load always sees a changing counter whole, and read() makes
-// no such promise. If the file shrinks, the missing part reads as zeros
-// instead of raising SIGBUS, and Verify fails.
+// no such promise. If the file shrinks, the missing part reads as zeros instead of raising SIGBUS,
+// and Verify fails.
 //
 // Methods throw ReadError. A thread may have one view at a time.
 class FileView {

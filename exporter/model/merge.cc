@@ -16,7 +16,7 @@ struct Entry {
   uint32_t ordinal;
 };
 
-// It has all the label names of the contributions, and the widest of their types.
+// Returns a family with no series, all the label names of the contributions, and their widest type.
 MetricFamily EmptyFamily(std::span<const Contribution> contributions) {
   const MetricFamily& first = *contributions.front().family;
   Type type = first.type();

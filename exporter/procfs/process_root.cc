@@ -14,7 +14,7 @@
 namespace vmpulse {
 namespace {
 
-// Kernels before 5.6 cannot keep a symbolic link inside a root, so there no link is followed.
+// Kernels before 5.6 cannot keep a symbolic link inside a root, so this follows no link.
 UniqueFd OpenWithoutLinks(UniqueFd folder, const std::string& path) {
   for (const std::string_view name : Split(path, "/")) {
     errno = ELOOP;

@@ -23,8 +23,9 @@ class Baseline {
   [[nodiscard]] const std::vector<Vm>& vms() const { return vms_; }
   [[nodiscard]] const FileIndex& index() const { return index_; }
 
-  // Gives the difference if `vms` are the same VMs at a later time, and otherwise a comparison. The
-  // `new_vms` started after this reading, so all their counts are part of the difference.
+  // If `vms` are the same VMs at a later time, this subtracts the baseline from them. Otherwise it
+  // gives both sums, to be shown side by side. The `new_vms` started after the baseline was read,
+  // so nothing is subtracted from their counts.
   [[nodiscard]] ReportInput Until(std::span<const Vm> vms, std::span<const Vm> new_vms,
                                   const config::Settings& settings) const;
 

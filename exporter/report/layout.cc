@@ -74,12 +74,11 @@ std::vector<Section> Outline(const VmSum& sum) {
   for (const auto& [name, family] : sum.families) rest.insert(name);
   std::vector<Section> sections;
   const auto take = [&](const catalog::Line& line) {
-    if (line.family == nullptr) {
+    if (line.area != nullptr) {
       sections.push_back({line.area});
     } else if (rest.erase(line.family->name) > 0) {
       const std::string& name = sections.back().families.emplace_back(line.family->name);
-      // The documented title of this area is about jmx_exporter's names, which a report need not
-      // tell.
+      // The documented title of this area suits a list of names, but not a report.
       if (name.starts_with("jvm_")) sections.back().title = "The JVM";
     }
   };

@@ -21,7 +21,8 @@ class PrivateFolder {
   PrivateFolder(const PrivateFolder&) = delete;
   PrivateFolder& operator=(const PrivateFolder&) = delete;
 
-  // It is one level down, so that a VM which starts after the removal cannot create it again.
+  // A VM creates its folder if that is missing, but not the parent. So with the segments one level
+  // down, a VM that starts after this object is gone leaves nothing behind.
   [[nodiscard]] std::filesystem::path segments() const { return root_ / "segments"; }
   // Where each JVM saves its hsperfdata as it exits, under its process id.
   [[nodiscard]] std::filesystem::path perfdata() const { return root_ / "perfdata"; }

@@ -84,7 +84,7 @@ void PutHeap(const Usage& usage, MetricBuilder& out) {
   out.Put(own::jvm_memory_max_bytes, usage.max, {"heap"});
 }
 
-// Puts a figure that only collections update. It is zero before the first, and is then left out.
+// Adds a value that only collections update. It is zero before the first, and is then left out.
 void PutAsOfLastCollection(const vmpulse_family_spec& family, Bytes bytes, MetricBuilder& out) {
   if (bytes > 0) out.Put(family, bytes);
 }
