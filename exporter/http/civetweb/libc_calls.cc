@@ -41,13 +41,13 @@ void CloseInheritedListener() {
 extern "C" {
 
 // civetweb sets close-on-exec only later, when another thread may have started a program.
-int vmpulse_civetweb_socket(int family, int type, int protocol) {
+int civetweb_socket(int family, int type, int protocol) {
   const int fd = socket(family, type | SOCK_CLOEXEC | SOCK_NONBLOCK, protocol);
   if (fd < 0) listening_error = errno;
   return fd;
 }
 
-int vmpulse_civetweb_bind(int fd, const sockaddr* address, socklen_t size) {
+int civetweb_bind(int fd, const sockaddr* address, socklen_t size) {
   if (struct stat status{}; fstat(fd, &status) == 0) {
     listener_device = status.st_dev;
     listener_inode = status.st_ino;
@@ -56,10 +56,10 @@ int vmpulse_civetweb_bind(int fd, const sockaddr* address, socklen_t size) {
   return RecordOutcome(bind(fd, address, size));
 }
 
-int vmpulse_civetweb_listen(int fd, int backlog) { return RecordOutcome(listen(fd, backlog)); }
+int civetweb_listen(int fd, int backlog) { return RecordOutcome(listen(fd, backlog)); }
 
 // While the process is out of descriptors, civetweb would try again at once, and take a whole core.
-int vmpulse_civetweb_accept(int fd, sockaddr* address, socklen_t* size) {
+int civetweb_accept(int fd, sockaddr* address, socklen_t* size) {
   const int connection = accept4(fd, address, size, SOCK_CLOEXEC);
   if (connection < 0) std::this_thread::sleep_for(std::chrono::milliseconds(50));
   return connection;
@@ -67,14 +67,14 @@ int vmpulse_civetweb_accept(int fd, sockaddr* address, socklen_t* size) {
 
 // civetweb would ignore SIGPIPE for the whole process. It need not, since it sends with
 // MSG_NOSIGNAL.
-int vmpulse_civetweb_sigaction(int /*signal*/, const struct sigaction* /*action*/,
-                               struct sigaction* /*previous*/) {
+int civetweb_sigaction(int /*signal*/, const struct sigaction* /*action*/,
+                       struct sigaction* /*previous*/) {
   return 0;
 }
 
 // For the Date header. The C library's gmtime overwrites the result of the VM's last gmtime or
 // localtime, and takes a lock that a fork at that moment would leave locked in the child.
-tm* vmpulse_civetweb_gmtime(const time_t* time) {
+tm* civetweb_gmtime(const time_t* time) {
   using std::chrono::days;
   const std::chrono::sys_seconds moment{std::chrono::seconds(*time)};
   const auto day = std::chrono::floor<days>(moment);

@@ -20,7 +20,7 @@
 #include "common/unique_fd.h"
 #include "http/civetweb/libc_calls.h"
 
-extern "C" int vmpulse_civetweb_socket_of(const mg_connection* connection);  // see build.c
+extern "C" int civetweb_socket_of(const mg_connection* connection);  // see build.c
 
 namespace vmpulse::http {
 namespace {
@@ -65,8 +65,7 @@ bool Send(mg_connection* connection, std::string_view body) {
 
 // civetweb writes each header line separately. TCP_CORK makes the kernel gather them into packets.
 void SetCorked(const mg_connection* connection, int is_corked) {
-  setsockopt(vmpulse_civetweb_socket_of(connection), IPPROTO_TCP, TCP_CORK, &is_corked,
-             sizeof is_corked);
+  setsockopt(civetweb_socket_of(connection), IPPROTO_TCP, TCP_CORK, &is_corked, sizeof is_corked);
 }
 
 // If civetweb cannot start all its threads, it keeps those that it has and cannot be stopped.
@@ -130,8 +129,8 @@ void Exchange::CloseAfterwards() const { mg_disable_connection_keep_alive(connec
 
 void Exchange::CutOff() const {
   const linger reset{.l_onoff = 1, .l_linger = 0};
-  setsockopt(vmpulse_civetweb_socket_of(connection_), SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
-  shutdown(vmpulse_civetweb_socket_of(connection_), SHUT_RDWR);
+  setsockopt(civetweb_socket_of(connection_), SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+  shutdown(civetweb_socket_of(connection_), SHUT_RDWR);
 }
 
 void Exchange::Respond(int status, std::string_view content_type, std::string_view body,

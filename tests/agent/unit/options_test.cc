@@ -83,7 +83,7 @@ TEST(AgentOptions, AnInvalidOneChangesNothingAndSaysWhatItTakes) {
        {"5", "0s", "9ms", "-1s", "0.009s", "25h", "18446744073709551615s", "s", ""}) {
     Options options;
     EXPECT_THAT(options.Apply(std::string("interval=") + value),
-                ElementsAre(HasSubstr("with ms, s, m or h")))
+                ElementsAre(HasSubstr("from 10ms to 24h with its unit")))
         << value;
     EXPECT_EQ(options.interval, 5s);
   }
