@@ -1,5 +1,5 @@
 vmpulse_add_folder(vmpulse_config .
-  PUBLIC vmpulse_common fmt::fmt-header-only
+  PUBLIC vmpulse_common fmt::fmt
   PRIVATE vmpulse_format yaml-cpp PkgConfig::re2 utf8cpp)
 target_include_directories(vmpulse_config PUBLIC ${PROJECT_SOURCE_DIR})
 

@@ -1,19 +1,21 @@
 # Each folder is one library, and may use only those above it. scripts/layers.txt has the same order.
 
-# The embedded server links the libraries from base to http, so those use nothing that a VM might
-# have in another version: fmt and utfcpp are headers only, and the log and the filter are passed in.
+# The embedded server links base, procfs, model, formats, exposition and http. So those link nothing
+# that a VM might have in another version: they take fmt as headers alone, and are given their log and
+# their filter. The rest link fmt's library, which compiles faster.
+set(fmt_headers fmt::fmt-header-only)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-ffunction-sections -fdata-sections -fno-semantic-interposition)
 
-vmpulse_add_folder(vmpulse_base base PUBLIC vmpulse_common fmt::fmt-header-only PRIVATE utf8cpp)
+vmpulse_add_folder(vmpulse_base base PUBLIC vmpulse_common PRIVATE ${fmt_headers} utf8cpp)
 target_include_directories(vmpulse_base PUBLIC . ${PROJECT_SOURCE_DIR})
 target_compile_definitions(vmpulse_base PUBLIC
   VMPULSE_VERSION="${PROJECT_VERSION}"
   VMPULSE_COMPILER="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}")
 
-vmpulse_add_folder(vmpulse_procfs procfs PUBLIC vmpulse_base)
-vmpulse_add_folder(vmpulse_model model PUBLIC vmpulse_base)
-vmpulse_add_folder(vmpulse_formats formats PUBLIC vmpulse_model vmpulse_procfs)
+vmpulse_add_folder(vmpulse_procfs procfs PUBLIC vmpulse_base PRIVATE ${fmt_headers})
+vmpulse_add_folder(vmpulse_model model PUBLIC vmpulse_base PRIVATE ${fmt_headers})
+vmpulse_add_folder(vmpulse_formats formats PUBLIC vmpulse_model vmpulse_procfs PRIVATE ${fmt_headers})
 vmpulse_add_folder(vmpulse_discovery discovery
   PUBLIC vmpulse_config vmpulse_formats PRIVATE PkgConfig::re2)
 vmpulse_add_folder(vmpulse_exposition exposition PUBLIC vmpulse_model)
@@ -22,7 +24,8 @@ vmpulse_add_folder(vmpulse_scrape scrape
 
 # A program links this through vmpulse_http_tls or vmpulse_http_plain, which add civetweb.
 include(http/civetweb/Civetweb.cmake)
-vmpulse_add_folder(vmpulse_http http PUBLIC vmpulse_exposition PRIVATE PkgConfig::deflate)
+vmpulse_add_folder(vmpulse_http http
+  PUBLIC vmpulse_exposition PRIVATE ${fmt_headers} PkgConfig::deflate)
 target_include_directories(vmpulse_http SYSTEM PRIVATE ${CIVETWEB_SOURCE_DIR}/include)
 
 vmpulse_add_folder(vmpulse_web web
@@ -30,7 +33,7 @@ vmpulse_add_folder(vmpulse_web web
 vmpulse_add_folder(vmpulse_report report
   PUBLIC vmpulse_discovery PRIVATE nlohmann_json::nlohmann_json)
 vmpulse_add_folder(vmpulse_run run PUBLIC vmpulse_report)
-vmpulse_add_folder(vmpulse_attach attach PUBLIC vmpulse_formats)
+vmpulse_add_folder(vmpulse_attach attach PUBLIC vmpulse_formats PRIVATE fmt::fmt)
 
 vmpulse_add_folder(vmpulse_cli cli PUBLIC vmpulse_attach vmpulse_run vmpulse_web PRIVATE CLI11::CLI11)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

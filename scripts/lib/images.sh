@@ -54,14 +54,14 @@ build_image() {
 }
 
 # The Dockerfile's first stage builds the packages. It is given this machine's downloads and compiler
-# caches, and the same flags as the tests have, so that ccache already has most of the objects.
+# caches at the same paths, and the tests' flags, so that ccache already has most of the objects.
 # The packages, and an installation from the same build, are copied to build/installed.
 build_product_image() {
   local installed=$root/build/installed name volumes=()
-  local options=(--build-arg XDG_CACHE_HOME=/cache --build-arg VMPULSE_WERROR=ON)
+  local options=(--build-arg "XDG_CACHE_HOME=${cache%/*}" --build-arg VMPULSE_WERROR=ON)
   mkdir -p "$ZIG_GLOBAL_CACHE_DIR" "$cache/ccache"
   for name in "$cache"/{asm-*.jar,ccache,civetweb,zig-*}; do
-    volumes+=("--volume=$name:/cache/vmpulse/${name##*/}")
+    volumes+=("--volume=$name:$name")
   done
   build_image vmpulse-build "$root/Dockerfile" "$root" "${options[@]}" "${volumes[@]}" --target build
   build_image vmpulse "$root/Dockerfile" "$root" "${options[@]}" "${volumes[@]}"
