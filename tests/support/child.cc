@@ -111,7 +111,7 @@ double Child::Mebibytes(const std::string& key) const {
   return std::stod(status.substr(status.find(key) + key.size() + 1)) / 1024;
 }
 
-void Child::Send(const std::string& line) const { dprintf(input_.get(), "%s\n", line.c_str()); }
+void Child::Send(const std::string& line) const { WriteTo(input_.get(), line + "\n"); }
 
 void Child::Signal(int number) const {
   if (!status_) kill(pid_, number);

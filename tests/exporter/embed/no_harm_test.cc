@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "common/files.h"
 #include "exporter/embed/fixture.h"
 #include "support/connection.h"
 
@@ -25,8 +26,10 @@ uint64_t SignalSet(const fs::path& task, const std::string& name) {
   return set & ~(uint64_t{3} << 31);  // 32 and 33 are libc's own
 }
 
+// It must not use dprintf. glibc's puts a stream on the caller's stack into the list of all
+// streams, and a child that another thread forks meanwhile crashes on that stream when it exits.
 void AskOn(const UniqueFd& connection) {
-  dprintf(connection.get(), "GET /metrics HTTP/1.1\r\nHost: vm\r\n\r\n");
+  WriteTo(connection.get(), "GET /metrics HTTP/1.1\r\nHost: vm\r\n\r\n");
 }
 
 // So that a scrape takes a while, and does not fit a socket's buffers.
