@@ -8,14 +8,24 @@ include(ExternalProject)
 find_program(PATCHELF patchelf REQUIRED)
 
 set(folder ${PROJECT_BINARY_DIR}/portable)
-set(target "-target ${CMAKE_SYSTEM_PROCESSOR}-linux-gnu.2.17")
+
+# ccache takes a compiler for one program, so a script stands for each of Zig's two commands.
+foreach(command cc c++)
+  file(CONFIGURE OUTPUT ${folder}/zig-${command} @ONLY CONTENT [[#!/bin/sh
+exec "@VMPULSE_ZIG@" @command@ -target @CMAKE_SYSTEM_PROCESSOR@-linux-gnu.2.17 "$@"
+]])
+  file(CHMOD ${folder}/zig-${command} PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endforeach()
 file(CONFIGURE OUTPUT ${folder}/toolchain.cmake @ONLY CONTENT [[
 set(CMAKE_SYSTEM_NAME Linux)
 set(CMAKE_SYSTEM_PROCESSOR @CMAKE_SYSTEM_PROCESSOR@)
-set(CMAKE_C_COMPILER "@VMPULSE_ZIG@" cc @target@)
-set(CMAKE_CXX_COMPILER "@VMPULSE_ZIG@" c++ @target@)
+set(CMAKE_C_COMPILER "@folder@/zig-cc")
+set(CMAKE_CXX_COMPILER "@folder@/zig-c++")
+if("@CMAKE_CXX_COMPILER_LAUNCHER@" STREQUAL "ccache")
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+      env CCACHE_COMPILERTYPE=clang CCACHE_COMPILERCHECK=content ccache)
+endif()
 set(CMAKE_C_COMPILER_LAUNCHER "")
-set(CMAKE_CXX_COMPILER_LAUNCHER "")
 set(CMAKE_AR "@CMAKE_AR@" CACHE FILEPATH "")
 set(CMAKE_RANLIB "@CMAKE_RANLIB@" CACHE FILEPATH "")
 ]])
