@@ -12,6 +12,10 @@ source "$(dirname "${BASH_SOURCE[0]}")/packages.sh"
   other_jdk_cases='/jdk(11|21|(8|11|21|25)-attached)$'
 }
 
+# scripts/test runs 200 cases of each property. Where each case is many times slower, the same ones
+# are not run again: this chooses 40 others, by their seed.
+use_other_property_cases() { export RC_PARAMS="seed=$1 max_success=40"; }
+
 # A command that run_tests puts before ctest.
 ctest_prefix=()
 
