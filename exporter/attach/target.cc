@@ -93,7 +93,12 @@ std::optional<std::string> Target::WhyNotReady(const hotspot::Mappings& files) c
   const Readiness readiness = known ? *known : ReadinessInProc(process_);
   if (!readiness.allows_attach) return kDisabled;
   if (!readiness.has_started) return kStarting;
-  if ((status_.caught_signals >> (SIGQUIT - 1) & 1) == 0) {
+  if (!status_.caught_signals) {
+    return "may not survive SIGQUIT, and this /proc does not tell, as under gVisor. Restart it "
+           "with "
+           "-XX:+StartAttachListener, which makes the signal needless";
+  }
+  if ((*status_.caught_signals >> (SIGQUIT - 1) & 1) == 0) {
     return "does not handle SIGQUIT, as with -Xrs, and its socket in /tmp is gone. Restart it";
   }
   return std::nullopt;

@@ -30,10 +30,11 @@ std::vector<Container> ContainerFinder::Find() {
     const Process::FileSystemView view = process.FileSystem();
     if (view.first == 0 || view == own) continue;
     const auto stat = process.ReadStat();
-    if (!stat || stat->environment_address == 0) continue;  // gone, or a thread of the kernel
+    if (!stat || !stat->has_memory) continue;  // gone, or a thread of the kernel
 
-    const Program program{process.pid(), stat->start_ticks, stat->environment_address};
-    const auto known = known_folders_.find(program);
+    const Program program{process.pid(), stat->start_ticks, stat->environment_address.value_or(0)};
+    const auto known =
+        stat->environment_address ? known_folders_.find(program) : known_folders_.end();
     const Folders& folders = seen[program] =
         known != known_folders_.end() ? known->second : FoldersInEnvironment(process);
     Container& container = by_view.try_emplace(view, Container{process, {}}).first->second;

@@ -57,12 +57,17 @@ std::optional<Process::Stat> Process::ReadStat() const {
   };
   // A process whose main thread has ended shows as a zombie while its other threads run.
   const bool is_zombie = fields.empty() || fields[0] == "Z" || fields[0] == "X";
+  // gVisor writes 0 for what it does not keep. On Linux, no program runs without a minor fault.
+  const auto known_if = [&field](size_t witness, size_t number) {
+    return field(witness) != 0 ? std::optional(field(number)) : std::nullopt;
+  };
   return Stat{.has_ended = is_zombie && field(20) <= 1,
-              .major_faults = field(12),
+              .major_faults = known_if(10, 12),
               .cpu_ticks = field(14) + field(15),
               .threads = field(20),
               .start_ticks = field(22),
-              .environment_address = field(50)};
+              .has_memory = field(23) != 0,
+              .environment_address = known_if(50, 50)};
 }
 
 std::optional<Process::Status> Process::ReadStatus() const {
@@ -72,13 +77,12 @@ std::optional<Process::Status> Process::ReadStatus() const {
   };
   const auto uid = number("\nUid:");
   if (!uid) return std::nullopt;
-  return Status{
-      .inner_pid = number("\nNSpid:").value_or(pid_),
-      .uid = *uid,
-      .gid = number("\nGid:").value_or(0),
-      .leader = static_cast<int>(number("\nTgid:").value_or(0)),
-      .is_stopped = LastWord(text, "\nState:").find("stop") != std::string_view::npos,
-      .caught_signals = ParseNumber<uint64_t>(LastWord(text, "\nSigCgt:"), 16).value_or(0)};
+  return Status{.inner_pid = number("\nNSpid:").value_or(pid_),
+                .uid = *uid,
+                .gid = number("\nGid:").value_or(0),
+                .leader = static_cast<int>(number("\nTgid:").value_or(0)),
+                .is_stopped = LastWord(text, "\nState:").find("stop") != std::string_view::npos,
+                .caught_signals = ParseNumber<uint64_t>(LastWord(text, "\nSigCgt:"), 16)};
 }
 
 std::optional<std::vector<Process::Mapping>> Process::MappedFiles() const {

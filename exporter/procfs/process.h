@@ -14,16 +14,19 @@
 namespace vmpulse {
 
 // A process id. By the time that an entry is read, another process may have taken the id: see
-// KnownProcess. A method that cannot read its entry returns an empty value.
+// KnownProcess. A method that cannot read its entry returns an empty value. An optional member is
+// empty where /proc does not give the fact, as under gVisor.
 class Process {
  public:
   struct Stat {
     bool has_ended;  // it is a zombie, whose parent has not yet waited for it
-    uint64_t major_faults;
+    std::optional<uint64_t> major_faults;
     uint64_t cpu_ticks;
     uint64_t threads;
     uint64_t start_ticks;
-    uint64_t environment_address;  // changes when the process executes another program
+    bool has_memory;  // false for a thread of the kernel
+    // It changes when the process executes another program.
+    std::optional<uint64_t> environment_address;
   };
   struct Status {
     uint32_t inner_pid;  // its id in its own PID namespace
@@ -31,7 +34,7 @@ class Process {
     gid_t gid;
     int leader;  // the process's id, which differs from pid() if that is a thread's id
     bool is_stopped;
-    uint64_t caught_signals;  // signal 1 is the lowest bit
+    std::optional<uint64_t> caught_signals;  // signal 1 is the lowest bit
   };
   struct Mapping {
     dev_t device;

@@ -14,6 +14,9 @@
 namespace vmpulse {
 namespace {
 
+// openat2 gives EAGAIN if anything on the machine is renamed or mounted while it follows "..".
+constexpr int kMaxOpenTries = 128;
+
 // Kernels before 5.6 cannot keep a symbolic link inside a root, so this follows no link.
 UniqueFd OpenWithoutLinks(UniqueFd folder, const std::string& path) {
   for (const std::string_view name : Split(path, "/")) {
@@ -31,8 +34,12 @@ UniqueFd OpenFolderInRoot(const Process& process, const std::string& path) {
   UniqueFd root(open(process.Path("root").c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
   if (!root) return root;
   open_how how{.flags = kFolderFlags, .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS};
-  UniqueFd folder(
-      static_cast<int>(syscall(SYS_openat2, root.get(), path.c_str(), &how, sizeof how)));
+  UniqueFd folder;
+  for (int tries = 0; tries < kMaxOpenTries; ++tries) {
+    folder = UniqueFd(
+        static_cast<int>(syscall(SYS_openat2, root.get(), path.c_str(), &how, sizeof how)));
+    if (folder || errno != EAGAIN) break;
+  }
   if (!folder && (errno == ENOSYS || errno == EPERM))
     return OpenWithoutLinks(std::move(root), path);
   return folder;

@@ -11,13 +11,14 @@ namespace {
 void ReadMemory(const Process& process, ProcessUsage& usage) {
   const std::string text = process.Read("statm").value_or("");
   const auto fields = Split(text, " ");
-  if (fields.size() < 3 || fields[0] == "0") return;  // all zero once its main thread has ended
+  if (fields.size() < 6 || fields[0] == "0") return;  // all zero once its main thread has ended
   const auto bytes = [&fields](size_t i) {
     return ParseNumber<int64_t>(fields[i]).value_or(0) * sysconf(_SC_PAGESIZE);
   };
   usage.virtual_bytes = bytes(0);
   usage.resident_bytes = bytes(1);
-  usage.anonymous_bytes = bytes(1) - bytes(2);
+  // gVisor writes 0 in all the later fields. On Linux, the size of the data and stack is never 0.
+  if (bytes(5) != 0) usage.anonymous_bytes = bytes(1) - bytes(2);
 }
 
 }  // namespace
