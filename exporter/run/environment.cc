@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
 
 #include "common/files.h"
+#include "run/jvm_flags.h"
 
 namespace vmpulse::run {
 namespace {
@@ -13,13 +15,21 @@ namespace {
 constexpr std::string_view kSaveFlag = "-XX:PerfDataSaveFile=";
 constexpr size_t kLongestOptionsOfJdk8 = 1023;
 
-// HotSpot splits the variable at blanks, knows both kinds of quote, and has no escape.
 void Append(std::string& options, std::string_view option) {
-  if (!options.empty()) options += ' ';
-  for (const char c : option) {
-    const bool is_special = std::string_view(" \t\n\v\f\r'\"").find(c) != std::string_view::npos;
-    options += is_special ? fmt::format("{0}{1}{0}", c == '"' ? '\'' : '"', c) : std::string(1, c);
-  }
+  options += (options.empty() ? "" : " ") + QuoteForJvm(option);
+}
+
+// In the name of the saved file, HotSpot replaces %p with the process id and %% with one %.
+std::string WithPercentsDoubled(std::string_view path) {
+  std::string escaped;
+  for (const char c : path) escaped.append(c == '%' ? 2 : 1, c);
+  return escaped;
+}
+
+std::optional<std::string> WhyNotLoadable(const std::string& agent) {
+  if (access(agent.c_str(), R_OK) != 0) return ErrorText(errno);
+  const auto cause = WhyNoAgentPath(agent);
+  return cause ? std::optional<std::string>(*cause) : std::nullopt;
 }
 
 // Whether the user has chosen a file of their own. The flag of an outer `vmpulse run` does not
@@ -45,17 +55,18 @@ std::vector<std::string> PrepareEnvironment(const PrivateFolder& folder, const s
                                      agent_options ? "--agent-options" : "--no-agent"));
     }
   } else if (agent_options) {
-    // A JVM refuses to start if it cannot load an agent, and takes an = for the start of its
-    // options.
-    if (access(agent.c_str(), R_OK) != 0 || agent.find('=') != std::string::npos) {
-      warnings.push_back(fmt::format("JVMs run without the agent: they could not load {}", agent));
+    // A JVM refuses to start if it cannot load an agent.
+    if (const auto cause = WhyNotLoadable(agent)) {
+      warnings.push_back(
+          fmt::format("JVMs run without the agent: they could not load {}: {}", agent, *cause));
     } else {
       Append(options, "-agentpath:" + agent + (agent_options->empty() ? "" : "=") + *agent_options);
     }
   }
   // HotSpot removes its hsperfdata as it exits. With this flag it first saves the final values.
   if (!SavesPerfDataElsewhere(given)) {
-    Append(options, fmt::format("{}{}/%p", kSaveFlag, folder.perfdata().string()));
+    Append(options,
+           fmt::format("{}{}/%p", kSaveFlag, WithPercentsDoubled(folder.perfdata().string())));
   }
   if (given.size() <= kLongestOptionsOfJdk8 && options.size() > kLongestOptionsOfJdk8) {
     warnings.emplace_back("with the agent, JAVA_TOOL_OPTIONS is so long that JDK 8 will ignore it");

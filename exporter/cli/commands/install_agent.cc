@@ -1,7 +1,9 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 
@@ -10,6 +12,7 @@
 #include "cli/output.h"
 #include "cli/own_agent.h"
 #include "common/unique_fd.h"
+#include "run/jvm_flags.h"
 
 namespace vmpulse::cli {
 namespace {
@@ -41,9 +44,14 @@ class InstallAgentCommand final : public Command {
   int Run(const Flags& /*flags*/) override {
     const std::filesystem::path target =
         (std::filesystem::absolute(folder_) / attach::kAgentName).lexically_normal();
-    if (target.string().find('=') != std::string::npos) {
-      throw std::runtime_error(fmt::format(
-          "a JVM could not load {}: in -agentpath, an = starts the options", target.string()));
+    if (const auto cause = run::WhyNoAgentPath(target.string())) {
+      throw std::runtime_error(fmt::format("a JVM could not load {}: {}", target.string(), *cause));
+    }
+    if (std::ranges::any_of(target.string(),
+                            [](unsigned char c) { return c < ' ' || c == 0x7f; })) {
+      throw std::runtime_error(
+          fmt::format("the flag for {} could not be pasted: the path has a control character",
+                      target.string()));
     }
     const std::string source = OwnAgent();
     const auto agent = ReadFile(source, SIZE_MAX);
@@ -56,7 +64,13 @@ class InstallAgentCommand final : public Command {
     if (error)
       throw std::runtime_error(fmt::format("cannot create {}: {}", folder_, error.message()));
     Replace(target, *agent);
-    Print(fmt::format("-agentpath:{}\n", target.string()));
+    // This is only a warning, because the JVM's container may mount the folder in another way.
+    if (struct statvfs mount{};
+        statvfs(target.c_str(), &mount) == 0 && (mount.f_flag & ST_NOEXEC) != 0) {
+      PrintError(fmt::format(
+          "{} is mounted noexec. A JVM that sees it so will not start with this flag.", folder_));
+    }
+    Print(fmt::format("-agentpath:{}\n", run::QuoteForJvm(target.string())));
     return 0;
   }
 

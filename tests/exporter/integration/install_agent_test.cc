@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "agent/integration/fixture.h"
 #include "common/files.h"
 #include "support/containers.h"
 #include "support/expectations.h"
@@ -32,6 +33,30 @@ TEST(InstallAgent, PrintsAFlagThatAJvmOfAnyUserCanStartWith) {
   EXPECT_EQ(java.status, 0) << java.output << java.errors;
 }
 
+TEST(InstallAgent, TheFlagForAnyFolderWorksInTheVariableAndInAShell) {
+  const Scratch folder;
+  for (const char* name : {"my apps", "it's \"a, b\" $HOME; \\", "a,b:c%p"}) {
+    const std::string flag = OutputOf(Vmpulse({"install-agent", folder / name}));
+    for (const int jdk : {8, 25}) {
+      REQUIRE_JDK(jdk);
+      const Scratch segments;
+      const std::string with_option = flag + "=dir=" + segments.path();
+      EXPECT_EQ(Jvm({"env", "JAVA_TOOL_OPTIONS=" + with_option, JavaOf(jdk)}).Wait(), 0);
+      EXPECT_EQ(Jvm({"sh", "-c", "exec \"$0\" " + with_option + " \"$@\"", JavaOf(jdk)}).Wait(), 0);
+      EXPECT_EQ(segments.Files().size(), 2) << flag;
+    }
+  }
+}
+
+TEST(InstallAgent, AFolderInWhichNoCodeMayRunGetsAWarning) {
+  REQUIRE_ROOT();
+  const Scratch folder;
+  const Result result = Execute(InContainer("mount -t tmpfs -o noexec tmpfs " + folder.path()) +
+                                Vmpulse({"install-agent", folder.path()}));
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.errors, HasSubstr("is mounted noexec"));
+}
+
 TEST(InstallAgent, LeavesTheOldFileWholeForWhoeverHasItOpen) {
   const Scratch folder;
   const std::string agent = folder.Write("libvmpulse_jvm.so", "old");
@@ -55,11 +80,14 @@ TEST(InstallAgent, AFullDiskLeavesTheOldFileAndNothingElse) {
 
 TEST(InstallAgent, AFolderThatWillNotDoIsNamed) {
   const Scratch folder;
-  for (const std::string& path : {folder.Write("file", ""), folder / "a=b"}) {
+  for (const auto& [path, cause] : {std::pair(folder.Write("file", ""), "cannot create"),
+                                    {folder / "a=b", "an = starts the options"},
+                                    {folder / "$LIB", "the dynamic linker replaces"},
+                                    {folder / "a\nb", "a control character"}}) {
     const Result result = Execute(Vmpulse({"install-agent", path}));
     EXPECT_EQ(result.status, 1);
     EXPECT_EQ(result.output, "");
-    EXPECT_THAT(result.errors, HasSubstr(path));
+    EXPECT_THAT(result.errors, AllOf(HasSubstr(path.substr(0, path.find('\n'))), HasSubstr(cause)));
   }
 }
 

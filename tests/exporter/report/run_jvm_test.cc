@@ -40,7 +40,7 @@ INSTANTIATE_TEST_SUITE_P(Jdk, JvmRunsOn, testing::Values(8, 11, 17, 21, 25));
 
 TEST_P(JvmRunsOn, TheFinalCountsOfHotSpotAndOfTheAgentAreSavedOnce) {
   REQUIRE_JDK(GetParam());
-  const std::string odd = folder_ / "it's \"odd\"";
+  const std::string odd = folder_ / "it's \"odd\", 100%% = %p";
   std::filesystem::create_directory(odd);
   ExpectFinalCounts(Run(Command{"env", "VMPULSE_DIR=" + odd} + Vmpulse({"run"}),
                         {JavaOf(GetParam()), "-XX:+UseSerialGC"}));
@@ -74,6 +74,27 @@ TEST_F(JvmRuns, WithoutAnAgentTheJvmStillRuns) {
   std::filesystem::copy_file(Vmpulse({}).front(), alone);
   EXPECT_EQ(Run({alone, "run"}, java_).Series(kCollections, {{"kind", "major"}})["value"], 3);
   EXPECT_THAT(result_.errors, HasSubstr("without the agent"));
+}
+
+TEST_F(JvmRuns, AnInstallationInAnyFolderLoadsItsAgentOrSaysWhyNot) {
+  const auto install = [this](const std::string& name) {
+    for (const char* file : {"bin/vmpulse", "lib/libvmpulse_jvm.so"}) {
+      const std::filesystem::path copy = files_ / (name + "/" + file);
+      create_directories(copy.parent_path());
+      std::filesystem::copy_file(BuildPath(file), copy);
+    }
+    return Command{files_ / (name + "/bin/vmpulse"), "run"};
+  };
+  ExpectFinalCounts(Run(install("it's \"a, b\""), java_));
+  EXPECT_EQ(Run(install("a=b"), java_).Series(kCollections, {{"kind", "major"}})["value"], 3);
+  EXPECT_THAT(result_.errors, HasSubstr("an = starts the options"));
+}
+
+TEST_F(JvmRuns, ANamedJvmThatSharesNoHsperfdataCountsOnce) {
+  const Parsed report = Run(Command{"env", "VMPULSE_NAME=shop"} + RunCommand({}),
+                            java_ + Command{"-XX:+PerfDisableSharedMem"});
+  EXPECT_EQ(report.json.at("vms").at(0).at("run_vms"), 1);
+  EXPECT_EQ(report.Series(kCollections, {{"kind", "major"}})["value"], 3);
 }
 
 TEST_F(JvmRuns, AToolInWhichTheAgentIsIdleGivesHotSpotsCounts) {
