@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <utility>
 
 #include "attach/listener.h"
 #include "attach/staging.h"
@@ -28,8 +29,12 @@ AgentFile ReadAgent(const std::string& path) {
   AgentFile agent;
   const bool is_file = stat(path.c_str(), &agent.status) == 0 && S_ISREG(agent.status.st_mode);
   auto bytes = is_file ? ReadFile(path, kMaxAgentBytes) : std::nullopt;
-  if (!bytes)
-    throw std::runtime_error(fmt::format("cannot read the agent {}. Name it with --agent.", path));
+  if (!bytes) {
+    const bool is_other_kind = agent.status.st_mode != 0 && !is_file;
+    throw std::runtime_error(fmt::format("cannot read the agent {}: {}. Name it with --agent.",
+                                         path,
+                                         is_other_kind ? "it is not a file" : ErrorText(errno)));
+  }
   // Loading a library runs its code, so no other is ever handed to a JVM.
   if (!bytes->starts_with("\177ELF") || bytes->find("vmpulse_jvm_enter_v1") == std::string::npos) {
     throw std::runtime_error(fmt::format("{} is not vmpulse's agent.", path));
@@ -62,20 +67,21 @@ Outcome ParseReply(const Target& target, const std::string& reply) {
 Outcome Attach(int pid, const std::string& agent_path, const std::string& options) {
   const AgentFile agent = ReadAgent(agent_path);
   const Target target(pid);
-  // Root without CAP_SYS_PTRACE sees the JVM's files only as the JVM's user.
-  if (!OpenFolderInRoot(target.process(), "/")) target.BecomeItsUser();
-  const UniqueFd tmp = OpenFolderInRoot(target.process(), "/tmp");
-  if (!tmp && errno == EACCES)
-    throw target.Error("hides its files. Run this as root with CAP_SYS_PTRACE");
-  if (!tmp) throw target.Error("has no /tmp for its socket: " + ErrorText(errno));
+  const UniqueFd tmp = OpenFolderInRoot(target.process(), target.temp_folder());
+  if (!tmp) {
+    throw target.Error(
+        fmt::format("has no {} for its socket: {}", target.temp_folder(), ErrorText(errno)));
+  }
   Staging staging(target);
   target.BecomeItsUser();
 
+  // This comes first, because no remedy for the later errors helps a JVM that cannot listen.
+  UniqueFd connection = Connect(target, tmp.get());
   const bool is_visible = IsVisible(target, agent);
   staging.Make(is_visible ? 0 : agent.bytes.size());
   const std::string path = is_visible ? agent.path : staging.Write(kAgentName, agent.bytes);
   const std::string reply = staging.Write("reply", "");
-  LoadAgent(target, Connect(target, tmp.get()), path, options + ",reply=" + reply);
+  LoadAgent(target, std::move(connection), path, options + ",reply=" + reply);
   return ParseReply(target, staging.Read("reply"));
 }
 

@@ -26,7 +26,8 @@ UniqueFd TryConnect(const Target& target, int tmp) {
   if (!file) return {};
   if (fstat(file.get(), &status) != 0 || !S_ISSOCK(status.st_mode) ||
       status.st_uid != target.status().uid) {
-    throw target.Error(fmt::format("has a /tmp/{} that is not its own socket. Remove that", name));
+    throw target.Error(fmt::format("has a {}/{} that is not its own socket. Remove that",
+                                   target.temp_folder(), name));
   }
 
   UniqueFd connection(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
@@ -46,8 +47,8 @@ UniqueFd TryConnect(const Target& target, int tmp) {
   if (getsockopt(connection.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 ||
       peer.pid != target.process().pid()) {
     throw target.Error(fmt::format(
-        "shares /tmp/{} with a process in another container. Give each container its own /tmp",
-        name));
+        "shares {0}/{1} with a process in another container. Give each container its own {0}",
+        target.temp_folder(), name));
   }
   return connection;
 }
@@ -58,9 +59,22 @@ class Trigger {
   Trigger(const Target& target, int tmp)
       : tmp_(tmp), name_(fmt::format(".attach_pid{}", target.status().inner_pid)) {
     unlinkat(tmp_, name_.c_str(), 0);
-    if (!UniqueFd(openat(tmp_, name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600))) {
+    const UniqueFd file(openat(tmp_, name_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    if (!file && errno == EEXIST) {
       throw target.Error(
-          fmt::format("cannot write to its /tmp, where its socket must be: {}", ErrorText(errno)));
+          fmt::format("has another user's {} in its {}. Remove that", name_, target.temp_folder()));
+    }
+    if (!file) {
+      throw target.Error(fmt::format("cannot write to its {}, where its socket must be: {}",
+                                     target.temp_folder(), ErrorText(errno)));
+    }
+    // HotSpot ignores the file unless its own user owns it.
+    if (struct stat status{};
+        fstat(file.get(), &status) != 0 || status.st_uid != target.status().uid) {
+      unlinkat(tmp_, name_.c_str(), 0);
+      throw target.Error(
+          fmt::format("has its {} on a file system that does not keep the owners of files",
+                      target.temp_folder()));
     }
   }
   ~Trigger() {
@@ -81,7 +95,14 @@ class Trigger {
 
 UniqueFd Connect(const Target& target, int tmp) {
   UniqueFd connection = TryConnect(target, tmp);
+  // A listener that has only just started opens its socket in a moment, and must not be asked
+  // twice.
+  if (!connection && target.has_listener()) {
+    Await([&] { return static_cast<bool>(connection = TryConnect(target, tmp)); },
+          std::chrono::seconds(1));
+  }
   if (connection) return connection;
+  target.RequireReadyForSignal();
   Trigger trigger(target, tmp);
   target.AskToListen();
   Await([&] { return (connection = TryConnect(target, tmp)) || !target.IsAlive(); });

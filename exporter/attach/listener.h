@@ -1,4 +1,4 @@
-// HotSpot's attach listener: a socket in the JVM's /tmp, which it opens when asked to.
+// HotSpot's attach listener: a socket in the JVM's temporary folder, which it opens when asked to.
 #ifndef VMPULSE_ATTACH_LISTENER_H_
 #define VMPULSE_ATTACH_LISTENER_H_
 
@@ -9,7 +9,7 @@
 
 namespace vmpulse::attach {
 
-// Both throw std::runtime_error. `tmp` is the JVM's /tmp.
+// Both throw std::runtime_error. `tmp` is the JVM's temporary folder.
 UniqueFd Connect(const Target& target, int tmp);
 
 // `agent` is a path as the JVM sees it.

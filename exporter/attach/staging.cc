@@ -40,6 +40,10 @@ Staging::Staging(const Target& target)
   for (const char* path : {"/tmp", "/var/tmp", "/dev/shm"}) {
     places_.push_back({path, OpenFolderInRoot(target.process(), path)});
   }
+  // The reply's path is one of the agent's options, which commas separate.
+  const std::string& own = target.temp_folder();
+  if (own.find(',') == std::string::npos)
+    places_.push_back({own, OpenFolderInRoot(target.process(), own)});
 }
 
 Staging::~Staging() {
@@ -55,7 +59,11 @@ void Staging::Make(size_t code_bytes) {
     parent_ = &place;
     return;
   }
-  if (code_bytes == 0) throw target_.Error("cannot write to its /tmp, where its socket must be");
+  if (code_bytes == 0) {
+    throw target_.Error(
+        "has no room for the agent's reply: its /tmp, /var/tmp and /dev/shm are all read-only or "
+        "full");
+  }
   throw target_.Error(
       "cannot see the agent, and its /tmp, /var/tmp and /dev/shm are all read-only, full or "
       "noexec. "

@@ -6,52 +6,18 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <thread>
+#include <utility>
 
 #include "common/files.h"
-#include "formats/hotspot/perf_counters.h"
-#include "formats/read_error.h"
 #include "procfs/process_root.h"
 
 namespace vmpulse::attach {
-namespace {
 
-constexpr const char* kStarting = "has not finished starting a JVM. Try again in a moment";
-constexpr const char* kDisabled =
-    "runs with -XX:+DisableAttachMechanism. Restart it with -agentpath instead";
-
-struct Readiness {
-  bool has_started;
-  bool allows_attach;
-};
-
-std::optional<Readiness> ReadinessInPerfData(const Process& process,
-                                             const Process::Mapping* mapping) try {
-  const UniqueFd fd = mapping == nullptr ? UniqueFd() : OpenFileInRoot(process, mapping->path);
-  if (!fd) return std::nullopt;
-  FileView file(fd.get(), hotspot::kMaxFileBytes);
-  hotspot::PerfIndex index;
-  index.Update(file);
-  const hotspot::PerfCounters counters(index, file);
-  return Readiness{counters.Level(hotspot::kBeginTimeCounter).value_or(0) != 0,
-                   !counters.Text("sun.rt.jvmCapabilities").starts_with('0')};
-} catch (const ReadError&) {
-  return Readiness{false, true};
-}
-
-// The JVM starts the thread that handles signals late, and just before it can listen.
-Readiness ReadinessInProc(const Process& process) {
-  return {std::ranges::count(process.ThreadNames(), "Signal Dispatch") > 0,
-          !hotspot::JvmOptions(process).Has("-XX:+DisableAttachMechanism")};
-}
-
-}  // namespace
-
-bool Await(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + kTimeout;
+bool Await(const std::function<bool()>& condition, std::chrono::seconds timeout) {
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
@@ -74,34 +40,42 @@ Target::Target(int pid)
   status_ = *status;
   if (status_.leader != pid) throw Error(fmt::format("is a thread of process {}", status_.leader));
 
-  const auto files = process_.MappedFiles();
-  if (!files) {
-    throw Error(fmt::format(
-        "runs as user id {} and group id {}. Run this as those, or as root with CAP_SYS_PTRACE",
-        status_.uid, status_.gid));
-  }
-  if (hotspot::FindMapping(*files, "/libj9vm") != nullptr)
-    throw Error("is OpenJ9, and the agent needs HotSpot");
-  if (hotspot::FindMapping(*files, "/libjvm.so") == nullptr) throw Error("is not a JVM");
-  if (status_.is_stopped) throw Error("is stopped. Let it continue first");
-  why_not_ready_ = WhyNotReady(*files);
+  const hotspot::Mappings files = ReadMappings();
+  RequireUsableJvm(files);
+  // Root without CAP_SYS_PTRACE sees the JVM's files only as the JVM's user.
+  if (!OpenFolderInRoot(process_, "/")) BecomeItsUser();
+  if (!OpenFolderInRoot(process_, "/")) throw HiddenError();
+  readiness_ = ReadinessOf(process_, status_, files);
 }
 
-std::optional<std::string> Target::WhyNotReady(const hotspot::Mappings& files) const {
-  const auto known =
-      ReadinessInPerfData(process_, hotspot::FindOwnPerfData(files, status_.inner_pid));
-  const Readiness readiness = known ? *known : ReadinessInProc(process_);
-  if (!readiness.allows_attach) return kDisabled;
-  if (!readiness.has_started) return kStarting;
-  if (!status_.caught_signals) {
-    return "may not survive SIGQUIT, and this /proc does not tell, as under gVisor. Restart it "
-           "with "
-           "-XX:+StartAttachListener, which makes the signal needless";
+hotspot::Mappings Target::ReadMappings() const {
+  auto files = process_.MappedFiles();
+  if (!files) throw HiddenError();
+  return *std::move(files);
+}
+
+std::runtime_error Target::HiddenError() const {
+  if (!IsAlive()) return Error("has ended");
+  if (const auto cause = hotspot::WhyHiddenFromItsUser(process_, status_)) {
+    return Error(*cause + ". Run this as root with CAP_SYS_PTRACE, or restart it with -agentpath");
   }
-  if ((*status_.caught_signals >> (SIGQUIT - 1) & 1) == 0) {
-    return "does not handle SIGQUIT, as with -Xrs, and its socket in /tmp is gone. Restart it";
+  return Error(fmt::format(
+      "runs as user id {} and group id {}. Run this as those, or as root with CAP_SYS_PTRACE",
+      status_.uid, status_.gid));
+}
+
+void Target::RequireUsableJvm(const hotspot::Mappings& files) const {
+  if (hotspot::FindMapping(files, "/libj9vm") != nullptr)
+    throw Error("is OpenJ9, and the agent needs HotSpot");
+  if (hotspot::FindMapping(files, "/libjvm.so") == nullptr) throw Error("is not a JVM");
+  if (status_.is_stopped) throw Error("is stopped. Let it continue first");
+  // The agent makes the JVM load more of its JDK, which would now be missing or of another version.
+  // An agent that is loaded already can still be given options, such as probes=none.
+  if (hotspot::FindMapping(files, "/libjvm.so (deleted)") != nullptr &&
+      hotspot::FindMapping(files, "/libvmpulse_jvm") == nullptr) {
+    throw Error(
+        "runs a JDK that has since been deleted or replaced, as by an upgrade. Restart it first");
   }
-  return std::nullopt;
 }
 
 void Target::BecomeItsUser() const {
@@ -113,8 +87,12 @@ void Target::BecomeItsUser() const {
   }
 }
 
+void Target::RequireReadyForSignal() const {
+  if (readiness_.why_no_signal) throw Error(*readiness_.why_no_signal);
+}
+
 void Target::AskToListen() const {
-  if (why_not_ready_) throw Error(*why_not_ready_);
+  RequireReadyForSignal();
   if (!IsAlive()) throw Error("has ended");
   if (kill(process_.pid(), SIGQUIT) != 0) throw Error("cannot be signalled: " + ErrorText(errno));
 }

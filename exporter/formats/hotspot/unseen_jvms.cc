@@ -115,6 +115,10 @@ Explanation ExplainUnseenJvm(const Process& process) {
   if (!status) return std::nullopt;
   if (!files) {
     if (process.Read("comm") != "java\n") return std::nullopt;
+    if (const auto cause = WhyHiddenFromItsUser(process, *status)) {
+      return fmt::format(
+          "it {}. Run vmpulse as root with CAP_SYS_PTRACE to see why it has no file.", *cause);
+    }
     return fmt::format(
         "it runs as user id {}, and /proc hides why it has no file. Run vmpulse with its user and "
         "group, or as root with CAP_SYS_PTRACE.",

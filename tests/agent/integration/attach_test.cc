@@ -139,6 +139,30 @@ TEST_P(Signals, AJvmWithNoHandlerIsReachedThroughItsSocketOrNotAtAll) {
   ExpectUndisturbed(jvm);
 }
 
+TEST_P(Signals, AJvmWhoseSocketWasDeletedIsAskedAgainOnlyIfItIsKnownToOpenAnother) {
+  for (const bool has_perfdata : {true, false}) {
+    const Scratch segments;
+    Jvm jvm({JavaOf(jdk()), has_perfdata ? "-XX:+UsePerfData" : "-XX:-UsePerfData",
+             "-XX:+StartAttachListener"});
+    const std::string pid = std::to_string(jvm.pid());
+    ASSERT_TRUE(Eventually([&] { return std::filesystem::remove("/tmp/.java_pid" + pid); }));
+    const Result result = AttachTo(pid, {"dir=" + segments.path()});
+    EXPECT_EQ(result.status, has_perfdata ? 0 : 1) << result.errors;
+    EXPECT_EQ(result.errors.find("has lost its socket in /tmp") == std::string::npos, has_perfdata);
+    ExpectUndisturbed(jvm);
+  }
+}
+
+// JDKs before 28 ignore the option, and keep their socket in /tmp.
+TEST_P(Signals, AJvmWithAnotherTemporaryFolderIsAskedWhereItLooks) {
+  const Scratch folder;
+  const Scratch segments;
+  Jvm jvm({JavaOf(jdk()), "-XX:+IgnoreUnrecognizedVMOptions", "-XX:AltTempDir=" + folder.path()});
+  const Result result = AttachTo(std::to_string(jvm.pid()), {"dir=" + segments.path()});
+  EXPECT_EQ(result.status, 0) << result.errors;
+  ExpectUndisturbed(jvm);
+}
+
 TEST_P(Signals, AJvmSurvivesAttemptsFromItsFirstMomentAndSeveralAtOnce) {
   for (const char* perf_data : {"-XX:+UsePerfData", "-XX:-UsePerfData"}) {
     const Scratch segments;
@@ -173,6 +197,16 @@ TEST(Refusals, AProcessThatIsNoJvmGetsNoSignal) {
   }
 }
 
+TEST(Refusals, TheThreadOfAStartedJvmIsKnownByTheNameThatJdk26GivesIt) {
+  Child child({"env", "LD_PRELOAD=" + JdkHome(17) + "/lib/server/libjvm.so", "sh", "-c",
+               "trap 'echo signalled' QUIT; printf 'Signal ..atcher' >/proc/$$/comm; echo ready; "
+               "read -r line; true"});
+  child.ReadUntil("ready\n");
+  ExpectRefusal(child, "got its options from a native launcher");
+  EXPECT_EQ(child.Wait(), 0);
+  EXPECT_EQ(child.Output(), "ready\n");
+}
+
 TEST(Refusals, EachMistakeIsNamed) {
   Jvm jvm;
   const std::string pid = std::to_string(jvm.pid());
@@ -194,6 +228,84 @@ TEST(Refusals, EachMistakeIsNamed) {
       [&] { return Contents("/proc/" + pid + "/status").find("(stopped)") != std::string::npos; }));
   ExpectRefusal(jvm, "is stopped");
   jvm.Signal(SIGCONT);
+  ExpectUndisturbed(jvm);
+}
+
+TEST(Refusals, WithoutHsperfdataOptionsThatLeaveADoubtGetNoSignal) {
+  const Scratch scratch;
+  const std::string deleted = scratch.Write("deleted", "-XX:+DisableAttachMechanism\n");
+  for (const auto& [flag, cause] :
+       {std::pair<std::string, std::string>(
+            "-XX:Flags=" + scratch.Write("flags", "+DisableAttachMechanism\n"),
+            "runs with -XX:+DisableAttachMechanism"),
+        {"-XX:AltTempDir=" + scratch.path(), "runs with -XX:AltTempDir"},
+        {"@" + deleted, "has an option file that cannot be read"}}) {
+    Jvm jvm({DefaultJava(), "-XX:-UsePerfData", "-XX:+IgnoreUnrecognizedVMOptions", flag});
+    if (flag.starts_with('@')) std::filesystem::remove(deleted);
+    ExpectRefusal(jvm, cause);
+    ExpectUndisturbed(jvm);
+  }
+}
+
+TEST(Refusals, AnotherUsersTriggerFileIsNamed) {
+  REQUIRE_ROOT();
+  const Scratch folder;
+  Jvm jvm({"env", "-C", folder.path(), DefaultJava()});
+  const std::string name = ".attach_pid" + std::to_string(jvm.pid());
+  ASSERT_EQ(chown(folder.Write(name, "").c_str(), 65534, 65534), 0);
+  ExpectRefusal(jvm, "has another user's " + name + " in its working folder");
+  ExpectUndisturbed(jvm);
+}
+
+TEST(Refusals, AReadOnlyTmpIsNamedAlsoIfTheAgentCouldNotBeCopiedEither) {
+  REQUIRE_ROOT();
+  Jvm jvm(
+      InContainer("mount -t tmpfs tmpfs '" + BuildPath("lib") +
+                  "'; for f in /tmp /var/tmp /dev/shm; do mount -t tmpfs -o ro tmpfs $f; done") +
+      Command{DefaultJava(), "-Xbootclasspath/a:/proc/self/fd/9/java/"});
+  EXPECT_THAT(
+      AttachTo(FirstProcess(jvm)).errors,
+      HasSubstr("cannot write to its /tmp, where its socket must be: Read-only file system"));
+  ExpectUndisturbed(jvm);
+}
+
+TEST(Refusals, ADeletedJdkIsNamedButItsAgentStillTakesOptions) {
+  const Scratch folder;
+  const Scratch segments;
+  // The launcher follows links to find its JDK, so it and the libraries above libjvm.so are copies.
+  OutputOf({"env", "-C", folder.path(), "sh", "-ec",
+            R"(cp -rs "$0/." .; for f in bin/java lib/libjli.so lib/server/libjvm.so;
+                            do cp --remove-destination "$0/$f" $f; done)",
+            JdkHome(17)});
+  Jvm plain({folder / "bin/java"});
+  Jvm observed({folder / "bin/java", AgentFlag("dir=" + segments.path())});
+  std::filesystem::remove(folder / "lib/server/libjvm.so");
+  ExpectRefusal(plain, "runs a JDK that has since been deleted or replaced");
+  EXPECT_EQ(AttachTo(std::to_string(observed.pid()), {"probes=none"}).status, 0);
+  ExpectUndisturbed(plain);
+  ExpectUndisturbed(observed);
+}
+
+TEST(Refusals, ACapabilityThatHidesAJvmFromItsOwnUserIsNamedAndRootStillAttaches) {
+  REQUIRE_ROOT();
+  // The files are copied to where that user can reach them.
+  const Scratch folder;
+  std::filesystem::permissions(folder.path(), std::filesystem::perms::all);
+  OutputOf({"cp", BuildPath("bin/vmpulse"), AgentPath(), BuildPath("java/Subject.class"),
+            folder.path()});
+  const Command as_user = {"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"};
+  Jvm jvm(as_user + Command{"--inh-caps=+net_bind_service", "--ambient-caps=+net_bind_service",
+                            "--pdeathsig=KILL", std::filesystem::canonical(DefaultJava()),
+                            "-XX:-UsePerfData", "-Xbootclasspath/a:" + folder.path()});
+  const std::string pid = std::to_string(jvm.pid());
+  const Command vmpulse = as_user + Command{folder / "vmpulse"};
+  const std::string cause = "has the capability cap_net_bind_service, so /proc hides it";
+  EXPECT_THAT(
+      Execute(vmpulse + Command{"attach", pid, "--agent", folder / "libvmpulse_jvm.so"}).errors,
+      HasSubstr(cause));
+  EXPECT_THAT(Execute(vmpulse + Command{"list"}).output, HasSubstr("pid " + pid + ": it " + cause));
+  const Result result = AttachTo(pid, {"dir=" + folder.path()});
+  EXPECT_EQ(result.status, 0) << result.errors;
   ExpectUndisturbed(jvm);
 }
 
