@@ -40,6 +40,7 @@ Vm MakeVm(const FilesOfVm& files) {
   Vm vm{.name = VmNameOf(namer.identity()),
         .pid = pid == 0 ? "unknown" : std::to_string(pid),
         .liveness = Liveness::kDead,
+        .was_found_dead = std::ranges::all_of(files, &VmFile::was_found_dead),
         .start_time = namer.identity().start_time,
         .discovery_order = namer.discovery_order()};
 

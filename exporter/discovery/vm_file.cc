@@ -44,8 +44,8 @@ void VmFile::FindWriter(WriterFinder& finder, const std::optional<Process>& cont
                         bool name_container) {
   if (check_.liveness != Liveness::kDead) writer_ = finder.Find(identity_, status_);
   if (writer_) {
-    const std::string name = format_.ChosenName(writer_->process);
-    if (!name.empty()) SetName(name, segment::NameSource::kEnvironment);
+    const auto name = format_.NameFromProcess(writer_->process, identity_);
+    if (name) SetName(name->text, name->source);
   }
   if (name_container && (writer_ || container)) {
     container_id_ = ContainerIdOf(writer_ ? writer_->process : *container);
@@ -89,6 +89,7 @@ void VmFile::SetName(const std::string& name, segment::NameSource source) {
 }
 
 void VmFile::Close(bool was_seen_alive) {
+  was_found_dead_ = !was_seen_alive;
   died_at_ = Clock::now();
   if (!was_seen_alive) {
     died_at_ -= std::chrono::duration_cast<Clock::duration>(TimeSinceDeath(identity_, status_));

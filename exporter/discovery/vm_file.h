@@ -53,6 +53,7 @@ class VmFile {
   [[nodiscard]] Liveness liveness() const { return check_.liveness; }
   [[nodiscard]] const std::string& why_unknown() const { return check_.why_unknown; }
   [[nodiscard]] std::optional<bool> clean_exit() const { return clean_exit_; }
+  [[nodiscard]] bool was_found_dead() const { return was_found_dead_; }
   [[nodiscard]] Clock::time_point died_at() const { return died_at_; }
   [[nodiscard]] const std::optional<KnownProcess>& writer() const { return writer_; }
   [[nodiscard]] const std::string& container_id() const { return container_id_; }
@@ -81,6 +82,7 @@ class VmFile {
   LivenessCheck check_;
   std::optional<bool> clean_exit_;
   Clock::time_point died_at_;
+  bool was_found_dead_ = false;
   bool abandoned_ = false;
 
   std::optional<KnownProcess> writer_;

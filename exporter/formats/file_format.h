@@ -56,6 +56,11 @@ struct JoinKeys {
   std::vector<JoinKey> sought;
 };
 
+struct VmName {
+  std::string text;
+  segment::NameSource source;
+};
+
 // What is known of the process that wrote a file.
 struct WriterFacts {
   const Identity& identity;
@@ -96,8 +101,11 @@ class FileFormat {
     return std::nullopt;
   }
 
-  // Returns the name that the VM's user gave it, for a format whose files cannot hold that name.
-  [[nodiscard]] virtual std::string ChosenName(const Process& /*writer*/) const { return {}; }
+  // Returns a better name than the one in `identity`, if only the VM's process can tell it.
+  [[nodiscard]] virtual std::optional<VmName> NameFromProcess(const Process& /*writer*/,
+                                                              const Identity& /*identity*/) const {
+    return std::nullopt;
+  }
 
   // Whether a file can have this error merely because its VM is still starting.
   [[nodiscard]] virtual bool MayBeStarting(std::string_view /*file_name*/,

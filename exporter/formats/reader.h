@@ -6,8 +6,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
+#include <tuple>
 
+#include "format/jvm_name.h"
 #include "format/layout.h"
 #include "formats/file_view.h"
 #include "model/metric_set.h"
@@ -31,9 +32,12 @@ struct Identity {
 };
 
 // Of a VM's files, the one for which this is greatest names the VM. Between equally good names the
-// earliest wins, so that loading another copy of the library does not rename a VM.
+// earliest wins, so that loading another copy of the library does not rename a VM. An attached
+// agent gives the JVM's own start time, so on a tie the name that the JVM had without the agent
+// wins.
 inline auto NamePreference(const Identity& identity) {
-  return std::pair(identity.name_source, -identity.start_time);
+  return std::tuple(identity.name_source, -identity.start_time,
+                    identity.name == segment::kUnnamedJvm);
 }
 
 inline std::string VmNameOf(const Identity& identity) {

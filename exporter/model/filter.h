@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,10 @@ struct SnapshotFilter {
   std::function<bool(std::string_view)> accepts_family = AcceptAny;
   size_t series_limit = SIZE_MAX;  // for each VM
   Labels constant_labels;          // added to every series
+
+  // For a server's snapshots, when the server started, in seconds since the Unix epoch. Prometheus
+  // compares one scrape with the next, so these snapshots leave out totals that are out of date.
+  std::optional<double> serving_since;
 
   static bool AcceptAny(std::string_view /*name*/) { return true; }
 };

@@ -83,6 +83,12 @@ class MetricFamily {
   bool has_duplicates_ = false;
 };
 
+// A family whose totals the JVM or the kernel keeps, and that the agent copies at each poll.
+struct PolledTotal {
+  std::string_view family;
+  bool is_still_polled;  // false once its probe has been switched off
+};
+
 struct MetricSet {
   [[nodiscard]] Value ValueOf(const MetricFamily& family, const Series& series) const {
     return DecodeValue(family.type(), {&cells[series.first_cell], family.cells_per_series()});
@@ -91,6 +97,9 @@ struct MetricSet {
   std::vector<MetricFamily> families;
   std::vector<uint64_t> cells;  // already summed over the VM's threads; read them with ValueOf
   size_t invalid_series = 0;    // those left out because their family breaks the naming rules
+  std::string warning;          // tells a person which numbers the source had to leave out, and why
+  bool is_from_agent = false;
+  std::vector<PolledTotal> polled_totals;
 };
 
 }  // namespace vmpulse

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "format/vocabulary.h"
+#include "model/contradictions.h"
 #include "model/metric_builder.h"
 #include "model/series_limit.h"
 
@@ -13,6 +14,30 @@ namespace {
 
 size_t& Dropped(ListedVm& entry, DropReason drop) {
   return entry.dropped.at(static_cast<size_t>(drop));
+}
+
+// Whether a server must leave out the agent's copy of a total. The copy stands still once its probe
+// is off. And an earlier server may have read a later value, from /proc or hsperfdata, of a VM that
+// this one found dead. Prometheus would take the lower copy for a reset of the counter.
+bool IsOutOfDate(const MetricFamily& family, const MetricSet& set, const Vm& vm,
+                 double serving_since) {
+  const auto total = std::ranges::find(set.polled_totals, family.name(), &PolledTotal::family);
+  return total != set.polled_totals.end() &&
+         (!total->is_still_polled || (vm.was_found_dead && vm.start_time < serving_since));
+}
+
+// No output has a series whose value is out of range, so it counts as dropped.
+void CountOutOfRange(const Slice& slice, ListedVm& entry) {
+  if (!segment::FirstCellIsReal(slice.family->type())) return;
+  size_t count = 0;
+  slice.ForEachSeries([&count](LabelsView /*labels*/, const Value& value) {
+    count += std::holds_alternative<OutOfRange>(value) ? 1 : 0;
+  });
+  if (count == 0) return;
+  entry.out_of_range_series += count;
+  entry.out_of_range_families.push_back(slice.family->name());
+  entry.series -= count * slice.family->samples_per_series();
+  Dropped(entry, DropReason::kInvalid) += count * slice.family->samples_per_series();
 }
 
 // The vmpulse_vm_* families.
@@ -78,6 +103,8 @@ std::vector<Contribution> Snapshot::Contributions(ListedVm& entry) {
   for (const auto& [source, set, instance] : entry.vm.parts) {
     Dropped(entry, DropReason::kInvalid) += set->invalid_series;
     for (const MetricFamily& family : set->families) {
+      const std::optional<double>& since = filter_.serving_since;
+      if (since && IsOutOfDate(family, *set, entry.vm, *since)) continue;
       const Decision decision = family.series().empty() ? Decision::kExclude : Decide(family);
       if (decision == Decision::kServe) contributions.push_back({source, &family, set});
       if (decision == Decision::kConflict) {
@@ -109,10 +136,12 @@ std::vector<Slice> Snapshot::SlicesOf(ListedVm& entry) {
     }
     first = end;
   }
+  LeaveOutContradictions(slices, owned_);
 
   const SeriesCount count = ApplySeriesLimit(slices, filter_.series_limit);
   entry.series = count.kept;
   Dropped(entry, DropReason::kLimit) = count.dropped;
+  for (const Slice& slice : slices) CountOutOfRange(slice, entry);
   return slices;
 }
 

@@ -44,7 +44,7 @@ class Snapshot {
   SnapshotFilter filter_;
   std::vector<ListedVm> vms_;
   Families families_;
-  std::deque<MetricSet> owned_;  // merged families, each VM's status, and the exporter's own
+  std::deque<MetricSet> owned_;  // rebuilt families, each VM's status, and the exporter's own
   NameClaims claims_;
   std::map<Type, std::unordered_map<std::string_view, Decision>> decisions_;
 };

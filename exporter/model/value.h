@@ -20,7 +20,7 @@ using segment::Type;
 // A gauge, a maximum or an info that has not been set.
 struct Absent {};
 
-// What no sequence of updates can give, such as a negative sum. It comes from a damaged file.
+// A sum that has overflowed, or what only a damaged file can hold, such as a negative sum.
 struct OutOfRange {};
 
 // The value of a histogram or a summary.

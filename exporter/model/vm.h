@@ -35,6 +35,7 @@ struct Vm {
   Liveness liveness = Liveness::kUnknown;
   std::string why_unknown;         // if the liveness is unknown
   std::optional<bool> clean_exit;  // if the VM is dead, and its files tell how it ended
+  bool was_found_dead = false;     // this process has never seen it alive
   double start_time = 0;           // in seconds since the Unix epoch
 
   // Lower for a VM that the exporter found earlier. Unlike a start time, a file cannot forge it.

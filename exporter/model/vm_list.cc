@@ -3,12 +3,27 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 #include <utility>
 
 #include "base/enum_name.h"
 
 namespace vmpulse {
+namespace {
+
+std::string OutOfRangeWarning(const ListedVm& entry) {
+  constexpr size_t kMaxNames = 8;
+  const std::span<const std::string> names = entry.out_of_range_families;
+  return fmt::format(
+      "{} series of {}{} {} left out for a value that is out of range, such as a sum that has "
+      "overflowed to infinity. Check the amounts that the VM adds.",
+      entry.out_of_range_series, fmt::join(names.first(std::min(names.size(), kMaxNames)), ", "),
+      names.size() > kMaxNames ? " and other families" : "",
+      entry.out_of_range_series == 1 ? "is" : "are");
+}
+
+}  // namespace
 
 bool Precedes(const Vm& a, const Vm& b) {
   if (a.liveness != b.liveness) return a.liveness < b.liveness;
@@ -89,7 +104,15 @@ std::vector<std::string> Warnings(const ListedVm& entry) {
                     "everywhere, and set each gauge from one copy.",
                     entry.conflicting_family));
   }
-  if (dropped(DropReason::kInvalid)) {
+  if (entry.out_of_range_series > 0) warnings.push_back(OutOfRangeWarning(entry));
+  if (entry.state != ServingState::kServed) return warnings;
+
+  bool has_invalid_family = false;
+  for (const Vm::Part& part : entry.vm.parts) {
+    has_invalid_family |= part.metrics->invalid_series > 0;
+    if (!part.metrics->warning.empty()) warnings.push_back(part.metrics->warning);
+  }
+  if (has_invalid_family) {
     warnings.emplace_back(
         "a family with an invalid or reserved name, label or type is left out. Write segments "
         "with a libvmpulse no newer than the exporter.");

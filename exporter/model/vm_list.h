@@ -42,6 +42,8 @@ struct ListedVm {
   size_t series = 0;
   std::array<size_t, kDropReasonNames.size()> dropped{};
   std::string conflicting_family;  // one of the families that lost series to a conflict
+  size_t out_of_range_series = 0;
+  std::vector<std::string> out_of_range_families;
 };
 
 // Whether `a` is preferred to `b` when they have the same labels, or disagree on a family's type.

@@ -13,13 +13,14 @@ struct Sides {
 };
 
 // The value to assume for a series that one run lacks. It is zero if that run supplies the family
-// and has no overflow series, which could hide the series' counts. Otherwise it is unknown.
+// and has no series that could hide the counts: no overflow series, and none that is out of range.
+// Otherwise it is unknown.
 std::optional<SeriesSum> ValueOfAbsent(const FamilySum& family) {
   const auto is_overflow = [](const auto& series) {
     return std::ranges::any_of(series.first,
                                [](const auto& label) { return label.second == VMPULSE_OVERFLOW; });
   };
-  if (segment::IsLevel(family.type) || family.series.empty() ||
+  if (segment::IsLevel(family.type) || family.series.empty() || !family.out_of_range.empty() ||
       std::ranges::any_of(family.series, is_overflow)) {
     return std::nullopt;
   }

@@ -13,6 +13,8 @@ namespace {
 // Returns false if a count has fallen.
 bool Subtract(FamilySum& now, FamilySum& before) {
   if (!Align(now, before)) return false;
+  now.MarkOutOfRange(before.out_of_range);
+  before.MarkOutOfRange(now.out_of_range);
   for (const auto& [labels, old] : before.series) {
     const auto series = now.series.find(labels);
     if (segment::IsLevel(now.type)) {

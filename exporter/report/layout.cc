@@ -28,22 +28,28 @@ bool DropDetail(const std::string& name, FamilySum& family) {
   if (std::erase_if(family.labels, is_detail) == 0) return false;
   const auto detailed = std::exchange(family.series, {});
   if (family.type == Type::kGauge || family.type == Type::kInfo) return true;
-  for (const auto& [all_labels, value] : detailed) {
-    Labels labels = all_labels;
+  const auto without_detail = [&is_detail](Labels labels) {
     std::erase_if(labels, [&](const auto& label) { return is_detail(label.first); });
-    const auto [sum, is_new] = family.series.try_emplace(std::move(labels), value);
+    return labels;
+  };
+  for (const auto& [labels, value] : detailed) {
+    const auto [sum, is_new] = family.series.try_emplace(without_detail(labels), value);
     if (!is_new && !sum->second.Add(value, family.type)) {
       family.series.clear();
       break;
     }
   }
+  std::set<Labels> out_of_range;
+  for (const Labels& labels : std::exchange(family.out_of_range, {})) {
+    out_of_range.insert(without_detail(labels));
+  }
+  family.MarkOutOfRange(out_of_range);
   return true;
 }
 
 bool DropDetail(VmSum& sum) {
   bool had_detail = false;
   for (auto& [name, family] : sum.families) had_detail |= DropDetail(name, family);
-  std::erase_if(sum.families, [](const auto& pair) { return pair.second.series.empty(); });
   return had_detail;
 }
 
@@ -201,8 +207,9 @@ Report LayOut(ReportInput input, bool detail) {
   if (input.kind == Kind::kComparison && before.families.empty()) {
     before.notes.insert("Nothing was counted, so there is nothing to compare with.");
   }
-  if (!detail) {
-    for (VmSum* each : {&sum, &before}) report.has_more_detail |= DropDetail(*each);
+  for (VmSum* each : {&sum, &before}) {
+    if (!detail) report.has_more_detail |= DropDetail(*each);
+    std::erase_if(each->families, [](const auto& pair) { return pair.second.series.empty(); });
   }
   if (input.kind == Kind::kComparison) AlignRuns(sum, before);
 

@@ -55,23 +55,21 @@ std::vector<std::string> CatalogLabelsOf(const MetricFamily& source) {
   return labels;
 }
 
-// Returns nothing if any of the values is out of range.
-std::optional<FamilySum> CopyOf(const Slice& slice) {
+FamilySum CopyOf(const Slice& slice) {
   const MetricFamily& source = *slice.family;
   const Type type = source.type();
   FamilySum family{type, source.help(), CatalogLabelsOf(source), source.bounds(), {}};
   AddLabels(family.labels, source.label_names());
 
-  bool is_in_range = true;
   slice.ForEachSeries([&](LabelsView labels, const Value& value) {
-    if (std::holds_alternative<OutOfRange>(value)) is_in_range = false;
+    if (std::holds_alternative<OutOfRange>(value)) family.out_of_range.insert(labels.ToMap());
     if (!HasNumbers(value)) return;
     const auto [real, counts] = NumbersOf(value);
     family.series.emplace_hint(
         family.series.end(), labels.ToMap(),
         SeriesSum{real, segment::IsLevel(type) ? real : 0, {counts.begin(), counts.end()}});
   });
-  return is_in_range ? std::optional(std::move(family)) : std::nullopt;
+  return family;
 }
 
 void AddFamily(VmSum& sum, const std::string& name, FamilySum family) {
@@ -90,6 +88,7 @@ void AddFamily(VmSum& sum, const std::string& name, FamilySum family) {
       return sum.LeaveOut(name, "its sum is too large");
     }
   }
+  total.MarkOutOfRange(family.out_of_range);
 }
 
 // Whether family `a` has counted something for which `b` has no series.
@@ -168,8 +167,15 @@ bool SeriesSum::Add(const SeriesSum& other, Type type) {
   return std::isfinite(real);
 }
 
+void FamilySum::MarkOutOfRange(const std::set<Labels>& more) {
+  out_of_range.insert(more.begin(), more.end());
+  for (const Labels& unknown : out_of_range) series.erase(unknown);
+}
+
 std::optional<SeriesSum> TotalOf(const FamilySum& family) {
-  if (segment::IsLevel(family.type) || family.series.empty()) return std::nullopt;
+  if (segment::IsLevel(family.type) || family.series.empty() || !family.out_of_range.empty()) {
+    return std::nullopt;
+  }
   SeriesSum total;
   for (const auto& [labels, value] : family.series) {
     if (!total.Add(value, family.type)) return std::nullopt;
@@ -207,8 +213,8 @@ void VmSum::Add(const Vm& vm, const config::Settings& settings) {
     notes.insert(fmt::format("{}: {}", entry.vm.name, warning));
   }
   for (const Vm::Part& part : vm.parts) AddRunFacts(*this, *part.metrics);
-  if (members.back().lacks_clean_exit && !members.back().run_vms &&
-      snapshot.families().contains(vocabulary::vmpulse_agent_info.name)) {
+  const auto is_from_agent = [](const Vm::Part& part) { return part.metrics->is_from_agent; };
+  if (members.back().lacks_clean_exit && std::ranges::any_of(vm.parts, is_from_agent)) {
     notes.insert(fmt::format(
         "{} shows no clean exit, so what the agent polls is as of its last poll.", entry.vm.name));
   }
@@ -216,11 +222,9 @@ void VmSum::Add(const Vm& vm, const config::Settings& settings) {
   FamilySums supplied;
   for (const auto& [name, slices] : snapshot.families()) {
     if (name.starts_with("vmpulse_vm_") || name.starts_with(kRunPrefix)) continue;
-    std::optional<FamilySum> family = CopyOf(slices.front());
-    if (!family) {
-      LeaveOut(std::string(name), "it has a number that is out of range");
-    } else if (!family->series.empty()) {
-      supplied.emplace(name, std::move(*family));
+    FamilySum family = CopyOf(slices.front());
+    if (!family.series.empty() || !family.out_of_range.empty()) {
+      supplied.emplace(name, std::move(family));
     }
   }
   FindUnpaired(supplied, unpaired);

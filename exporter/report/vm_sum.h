@@ -30,11 +30,16 @@ struct SeriesSum {
 };
 
 struct FamilySum {
+  // Adds these to `out_of_range`, and removes everything that is in there from `series`.
+  void MarkOutOfRange(const std::set<Labels>& more);
+
   Type type;
   std::string help;
   std::vector<std::string> labels;
   std::vector<double> bounds;
   std::map<Labels, SeriesSum> series;
+  // The series whose value is out of range in some VM. Any sum that includes one is unknown.
+  std::set<Labels> out_of_range;
 };
 
 using FamilySums = std::map<std::string, FamilySum, std::less<>>;

@@ -1,6 +1,7 @@
 #include "run/saved_segment.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <random>
 #include <span>
@@ -67,17 +68,22 @@ void AppendFamily(std::string& out, const std::string& name, const report::Famil
 
 void AppendSeries(std::string& out, uint32_t index, const report::FamilySum& family,
                   std::vector<uint64_t>& cells) {
-  for (const auto& [series_labels, value] : family.series) {
-    if (family.type == Type::kGauge && value.lowest != value.real) continue;
-    Labels labels = series_labels;
+  const auto append = [&](Labels labels, Numbers numbers) {
     std::string values;
     for (const std::string& name : family.labels) {
       AppendString(values, Fit(labels[name], segment::kMaxValueBytes));
     }
     AppendRecord(out, RecordKind::kSeries,
                  segment::SeriesRecord{{}, index, static_cast<uint32_t>(cells.size())}, values);
-    EncodeValue(family.type, {value.real, value.counts}, cells);
+    EncodeValue(family.type, numbers, cells);
+  };
+  for (const auto& [labels, value] : family.series) {
+    if (family.type == Type::kGauge && value.lowest != value.real) continue;
+    append(labels, {value.real, value.counts});
   }
+  // These stay out of range, so that no reader takes the other series for the whole family.
+  const std::vector<uint64_t> zeros(segment::CellsPerSeries(family.type, family.bounds.size()) - 1);
+  for (const Labels& labels : family.out_of_range) append(labels, {HUGE_VAL, zeros});
 }
 
 // The vmpulse_run_* families, which describe the run itself.

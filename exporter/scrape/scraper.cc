@@ -41,7 +41,9 @@ void Scraper::RecordWebConfigReload(bool successful) {
 void Scraper::WithSnapshot(const std::function<void(Snapshot&, const SearchResult&)>& use) {
   const std::scoped_lock lock(mutex_);
   SearchResult result = inventory_.Refresh(settings_);
-  Snapshot snapshot(std::move(result.vms), FilterOf(settings_));
+  SnapshotFilter filter = FilterOf(settings_);
+  filter.serving_since = started_.count();
+  Snapshot snapshot(std::move(result.vms), std::move(filter));
   LogChanges(snapshot, result.errors);
   use(snapshot, result);
 }

@@ -2,6 +2,7 @@
 #ifndef VMPULSE_SCRAPE_SCRAPER_H_
 #define VMPULSE_SCRAPE_SCRAPER_H_
 
+#include <chrono>
 #include <functional>
 #include <mutex>
 #include <set>
@@ -37,6 +38,8 @@ class Scraper {
   void WithSnapshot(const std::function<void(Snapshot&, const SearchResult&)>& use);
   void LogChanges(const Snapshot& snapshot, const std::vector<PathError>& errors);
 
+  const std::chrono::duration<double> started_ =
+      std::chrono::system_clock::now().time_since_epoch();
   std::mutex mutex_;
   config::Settings settings_;
   Inventory inventory_;

@@ -2,8 +2,11 @@ set(json nlohmann_json::nlohmann_json)
 
 add_suite(exporter_unit unit LINKS fuzz_targets rapidcheck vmpulse_cli vmpulse_http_tls)
 add_suite(server server LINKS ${json} ZLIB::ZLIB RUNS example_hello example_vm java_subject vmpulse)
+add_executable(native_launcher integration/native_launcher.c)
+target_link_libraries(native_launcher PRIVATE jdk_headers ${CMAKE_DL_LIBS})
+set_target_properties(native_launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_suite(exporter integration LINKS ${json} yaml-cpp
-  RUNS example_hello example_vm java_subject test_plugin vmpulse vmpulse_jvm)
+  RUNS example_hello example_vm java_subject native_launcher test_plugin vmpulse vmpulse_jvm)
 
 add_suite(faults faults RUNS vmpulse)
 # It checks every series of 20,000 scrapes.

@@ -88,13 +88,21 @@ std::string CollectorCounter(int slot, std::string_view field) {
   return fmt::format("sun.gc.collector.{}.{}", slot, field);
 }
 
+bool IsUnderWay(const PerfCounters& counters, int slot) {
+  return counters.Level(CollectorCounter(slot, "lastExitTime")) <
+         counters.Level(CollectorCounter(slot, "lastEntryTime"));
+}
+
 void MapActivities(const PerfCounters& counters, MetricBuilder& out) {
   const int version = counters.JavaVersion();
   for (int slot = 0; slot < kCollectorSlots; ++slot) {
     const std::string name = counters.Text(CollectorCounter(slot, "name"));
     const auto* activity = std::ranges::find(kActivities, name, &Activity::name);
     if (activity == kActivities.end()) continue;
-    const auto count = counters.Count(CollectorCounter(slot, "invocations"));
+    // HotSpot counts a pause when it begins, and adds its time when it ends. The beans do both at
+    // the end.
+    const auto count =
+        counters.Count(CollectorCounter(slot, "invocations"), IsUnderWay(counters, slot) ? 1 : 0);
     const auto seconds = counters.Seconds(CollectorCounter(slot, "time"));
 
     // Without a group of their own, the pauses of CMS's cycles are mixed in with its full ones.
@@ -102,6 +110,7 @@ void MapActivities(const PerfCounters& counters, MetricBuilder& out) {
     const std::string_view kind = mixed ? "unspecified" : activity->kind;
     out.Put(catalog::vmpulse_gc_pauses_total, count, {kind});
     out.PutReal(catalog::vmpulse_gc_pause_seconds_total, seconds, {kind});
+    if (!counters.IsKnownJdk()) continue;
     if (activity->counts == Counted::kCollections) {
       out.Put(catalog::vmpulse_gc_collections_total, count, {kind});
     }
@@ -122,6 +131,7 @@ void MapAllocationBuffers(const PerfCounters& counters, MetricBuilder& out) {
   out.Put(own::vmpulse_hotspot_tlab_threads, counters.Level("sun.gc.tlab.allocThreads"));
   out.Put(own::vmpulse_hotspot_tlab_refills, counters.Level("sun.gc.tlab.fills"));
   out.Put(own::vmpulse_hotspot_tlab_slow_allocations, counters.Level("sun.gc.tlab.slowAlloc"));
+  if (!counters.IsKnownJdk()) return;
   auto at_refill = counters.Level("sun.gc.tlab.refillWaste");
   if (!at_refill) {
     at_refill =
@@ -136,8 +146,8 @@ void MapAllocationBuffers(const PerfCounters& counters, MetricBuilder& out) {
 // allocation buffers, so this returns nothing wherever that would be a different number.
 std::optional<double> EdenBytesCollected(const PerfCounters& counters, Collector collector) {
   // Every collection rewrites the total, so the last one must be the minor one, and be over.
+  if (IsUnderWay(counters, 0)) return std::nullopt;
   const auto minor_start = counters.Level(CollectorCounter(0, "lastEntryTime"));
-  if (counters.Level(CollectorCounter(0, "lastExitTime")) < minor_start) return std::nullopt;
   for (int slot = 1; slot < kCollectorSlots; ++slot) {
     if (counters.Level(CollectorCounter(slot, "lastEntryTime")) > minor_start) return std::nullopt;
   }
@@ -162,6 +172,7 @@ void MapAgeTable(const PerfCounters& counters, Collector collector, MetricBuilde
     out.Put(catalog::vmpulse_gc_survivor_age_bytes, bytes, {std::to_string(age)});
     total += static_cast<double>(bytes.value_or(0));
   }
+  if (!counters.IsKnownJdk()) return;
 
   // Age 1 is what survived from eden, unless some of that went straight to the old generation.
   const auto survived = counters.Level("sun.gc.generation.0.agetable.bytes.01");
@@ -183,6 +194,7 @@ void MapSurvivors(const PerfCounters& counters, Collector collector, MetricBuild
     MapAgeTable(counters, collector, out);
     return;
   }
+  if (!counters.IsKnownJdk()) return;
   // Parallel keeps no age table. These two stay at zero when its adaptive sizing is off.
   const auto survived =
       Sum(counters.Level("sun.gc.policy.survived"), counters.Level("sun.gc.policy.promoted"));
@@ -199,8 +211,10 @@ Collector DetectCollector(const PerfCounters& counters) {
   if (counters.Text(CollectorCounter(1, "name")).starts_with("Shenandoah")) {
     return Collector::kShenandoah;
   }
+  if (counters.Text(CollectorCounter(2, "name")).starts_with('Z')) return Collector::kZ;
   // JDK 11's ZGC names no collector. Only it and G1, which has a policy, call their space this.
-  const bool is_z = policy.empty() && counters.Text("sun.gc.generation.1.space.0.name") == "space";
+  const bool is_z = counters.IsKnownJdk() && policy.empty() &&
+                    counters.Text("sun.gc.generation.1.space.0.name") == "space";
   return is_z ? Collector::kZ : Collector::kUnknown;
 }
 

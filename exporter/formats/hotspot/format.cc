@@ -10,9 +10,11 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdint>
+#include <utility>
 
 #include "common/text.h"
 #include "format/hsperfdata.h"
+#include "format/jvm_name.h"
 #include "formats/hotspot/perfdata_reader.h"
 #include "formats/jvm_keys.h"
 
@@ -93,8 +95,13 @@ class PerfData final : public FileFormat {
     return ParseNumber<uint32_t>(file_name);
   }
 
-  [[nodiscard]] std::string ChosenName(const Process& writer) const override {
-    return writer.Variable("VMPULSE_NAME");
+  [[nodiscard]] std::optional<VmName> NameFromProcess(const Process& writer,
+                                                      const Identity& identity) const override {
+    if (std::string chosen = writer.Variable("VMPULSE_NAME"); !chosen.empty()) {
+      return VmName{std::move(chosen), segment::NameSource::kEnvironment};
+    }
+    if (identity.name_source != segment::NameSource::kProgram) return std::nullopt;
+    return VmName{std::string(segment::NameOfLauncher(writer.Link("exe"))), identity.name_source};
   }
 
   // For its first few milliseconds, a JVM's file is empty, then all zeros, then incomplete.

@@ -1,5 +1,8 @@
 // From HotSpot's counters to families. A counter that is stale, or means something else than a
 // standard name promises, is not exported under that name: docs/operators/jvm.md lists the cases.
+//
+// What a counter means can change from one JDK to the next. So unless PerfCounters::IsKnownJdk,
+// only the numbers that HotSpot states directly are exported, and none that is derived from them.
 #ifndef VMPULSE_FORMATS_HOTSPOT_MAPPINGS_H_
 #define VMPULSE_FORMATS_HOTSPOT_MAPPINGS_H_
 

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "common/text.h"
+#include "format/known_jdks.h"
 #include "formats/read_error.h"
 
 namespace vmpulse::hotspot {
@@ -20,6 +21,10 @@ constexpr int64_t kLargestValue = int64_t{1} << 61;
 
 [[noreturn]] void Damaged(size_t offset) {
   throw ReadError(ErrorKind::kDamaged, fmt::format("the hsperfdata is damaged at byte {}", offset));
+}
+
+int ParseJavaVersion(std::string_view version) {
+  return ParseNumber<int>(version.substr(version.starts_with("1.") ? 2 : 0)).value_or(0);
 }
 
 }  // namespace
@@ -74,21 +79,31 @@ PerfIndex::Entry* PerfIndex::Find(std::string_view name) {
   return found == entries_.end() ? nullptr : &found->second;
 }
 
+std::pair<PerfIndex::Entries::const_iterator, PerfIndex::Entries::const_iterator>
+PerfIndex::FindGroup(std::string_view group) const {
+  std::string after(group);
+  ++after.back();
+  return {entries_.lower_bound(group), entries_.lower_bound(after)};
+}
+
 PerfCounters::PerfCounters(PerfIndex& index, const FileView& file)
-    : index_(index), file_(file), ticks_per_second_(Level("sun.os.hrt.frequency").value_or(0)) {}
+    : index_(index),
+      file_(file),
+      ticks_per_second_(Level("sun.os.hrt.frequency").value_or(0)),
+      java_version_(ParseJavaVersion(Text("java.property.java.vm.specification.version"))) {}
 
 std::optional<int64_t> PerfCounters::Level(std::string_view name) const {
   const PerfIndex::Entry* entry = index_.Find(name);
   if (entry == nullptr || entry->text_size != 0) return std::nullopt;
-  const auto value = static_cast<int64_t>(file_.Load(entry->offset));
+  const auto value = static_cast<int64_t>(file_.Load(entry->offset, __ATOMIC_ACQUIRE));
   return value >= 0 && value <= kLargestValue ? std::optional(value) : std::nullopt;
 }
 
-std::optional<int64_t> PerfCounters::Count(std::string_view name) const {
+std::optional<int64_t> PerfCounters::Count(std::string_view name, int64_t unfinished) const {
   const std::optional<int64_t> value = Level(name);
   if (!value) return std::nullopt;
   int64_t& highest = index_.Find(name)->highest;
-  return highest = std::max(highest, *value);
+  return highest = std::max(highest, *value - unfinished);
 }
 
 std::optional<double> PerfCounters::Seconds(std::string_view name) const {
@@ -109,10 +124,31 @@ std::string PerfCounters::Text(std::string_view name) const {
   return text == copy() ? text : std::string();
 }
 
-int PerfCounters::JavaVersion() const {
-  const std::string version = Text("java.property.java.vm.specification.version");
-  return ParseNumber<int>(std::string_view(version).substr(version.starts_with("1.") ? 2 : 0))
-      .value_or(0);
+bool PerfCounters::IsKnownJdk() const {
+  return java_version_ > 0 && java_version_ <= kNewestKnownJdk;
+}
+
+std::vector<std::string_view> PerfCounters::NamesIn(std::string_view group) const {
+  std::vector<std::string_view> names;
+  for (auto [entry, end] = index_.FindGroup(group); entry != end; ++entry) {
+    names.push_back(std::string_view(entry->first).substr(group.size()));
+  }
+  return names;
+}
+
+std::vector<uint64_t> PerfCounters::NumbersIn(std::string_view group) const {
+  std::vector<uint64_t> numbers;
+  for (auto [entry, end] = index_.FindGroup(group); entry != end; ++entry) {
+    if (entry->second.text_size == 0)
+      numbers.push_back(file_.Load(entry->second.offset, __ATOMIC_ACQUIRE));
+  }
+  return numbers;
+}
+
+PerfCounters::Options PerfCounters::ReadOptions() const {
+  constexpr size_t kLongestText = 1023;
+  const std::string arguments = Text("java.rt.vmArgs");
+  return {Text("java.rt.vmFlags") + " " + arguments + " ", arguments.size() < kLongestText};
 }
 
 }  // namespace vmpulse::hotspot

@@ -1,29 +1,65 @@
 #include "formats/hotspot/perfdata_reader.h"
 
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <filesystem>
 #include <utility>
+#include <vector>
 
 #include "common/files.h"
 #include "format/jvm_name.h"
+#include "format/known_jdks.h"
 #include "formats/hotspot/mappings.h"
 #include "formats/read_error.h"
 
 namespace vmpulse::hotspot {
+namespace {
+
+constexpr int kMaxAttempts = 4;
+
+// The collector's counters describe one another, so they are read again if any changed meanwhile.
+MetricSet MapCounters(const PerfCounters& counters) {
+  constexpr std::string_view kCollectorGroup = "sun.gc.";
+  const Collector collector = DetectCollector(counters);
+  for (int attempt = 1;; ++attempt) {
+    MetricBuilder builder;
+    MapRuntime(counters, builder);
+    const std::vector<uint64_t> before = counters.NumbersIn(kCollectorGroup);
+    MapCollections(counters, collector, builder);
+    MapHeap(counters, collector, builder);
+    if (counters.NumbersIn(kCollectorGroup) == before || attempt == kMaxAttempts) {
+      return std::move(builder).Finish();
+    }
+  }
+}
+
+std::string UnknownJdkWarning(int version) {
+  return fmt::format(
+      "{}, so the heap's sizes and the other numbers that vmpulse derives from hsperfdata are left "
+      "out. The agent supplies the jvm_* families among them.",
+      version > 0 ? fmt::format("it runs JDK {}, and this vmpulse was checked only up to JDK {}",
+                                version, kNewestKnownJdk)
+                  : "its hsperfdata gives no Java version");
+}
+
+// Options that were cut short may have had it.
+bool MayHaveSourceOption(const PerfCounters& counters) {
+  const auto [text, is_complete] = counters.ReadOptions();
+  return !is_complete || text.find(segment::kSourceOptionProperty) != std::string::npos;
+}
+
+}  // namespace
 
 void PerfDataReader::Read(FileView& file) {
   index_.Update(file);
   const PerfCounters counters(index_, file);
   ReadIdentity(counters);
 
-  MetricBuilder builder;
-  const Collector collector = DetectCollector(counters);
-  MapRuntime(counters, builder);
-  MapCollections(counters, collector, builder);
-  MapHeap(counters, collector, builder);
+  MetricSet metrics = MapCounters(counters);
+  if (!counters.IsKnownJdk()) metrics.warning = UnknownJdkWarning(counters.JavaVersion());
   file.Verify();
-  metrics_ = std::move(builder).Finish();
+  metrics_ = std::move(metrics);
   footprint_.kept = 2 * file.size();  // the index, and as much again for the series
 }
 
@@ -45,9 +81,11 @@ void PerfDataReader::ReadIdentity(const PerfCounters& counters) {
   const int64_t begin_ms = counters.Level(kBeginTimeCounter).value_or(0);
   if (begin_ms == 0) throw ReadError(ErrorKind::kEmpty, "its JVM did not finish starting");
   if (identity_.jvm_begin_ms == 0) {
-    identity_.name = segment::NameOfJvm(counters.Text("sun.rt.javaCommand"),
-                                        counters.Text("java.property.java.class.path"));
-    identity_.name_source = segment::NameSource::kMainClass;
+    const std::string command = counters.Text("sun.rt.javaCommand");
+    identity_.name = segment::NameOfJvm(command, counters.Text("java.property.java.class.path"),
+                                        MayHaveSourceOption(counters));
+    identity_.name_source =
+        command.empty() ? segment::NameSource::kProgram : segment::NameSource::kMainClass;
     identity_.is_jvm = true;
     identity_.jvm_begin_ms = begin_ms;
     identity_.instance = static_cast<uint64_t>(begin_ms);

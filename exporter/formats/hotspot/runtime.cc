@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <vector>
 
 #include "format/vocabulary.h"
 #include "formats/hotspot/mappings.h"
@@ -19,8 +21,6 @@ struct Mapping {
 };
 
 constexpr std::array kMappings = std::to_array<Mapping>({
-    {catalog::vmpulse_monitor_inflations_total, "sun.rt._sync_Inflations"},
-    {catalog::vmpulse_monitor_deflations_total, "sun.rt._sync_Deflations"},
     {catalog::vmpulse_monitor_contended_attempts_total, "sun.rt._sync_ContendedLockAttempts"},
     {catalog::vmpulse_monitor_futile_wakeups_total, "sun.rt._sync_FutileWakeups"},
     {catalog::vmpulse_monitor_parks_total, "sun.rt._sync_Parks"},
@@ -37,8 +37,6 @@ constexpr std::array kMappings = std::to_array<Mapping>({
     {own::jvm_threads_peak, "java.threads.livePeak"},
     {own::jvm_threads_started_total, "java.threads.started"},
 
-    {own::jvm_classes_loaded_total, "java.cls.loadedClasses", "java.cls.sharedLoadedClasses"},
-    {own::jvm_classes_unloaded_total, "java.cls.unloadedClasses", "java.cls.sharedUnloadedClasses"},
     {own::vmpulse_hotspot_class_loaded_bytes_total, "sun.cls.loadedBytes",
      "sun.cls.sharedLoadedBytes"},
     {own::vmpulse_hotspot_classes_initialized_total, "sun.cls.initializedClasses"},
@@ -53,11 +51,6 @@ constexpr std::array kMappings = std::to_array<Mapping>({
     {own::vmpulse_hotspot_compiled_bytecode_bytes_total, "sun.ci.standardBytes", "sun.ci.osrBytes"},
 });
 
-// HotSpot's CPUTimeGroups, without the one that is the total of the gc_ groups. The unit is always
-// nanoseconds.
-constexpr std::array<std::string_view, 6> kThreadGroups = {
-    "gc_parallel_workers", "gc_conc_mark", "gc_conc_refine", "gc_service", "vm", "conc_dedup"};
-
 void Map(const PerfCounters& counters, const Mapping& mapping, MetricBuilder& out) {
   if (mapping.family.type == VMPULSE_FRACTIONAL_COUNTER) {
     out.PutReal(mapping.family, counters.Seconds(mapping.counter));
@@ -65,33 +58,58 @@ void Map(const PerfCounters& counters, const Mapping& mapping, MetricBuilder& ou
     out.Put(mapping.family, counters.Level(mapping.counter));
   } else if (mapping.plus.empty()) {
     out.Put(mapping.family, counters.Count(mapping.counter));
-  } else {
+  } else if (counters.IsKnownJdk()) {
     out.Put(mapping.family, Sum(counters.Count(mapping.counter), counters.Count(mapping.plus)));
+  }
+}
+
+// Here and in MapClasses, each counter is read once, so that the difference agrees with the totals.
+// The one to subtract is read first, so that a race cannot make the difference negative.
+void MapMonitors(const PerfCounters& counters, MetricBuilder& out) {
+  const auto deflations = counters.Count("sun.rt._sync_Deflations");
+  const auto inflations = counters.Count("sun.rt._sync_Inflations");
+  out.Put(catalog::vmpulse_monitor_inflations_total, inflations);
+  out.Put(catalog::vmpulse_monitor_deflations_total, deflations);
+  // HotSpot's own MonExtant is not the number of monitors in use.
+  if (counters.IsKnownJdk()) {
+    out.Put(catalog::vmpulse_monitors_inflated, Difference(inflations, deflations));
+  }
+}
+
+void MapClasses(const PerfCounters& counters, MetricBuilder& out) {
+  if (!counters.IsKnownJdk()) return;
+  const auto unloaded = Sum(counters.Count("java.cls.unloadedClasses"),
+                            counters.Count("java.cls.sharedUnloadedClasses"));
+  const auto loaded =
+      Sum(counters.Count("java.cls.loadedClasses"), counters.Count("java.cls.sharedLoadedClasses"));
+  out.Put(own::jvm_classes_loaded_total, loaded);
+  out.Put(own::jvm_classes_unloaded_total, unloaded);
+  out.Put(own::jvm_classes_currently_loaded, Difference(loaded, unloaded));
+}
+
+// Which groups of threads there are depends on the JDK and the collector. The unit is nanoseconds.
+void MapThreadGroups(const PerfCounters& counters, MetricBuilder& out) {
+  constexpr std::string_view kCpuTimeGroup = "sun.threads.cpu_time.";
+  // These bound the series that a file which no JVM wrote can ask for.
+  constexpr size_t kMaxGroups = 32;
+  constexpr size_t kMaxGroupBytes = 64;
+  std::vector<std::string_view> groups = counters.NamesIn(kCpuTimeGroup);
+  groups.resize(std::min(groups.size(), kMaxGroups));
+  for (const std::string_view group : groups) {
+    const auto nanoseconds = counters.Count(fmt::format("{}{}", kCpuTimeGroup, group));
+    if (!nanoseconds || group.size() > kMaxGroupBytes) continue;
+    out.PutReal(own::vmpulse_hotspot_thread_cpu_seconds_total,
+                static_cast<double>(*nanoseconds) / 1e9, {group});
   }
 }
 
 }  // namespace
 
 void MapRuntime(const PerfCounters& counters, MetricBuilder& out) {
+  MapMonitors(counters, out);
   for (const Mapping& mapping : kMappings) Map(counters, mapping, out);
-
-  // The number to subtract is read first, so that a race cannot make a difference negative.
-  // HotSpot's own MonExtant is not the number of monitors in use.
-  const auto deflations = counters.Count("sun.rt._sync_Deflations");
-  out.Put(catalog::vmpulse_monitors_inflated,
-          Difference(counters.Count("sun.rt._sync_Inflations"), deflations));
-  const auto unloaded = Sum(counters.Count("java.cls.unloadedClasses"),
-                            counters.Count("java.cls.sharedUnloadedClasses"));
-  const auto loaded =
-      Sum(counters.Count("java.cls.loadedClasses"), counters.Count("java.cls.sharedLoadedClasses"));
-  out.Put(own::jvm_classes_currently_loaded, Difference(loaded, unloaded));
-
-  for (const std::string_view group : kThreadGroups) {
-    if (const auto nanoseconds = counters.Count(fmt::format("sun.threads.cpu_time.{}", group))) {
-      out.PutReal(own::vmpulse_hotspot_thread_cpu_seconds_total,
-                  static_cast<double>(*nanoseconds) / 1e9, {group});
-    }
-  }
+  MapClasses(counters, out);
+  MapThreadGroups(counters, out);
 
   // The JVM sets these three itself; no -D option can change them.
   const std::string name = counters.Text("java.property.java.vm.name");

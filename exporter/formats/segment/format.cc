@@ -20,8 +20,9 @@ bool IsUserFolder(std::string_view name) {
 }
 
 constexpr FileFormat::Properties kSegmentProperties = {
-    // The agent's gauges are fresher than HotSpot's own. Its counters start only when it is
-    // attached, so they lose to HotSpot's, or a series would fall at that moment.
+    // The agent's gauges are more complete than HotSpot's own. Its counters date from its last
+    // poll,
+    // so they lose to HotSpot's, or a series could fall when the agent is attached.
     .source = {"segments", "a segment", /*counter_priority=*/1, /*gauge_priority=*/2},
     .one_file = "a vmpulse segment",
     .many_files = "segments",

@@ -11,6 +11,7 @@
 
 #include "format/rules.h"
 #include "formats/read_error.h"
+#include "formats/segment/agent_families.h"
 #include "formats/segment/record_cursor.h"
 
 namespace vmpulse {
@@ -68,7 +69,8 @@ void SegmentReader::Read(FileView& file) {
     throw;
   }
   file.Verify();
-  identity_.is_jvm = has_agent_family_;
+  identity_.is_jvm = metrics_.is_from_agent = IsFromAgent(identity_, metrics_);
+  if (metrics_.is_from_agent) metrics_.polled_totals = PolledTotalsOf(metrics_);
   if (file.Load(offsetof(Header, instance)) != identity_.instance)
     ThrowDamaged("it was overwritten");
 }
@@ -152,7 +154,6 @@ void SegmentReader::ReadFamily(std::string_view record) {
 
   if (segment::IsValidFamilyName(name, family.type) && !segment::IsReservedFamilyName(name) &&
       segment::AreValidLabelNames(labels) && segment::AreValidBounds(bounds, family.type)) {
-    has_agent_family_ |= name.starts_with("vmpulse_agent_");
     index = metrics_.families.size();
     metrics_.families.emplace_back(name, help, family.type, labels, bounds);
   }

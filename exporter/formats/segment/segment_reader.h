@@ -68,7 +68,6 @@ class SegmentReader : public Reader {
   std::vector<View> views_;       // smallest first, so that a limit on series cuts the largest
   std::vector<uint8_t> is_real_;  // for each cell, whether it holds a double
   uint32_t series_count_ = 0;
-  bool has_agent_family_ = false;
   size_t line_bytes_ = 0;  // the part of a line that all the series of this VM have
 };
 

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <bit>
+#include <climits>
 #include <cstring>
 
 #include "common/files.h"
@@ -48,6 +49,18 @@ const int64_t* FindBeginTime() {
   return fits ? reinterpret_cast<const int64_t*>(&data[value]) : nullptr;
 }
 
+std::string NameOf(const Vm& vm) {
+  const std::string command = vm.Property("sun.java.command");
+  if (!command.empty()) {
+    return std::string(segment::NameOfJvm(command, vm.Property("java.class.path"),
+                                          !vm.Property(segment::kSourceOptionProperty).empty()));
+  }
+  std::string executable(PATH_MAX, '\0');
+  const ssize_t size = readlink("/proc/self/exe", executable.data(), executable.size());
+  executable.resize(size < 0 ? 0 : static_cast<size_t>(size));
+  return std::string(segment::NameOfLauncher(executable));
+}
+
 segment::Header Identify(const Vm& vm, bool is_attached) {
   segment::Header header{};
   const int64_t* begin_ms = is_attached ? FindBeginTime() : nullptr;
@@ -62,9 +75,10 @@ segment::Header Identify(const Vm& vm, bool is_attached) {
   segment::ChooseName(nullptr, header);
   if (header.name_source != NameSource::kEnvironment || begin_ms != nullptr) {
     header.name = {};
-    segment::NameOfJvm(vm.Property("sun.java.command"), vm.Property("java.class.path"))
-        .copy(header.name.data(), header.name.size() - 1);
-    header.name_source = NameSource::kMainClass;
+    NameOf(vm).copy(header.name.data(), header.name.size() - 1);
+    // Nor may that exporter be able to see the name of a native launcher.
+    const bool may_rename = begin_ms != nullptr && vm.Property("sun.java.command").empty();
+    header.name_source = may_rename ? NameSource::kProgram : NameSource::kMainClass;
   }
   return header;
 }

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <string>
 #include <string_view>
+#include <vmpulse/vmpulse.hpp>
 
 namespace {
 
@@ -27,6 +28,8 @@ void Obey(std::string_view order, const char* argument) {
     vmpulse_gauge_set(vmpulse_large_pages_enabled(), 0);
   } else if (order == "pauses") {
     vmpulse_add(vmpulse_gc_pauses_total(VMPULSE_PAUSE_MINOR), strtoull(argument, nullptr, 10));
+  } else if (order == "gauge") {
+    vmpulse::DeclareGauge(argument, "").With().Set(1);
   } else if (order == "fork") {
     if (fork() == 0) {
       vmpulse_after_fork();

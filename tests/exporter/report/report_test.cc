@@ -171,6 +171,52 @@ TEST_F(Reports, NumbersThatAreNotFiniteSpoilNothing) {
   EXPECT_THAT(Squeezed(Text({file})), HasSubstr("\n-Inf b\n"));
 }
 
+TEST_F(Reports, ACounterThatOverflowedIsLeftOutAndCountedAloneInEveryOutput) {
+  const auto vm = [this](double amount) {
+    return Record([amount] {
+      const auto family = DeclareFractionalCounter("work_total", "", "k");
+      for (int i = 0; i < 2; ++i) family.With("huge").Add(amount);
+      family.With("small").Add(1.5);
+    });
+  };
+  const std::string overflowed = vm(1e308);
+  const std::string warning = "1 series of work_total is left out for a value that is out of range";
+  const Result dump = Execute(Vmpulse({"dump", overflowed}));
+  EXPECT_THAT(dump.errors, HasSubstr(warning));
+  Exporter exporter(Searching(folder_.path(), files_.path()));
+  for (const Samples& samples : {Samples(dump.output), exporter.Scrape()}) {
+    EXPECT_EQ(samples.Text("work_total"), "1.5");
+    EXPECT_EQ(samples.Text("vmpulse_vm_dropped_series", {{"reason", "invalid"}}), "1");
+  }
+
+  // No total or share can be known, nor that series' sum over VMs, nor its change between runs.
+  const Parsed alone = Report({overflowed});
+  EXPECT_THAT(alone.Notes(), HasSubstr(warning));
+  EXPECT_EQ(alone.Family("work_total")["series"],
+            Json::parse(R"([{"labels": {"k": "small"}, "value": 1.5}])"));
+  EXPECT_FALSE(alone.Family("work_total").contains("total"));
+  const std::string sound = vm(1);
+  for (const Command& files : {Command{overflowed, sound}, Command{sound, overflowed}}) {
+    EXPECT_EQ(Report(files).Family("work_total")["series"],
+              Json::parse(R"([{"labels": {"k": "small"}, "value": 3}])"));
+  }
+  EXPECT_EQ(Report({overflowed, "--since", sound}).Series("work_total", {{"k", "huge"}}),
+            Json::parse(R"({"labels": {"k": "huge"}, "before": 2})"));
+}
+
+TEST_F(Reports, ACounterThatOverflowsBetweenTwoCopiesSpoilsNoOtherDifference) {
+  const auto copy = [this](const std::string& name, double huge, double small) {
+    HandMadeSegment segment;
+    segment.Cells(0, {0, 0, std::bit_cast<uint64_t>(huge), std::bit_cast<uint64_t>(small)});
+    segment.Family(HandMadeSegment::kFractional, "a_total", {"k"});
+    return files_.Write(name, segment.Series(0, 2, {"huge"}).Series(0, 3, {"small"}).bytes());
+  };
+  const Parsed report = Report({copy("later", HUGE_VAL, 5), "--since", copy("earlier", 1e308, 2)});
+  EXPECT_EQ(report.json["kind"], "difference");
+  EXPECT_EQ(report.Family("a_total")["series"],
+            Json::parse(R"([{"labels": {"k": "small"}, "value": 3}])"));
+}
+
 TEST_F(Reports, TheTextOfAVmStaysText) {
   // An escape sequence, a C1 control, a stray byte, a right-to-left override and its end.
   const std::string text = "\x1b[2J\r\n\t\"\\\xc2\x9b\xff\xe2\x80\xae\xe2\x80\xac\xc3\xa9";

@@ -61,6 +61,24 @@ TEST_F(Runs, EveryChildCounts) {
   EXPECT_EQ(report.json.at("vms").size(), 200);
 }
 
+TEST_F(Runs, AVmThatSetsAFamilyOfTheAgentIsNotTakenForAJvm) {
+  const Parsed report = RunToJson(Shell(
+      "for name in '' shop; do VMPULSE_NAME=$name $0 gauge vmpulse_agent_probe_enabled; done"));
+  EXPECT_EQ(report.Series("vmpulse_agent_probe_enabled")["value"], 1);
+  EXPECT_EQ(report.Notes(), "[]");
+}
+
+TEST_F(Runs, ASavedRunKeepsASumThatOverflowedOutOfRange) {
+  const std::string saved = files_ / "saved";
+  const Result result =
+      Execute(RunCommand(Command{"-o", saved} + Shell("$0 pause 1e308 pause 1e308; $0 pause 1")));
+  EXPECT_THAT(result.errors, HasSubstr("out of range"));
+  const Samples dumped(Execute(Vmpulse({"dump", saved})).output);
+  EXPECT_EQ(dumped.Text("vmpulse_gc_pause_seconds_total"), "absent");
+  EXPECT_EQ(dumped.Text("vmpulse_gc_pause_duration_seconds_count"), "absent");
+  EXPECT_GT(dumped.Number("vmpulse_vm_dropped_series", {{"reason", "invalid"}}), 1);
+}
+
 TEST_F(Runs, NoChildSweepsAwayAnother) {
   HandMadeSegment ancient;  // exited in 1970
   ancient.Set<uint32_t>(20, 1).Family(HandMadeSegment::kCounter, "a_total");

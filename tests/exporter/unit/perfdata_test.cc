@@ -114,6 +114,38 @@ TEST(PerfData, TheSurvivalRatioIsAbsentWhereItWouldBeWrong) {
   EXPECT_EQ(ratio(Bytes("jdk08-g1")), "absent");
 }
 
+TEST(PerfData, ObjectsThatAreBeingCopiedAreNotCountedTwice) {
+  std::string bytes = Bytes("jdk21-serial");
+  for (const std::string space : {"1", "2"}) {
+    bytes = WithCounter(bytes, "sun.gc.generation.0.space." + space + ".used", 1 << 20);
+  }
+  const Samples samples = ReadBytes(bytes);
+  EXPECT_EQ(samples.Text("jvm_memory_used_bytes"), "absent");
+  EXPECT_EQ(samples.Text("jvm_memory_pool_used_bytes", {{"pool", "Survivor Space"}}), "absent");
+  EXPECT_EQ(samples.Text("jvm_memory_pool_used_bytes", {{"pool", "Tenured Gen"}}), "7166488");
+  EXPECT_EQ(samples.Text("jvm_memory_committed_bytes"),
+            Read("jdk21-serial").Text("jvm_memory_committed_bytes"));
+}
+
+TEST(PerfData, NoSumIsMadeOfSizesThatAreHalfUpdated) {
+  const Samples grown =
+      ReadBytes(WithCounter(Bytes("jdk21-serial"), "sun.gc.generation.1.space.0.capacity", 4096));
+  const Samples moved =
+      ReadBytes(WithCounter(Bytes("jdk17-g1"), "sun.gc.generation.0.space.0.capacity", 1 << 20));
+  for (const Samples* samples : {&grown, &moved}) {
+    EXPECT_EQ(samples->Text("jvm_memory_used_bytes"), "absent");
+    EXPECT_EQ(samples->Text("jvm_memory_committed_bytes"), "absent");
+    EXPECT_GT(samples->Number("jvm_memory_max_bytes"), 0);
+  }
+}
+
+TEST(PerfData, ACollectionIsCountedTogetherWithItsTime) {
+  const Samples samples =
+      ReadBytes(WithCounter(Bytes("jdk08-cms"), "sun.gc.collector.0.lastEntryTime", 9'000'000'000));
+  EXPECT_EQ(samples.Text("jvm_gc_collection_seconds_count"), "6") << "the seventh is under way";
+  EXPECT_EQ(samples.Text("vmpulse_gc_pauses_total", {{"kind", "minor"}}), "6");
+}
+
 TEST(PerfData, ACounterThatARaceSetsBackDoesNotFall) {
   const Scratch folder;
   const UniqueFd fd(open(folder.Write("7", Bytes("jdk17-g1")).c_str(), O_RDONLY));
@@ -168,6 +200,24 @@ TEST(PerfData, AJvmIsNamedAfterItsProgramAndNeverAfterAnArgument) {
   EXPECT_EQ(NameOfJvm("/my app/a.jar x", "/my app/a.jar:agent.jar"), "a");
   EXPECT_EQ(NameOfJvm("Main", "M"), "Main");
   EXPECT_EQ(NameOfJvm("", "."), "java");
+}
+
+TEST(PerfData, ASourceFileOrALauncherNamesAJvmThatHasNoMainClassOfItsOwn) {
+  for (const std::string launcher : {"jdk.compiler/com.sun.tools.javac.launcher.Main",
+                                     "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher",
+                                     "com.sun.tools.javac.launcher.Main"}) {
+    const auto name = [&launcher](const std::string& arguments, bool has_source_option) {
+      return std::string(segment::NameOfJvm(launcher + arguments, "", has_source_option));
+    };
+    EXPECT_EQ(name(" Billing.java", false), "Billing");
+    EXPECT_EQ(name(" /my apps/a.java.d/Billing.java", false), "Billing");
+    EXPECT_EQ(name(" src/Billing.java /secret.java x", false), "Billing");
+    EXPECT_EQ(name(" src/Billing.java /secret.java", true), "Billing");
+    EXPECT_EQ(name(" ./invoice /secret.java x", true), "invoice");
+    EXPECT_EQ(name("", false), "java");
+  }
+  EXPECT_EQ(segment::NameOfLauncher("/usr/bin/jsvc (deleted)"), "jsvc");
+  EXPECT_EQ(segment::NameOfLauncher(""), "java");
 }
 
 }  // namespace

@@ -117,6 +117,25 @@ TEST_F(SnapshotTest, AGaugeThatSeveralCopiesSetIsLeftOutEvenIfTheyAgree) {
               testing::ElementsAre(testing::HasSubstr("set each gauge from one copy")));
 }
 
+TEST_F(SnapshotTest, SizesThatContradictEachOtherAreLeftOutWhateverTheirSources) {
+  Add("a", {Part("jvm_memory_pool_used_bytes", Type::kGauge, {5, 9, 5, 5}),
+            Part("jvm_memory_pool_committed_bytes", Type::kGauge, {5, 8, 7, 7}),
+            Part("jvm_memory_pool_max_bytes", Type::kGauge, {5, 10, -1, 6},
+                 hotspot::PerfDataFormat().source())});
+  const Samples samples = Scrape();
+  const auto sizes = [&samples](const std::string& pool) {
+    std::string text;
+    for (const std::string size : {"used", "committed", "max"}) {
+      text += samples.Text("jvm_memory_pool_" + size + "_bytes", {{"k", pool}}) + " ";
+    }
+    return text;
+  };
+  EXPECT_EQ(sizes("0"), "5 5 5 ");
+  EXPECT_EQ(sizes("1"), "absent absent 10 ");
+  EXPECT_EQ(sizes("2"), "5 7 -1 ");
+  EXPECT_EQ(sizes("3"), "5 absent absent ");
+}
+
 TEST_F(SnapshotTest, ACounterStaysWithHsperfdataAndAGaugeComesFromTheSegment) {
   Add("a", {Part("c_total", Type::kCounter, {1, 2}), Part("g", Type::kGauge, {3}),
             Part("c_total", Type::kCounter, {100}, hotspot::PerfDataFormat().source()),
