@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
+
+#include "jvm/labels/generated_names.h"
 
 namespace vmpulse::jvm {
 namespace {
 
 constexpr size_t kMaxLabelBytes = 256;
-constexpr size_t kNone = std::string_view::npos;
 
 constexpr std::array<std::pair<char, std::string_view>, 8> kPrimitives = {{{'Z', "boolean"},
                                                                            {'B', "byte"},
@@ -20,63 +22,9 @@ constexpr std::array<std::pair<char, std::string_view>, 8> kPrimitives = {{{'Z',
                                                                            {'F', "float"},
                                                                            {'D', "double"}}};
 
-// Class generators put these marks before a serial number or a random text, which is dropped.
-constexpr std::array<std::string_view, 11> kGeneratorMarks = {
-    "$$Lambda",       "CGLIB$$",     "Guice$$",       "$$_jvst",          "$$_javassist",
-    "$ByteBuddy$",    "$auxiliary$", "$MockitoMock$", "$HibernateProxy$", "$HibernateBasicProxy$",
-    "$Recompilation$"};
-
-// The digits that follow one of these are a serial number, however few they are.
-constexpr std::array<std::string_view, 7> kNumberedStems = {
-    "$Proxy", "jdk.proxy", "MethodAccessor", "ConstructorAccessor", "Script", "$eval", "$fn__"};
-
-// Any run of this many digits is a serial number. The numbers of standards that classes are named
-// after, such as ISO20022, are shorter.
-constexpr size_t kSerialDigits = 6;
-constexpr size_t kRandomDigitsInFile = 9;  // A date, which is kept, has eight digits.
-
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
-
-// Replaces each run of digits for which `is_generated(text before it, its length)` holds.
-template <typename Predicate>
-void ReplaceNumbers(std::string& text, std::string_view replacement, Predicate is_generated) {
-  for (size_t start = 0; start < text.size(); ++start) {
-    size_t length = 0;
-    while (start + length < text.size() && IsDigit(text[start + length])) ++length;
-    if (length > 0 && is_generated(std::string_view(text).substr(0, start), length)) {
-      text.replace(start, length, replacement);
-    } else {
-      start += length;
-    }
-  }
-}
-
-void DropGeneratedParts(std::string& name) {
-  // A hidden class ends in its address. No identifier starts with a digit.
-  if (const size_t dot = name.rfind('.'); dot != kNone && IsDigit(name[dot + 1])) name.resize(dot);
-  if (name.find('$') != kNone) {
-    for (const std::string_view mark : kGeneratorMarks) {
-      const size_t start = name.find(mark);
-      if (start != kNone) name.resize(start + mark.find_last_not_of('$') + 1);
-    }
-  }
-  ReplaceNumbers(name, "", [](std::string_view before, size_t length) {
-    return length >= kSerialDigits || std::ranges::any_of(kNumberedStems, [before](auto stem) {
-             return before.ends_with(stem);
-           });
-  });
-}
-
-void ReplaceUuid(std::string& text) {
-  constexpr std::string_view kShape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
-  const auto found = std::ranges::search(text, kShape, [](char c, char shape) {
-    return shape == '-' ? c == '-' : IsDigit(c) || (c >= 'a' && c <= 'f');
-  });
-  if (!found.empty()) text.replace(found.begin(), found.end(), "*");
-}
-
-// Cuts a label to the maximum size, between two UTF-8 characters.
-std::string Truncated(std::string label) {
+// Turns the JVM's text into UTF-8, and cuts it to the maximum size between two characters.
+std::string ToLabel(std::string_view text) {
+  std::string label = FromModifiedUtf8(text);
   if (label.size() <= kMaxLabelBytes) return label;
   size_t size = kMaxLabelBytes;
   while (size > 0 && (label[size] & 0xc0) == 0x80) --size;
@@ -85,6 +33,23 @@ std::string Truncated(std::string label) {
 }
 
 }  // namespace
+
+// Such a character is two halves of three bytes each: ED A0-AF xx, and then ED B0-BF xx.
+std::string FromModifiedUtf8(std::string_view text) {
+  std::string result(text);
+  for (size_t i = result.find('\xed'); i < result.size(); i = result.find('\xed', i + 1)) {
+    const auto byte = [&](size_t k) -> unsigned { return static_cast<uint8_t>(result[i + k]); };
+    if (result.size() - i < 6 || byte(1) >> 4 != 0xa || byte(3) != 0xed || byte(4) >> 4 != 0xb)
+      continue;
+    const auto half = [&](size_t k) { return (byte(k) & 0x0f) << 6 | (byte(k + 1) & 0x3f); };
+    const unsigned code = 0x10000 + (half(1) << 10 | half(4));
+    const auto part = [code](unsigned shift) {
+      return static_cast<char>(0x80 | (code >> shift & 0x3f));
+    };
+    result.replace(i, 6, {static_cast<char>(0xf0 | code >> 18), part(12), part(6), part(0)});
+  }
+  return result;
+}
 
 std::string ClassLabel(std::string_view name) {
   const size_t dimensions = std::min(name.find_first_not_of('['), name.size());
@@ -100,24 +65,22 @@ std::string ClassLabel(std::string_view name) {
   std::ranges::replace(label, '/', '.');
   DropGeneratedParts(label);
   for (size_t i = 0; i < dimensions; ++i) label += "[]";
-  return Truncated(std::move(label));
+  return ToLabel(label);
 }
 
 std::string LibraryLabel(std::string_view path) {
   std::string label(path.substr(path.rfind('/') + 1));
-  ReplaceUuid(label);
-  ReplaceNumbers(label, "*",
-                 [](std::string_view, size_t length) { return length >= kRandomDigitsInFile; });
-  return Truncated(std::move(label));
+  ReplaceRandomParts(label);
+  return ToLabel(label);
 }
 
 std::string SiteLabel(std::string_view class_name, std::string_view method) {
-  return Truncated(ClassLabel(class_name).append(".").append(method));
+  return ToLabel(ClassLabel(class_name).append(".").append(method));
 }
 
 std::string MethodLabel(std::string_view class_name, std::string_view method,
                         std::string_view descriptor) {
-  return Truncated(SiteLabel(class_name, method).append(descriptor));
+  return ToLabel(SiteLabel(class_name, method).append(descriptor));
 }
 
 }  // namespace vmpulse::jvm

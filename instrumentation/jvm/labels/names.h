@@ -7,6 +7,9 @@
 
 namespace vmpulse::jvm {
 
+// The JVM's names are in "modified UTF-8", which spells a character above U+FFFF differently.
+std::string FromModifiedUtf8(std::string_view text);
+
 // Takes a signature ("Ljava/util/Map;", "[I") or what Class.getName returns. Gives Java's dotted
 // form ("java.util.Map", "int[]"), without the parts that number a generated class.
 std::string ClassLabel(std::string_view name);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/text.h"
+#include "jvm/labels/names.h"
 
 namespace vmpulse::jvm {
 
@@ -25,7 +26,9 @@ std::optional<ClassFilter> ClassFilter::Parse(std::string_view list) {
   return filter;
 }
 
-const std::string* ClassFilter::Find(std::string_view class_name) const {
+const std::string* ClassFilter::Find(std::string_view name_in_jvm) const {
+  const std::string text = FromModifiedUtf8(name_in_jvm);
+  const std::string_view class_name = text;
   const std::string* longest = nullptr;
   for (const std::string& name : names_) {
     const std::string_view rest = class_name.substr(std::min(name.size(), class_name.size()));

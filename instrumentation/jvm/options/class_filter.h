@@ -19,7 +19,7 @@ class ClassFilter {
 
   // Returns the longest name that matches a class, or null. The class's name is written with
   // slashes.
-  [[nodiscard]] const std::string* Find(std::string_view class_name) const;
+  [[nodiscard]] const std::string* Find(std::string_view name_in_jvm) const;
 
   bool operator==(const ClassFilter&) const = default;
 

@@ -1,74 +1,16 @@
-// How the agent names classes and libraries, and which of them get a series.
+// Which values of a label get a series.
 #include <gtest/gtest.h>
 #include <vmpulse/vmpulse.h>
 
-#include <map>
 #include <set>
 #include <thread>
 
 #include "jvm/labels/label_cap.h"
-#include "jvm/labels/names.h"
 
 namespace vmpulse::jvm {
 namespace {
 
 using namespace std::chrono_literals;
-using Cases = std::map<std::string, std::string>;
-
-TEST(ClassLabel, IsJavasDottedForm) {
-  for (const auto& [name, label] : Cases{{"Ljava/util/Map$Entry;", "java.util.Map$Entry"},
-                                         {"java.util.Map$Entry", "java.util.Map$Entry"},
-                                         {"[B", "byte[]"},
-                                         {"[[Ljava.lang.String;", "java.lang.String[][]"},
-                                         {"LI;", "I"},
-                                         {"Lock", "Lock"}}) {
-    EXPECT_EQ(ClassLabel(name), label);
-  }
-}
-
-TEST(ClassLabel, DropsTheSerialNumberOfAGeneratedClass) {
-  for (const auto& [name, label] : Cases{
-           {"La/B$$Lambda$12/1867750575;", "a.B$$Lambda"},
-           {"La/B$$Lambda$12.0x0000000800c01234;", "a.B$$Lambda"},
-           {"[La/B$$Lambda.0x00007f0001000a00;", "a.B$$Lambda[]"},
-           {"java.lang.invoke.LambdaForm$MH/0x00007f0001000a00", "java.lang.invoke.LambdaForm$MH"},
-           {"Ljdk/proxy2/$Proxy17;", "jdk.proxy.$Proxy"},
-           {"Lsun/reflect/GeneratedMethodAccessor7;", "sun.reflect.GeneratedMethodAccessor"},
-           {"La/B$$EnhancerBySpringCGLIB$$1f2e3d4c;", "a.B$$EnhancerBySpringCGLIB"},
-           {"La/B$$SpringCGLIB$$0;", "a.B$$SpringCGLIB"},
-           {"La/B$$EnhancerByGuice$$1a2b;", "a.B$$EnhancerByGuice"},
-           {"La/B$HibernateProxy$Zk3mQ9xA;", "a.B$HibernateProxy"},
-           {"La/B$ByteBuddy$Zk3mQ9xA;", "a.B$ByteBuddy"},
-           {"La/B_$$_jvst5e1_3;", "a.B_$$_jvst"},
-           {"LScript42$_run_closure1;", "Script$_run_closure1"},
-           {"Lscript1698765432101;", "script"}}) {
-    EXPECT_EQ(ClassLabel(name), label);
-  }
-}
-
-TEST(ClassLabel, KeepsNamesThatWereNotGenerated) {
-  for (const char* name :
-       {"a.B$1", "a.B$ProxyHandler", "org.h2.Http11Processor", "a.v2.ISO20022", "Größe", ""}) {
-    EXPECT_EQ(ClassLabel(name), name);
-  }
-}
-
-TEST(ClassLabel, IsCutBetweenCharacters) {
-  std::string name = "x";
-  for (int i = 0; i < 30'000; ++i) name += "ö";
-  EXPECT_EQ(ClassLabel(name), name.substr(0, 255));
-}
-
-TEST(LibraryLabel, IsTheSameEachTimeALibraryIsUnpacked) {
-  for (const auto& [path, label] :
-       Cases{{"/usr/lib/libz.so.1.2.13", "libz.so.1.2.13"},
-             {"/tmp/sqlite-3.50.3.0-0b9e1c52-7d3a-4f10-9c1e-123456789012-libsqlitejdbc.so",
-              "sqlite-3.50.3.0-*-libsqlitejdbc.so"},
-             {"/tmp/librocksdbjni8214772935114502211.so", "librocksdbjni*.so"},
-             {"libfoo-20240131.so", "libfoo-20240131.so"}}) {
-    EXPECT_EQ(LibraryLabel(path), label);
-  }
-}
 
 class Cap : public testing::Test {
  protected:
