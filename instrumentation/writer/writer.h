@@ -56,6 +56,9 @@ class Writer {
   // The agent's replacement for Init. `identity` gives the name, its source and the start time.
   int InitAgent(const char* folder, const Header& identity);
   void SetJvmBeginMs(int64_t begin_ms);
+  // For the agent, in which every update is atomic: if the file has been deleted, moves the segment
+  // to a new one and loses no count. Returns 0 or an errno value.
+  int ReplaceDeletedFile(const char* folder);
 
   // On refusal, these return null and set errno. A table is also refused if one of its families is
   // null.

@@ -33,6 +33,10 @@ class Registry {
   // Returns a series' handle. Takes the lock only if it has to create a series.
   uint32_t Get(Family& family, const char* const* values);
 
+  // Returns null if no family has that number. Needs the writer's lock.
+  [[nodiscard]] const Family* family(uint32_t number) const {
+    return number < family_count_ ? families_[number] : nullptr;
+  }
   [[nodiscard]] vmpulse_counter ignored_amounts() const { return ignored_amounts_; }
   [[nodiscard]] vmpulse_counter shard_shortages() const { return shard_shortages_; }
 

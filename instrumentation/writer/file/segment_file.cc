@@ -116,6 +116,17 @@ void SegmentFile::Discard() {
   *this = {};
 }
 
+bool SegmentFile::IsDeleted() const {
+  if (!Owns(fd_)) return access(path(), F_OK) != 0 && errno == ENOENT;
+  struct stat status{};
+  return fstat(fd_, &status) == 0 && status.st_nlink == 0;
+}
+
+void SegmentFile::Close() {
+  munmap(lock_holder_, 1);
+  Detach();
+}
+
 int SegmentFile::Grow(size_t size) {
   if (size <= size_) return 0;
   size = (size + kGrowthStep - 1) / kGrowthStep * kGrowthStep;

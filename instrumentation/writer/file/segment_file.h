@@ -27,6 +27,11 @@ class SegmentFile {
   // Reserves space, so that touching the first `size` bytes cannot raise SIGBUS.
   int Grow(size_t size);
 
+  [[nodiscard]] bool IsDeleted() const;
+
+  // Closes the file and releases its lock.
+  void Close();
+
   // For a forked child: closes the parent's file without changing it.
   void Detach();
 

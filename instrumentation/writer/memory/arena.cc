@@ -65,6 +65,37 @@ int Arena::Publish(const char* folder, Header header) {
   return ENOMEM;
 }
 
+int Arena::BeginMove(const char* folder, Move& move) {
+  if (const int error = move.file.Create(folder, header(), used_ + reserved_)) return error;
+  move.copied = reinterpret_cast<uint64_t*>(MapPrivate());
+  if (move.copied == nullptr) return ENOMEM;
+  // With a size of 0, mremap makes a second mapping of the same file.
+  const void* old = mremap(base_, 0, used_, MREMAP_MAYMOVE);
+  if (old == MAP_FAILED) return errno;
+  move.old = static_cast<const uint64_t*>(old);
+  void* shared = mmap(nullptr, budget_, PROT_READ | PROT_WRITE, MAP_SHARED, move.file.fd(), 0);
+  if (shared == MAP_FAILED) return errno;
+  for (size_t i = 0; i < used_ / sizeof(uint64_t); ++i) {
+    move.copied[i] = __atomic_load_n(move.old + i, __ATOMIC_RELAXED);
+  }
+  memcpy(shared, move.copied, used_);
+  return MoveIntoPlace(shared) ? 0 : ENOMEM;
+}
+
+// The old file keeps its lock until the new one has its name, so the VM never seems to be dead.
+int Arena::EndMove(Move& move, int error) {
+  if (move.copied != nullptr) munmap(move.copied, budget_);
+  if (move.old != nullptr) munmap(const_cast<uint64_t*>(move.old), used_);
+  if (error != 0) {
+    if (move.file.is_open()) move.file.Discard();
+    return error;
+  }
+  error = move.file.MakeVisible();
+  file_.Close();
+  file_ = move.file;
+  return error;
+}
+
 void Arena::ReplaceWithZeros() {
   if (base_ == nullptr) return;
   std::ignore = mmap(base_, budget_, PROT_READ | PROT_WRITE,

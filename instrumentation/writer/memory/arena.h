@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <string_view>
 
@@ -56,6 +57,18 @@ class Arena {
   // Moves the contents into a new file. Returns 0 or an errno value.
   int Publish(const char* folder, Header header);
 
+  // Moves the contents from their file to a new one, while other threads go on updating them. What
+  // they write to the old file after it was copied is left to `merge`. It is called with the
+  // contents as they were copied, which it may change, and with the old file's final contents.
+  // Returns 0 or an errno value.
+  template <typename Merge>
+  int MoveToNewFile(const char* folder, Merge merge) {
+    Move move;
+    const int error = BeginMove(folder, move);
+    if (error == 0) merge(move.copied, move.old);
+    return EndMove(move, error);
+  }
+
   // Replaces the contents with private memory. `fill` is given the new, zeroed memory first.
   template <typename Fill>
   bool MakePrivate(Fill fill) {
@@ -79,6 +92,14 @@ class Arena {
  private:
   static constexpr size_t kCacheLine = 64;
 
+  struct Move {
+    SegmentFile file;
+    uint64_t* copied = nullptr;
+    const uint64_t* old = nullptr;
+  };
+
+  int BeginMove(const char* folder, Move& move);
+  int EndMove(Move& move, int error);
   template <typename Record>
   uint64_t* AppendWithCells(RecordKind kind, uint32_t subject, uint32_t count);
   [[nodiscard]] char* MapPrivate() const;
