@@ -125,9 +125,11 @@ bool Child::HasEnded() {
   return status_.has_value();
 }
 
+// The limit is generous, because some children are whole builds.
 void Child::Await(const std::function<bool()>& condition, const std::string& what) {
-  if (!Eventually([&] { return HasEnded() || condition(); }) || !condition()) {
-    throw std::runtime_error("the child ended, or a minute passed, while waiting for " + what +
+  if (!Eventually([&] { return HasEnded() || condition(); }, std::chrono::minutes(3)) ||
+      !condition()) {
+    throw std::runtime_error("the child ended, or 3 minutes passed, while waiting for " + what +
                              "\n" + Output() + Errors());
   }
 }
