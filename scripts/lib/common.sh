@@ -66,6 +66,21 @@ debian_mirror() {
     fail "apt has no Debian mirror. See docs/contributors/building.md for other systems."
 }
 
+# use_own_apt deb|deb-src RELEASE: makes an apt state for that release of Debian in the current
+# folder, for own_apt. That needs no root, and changes nothing in the system's state.
+use_own_apt() {
+  local mirror
+  mirror=$(debian_mirror)
+  mkdir -p lists/partial parts apt-cache
+  echo "$1 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $2 main" >list
+  own_apt update --error-on=any
+}
+
+own_apt() {
+  quietly apt-get -o "Dir::Etc::sourcelist=$PWD/list" -o "Dir::Etc::sourceparts=$PWD/parts" \
+    -o "Dir::State::lists=$PWD/lists" -o "Dir::Cache=$PWD/apt-cache" "$@"
+}
+
 # fill_cache NAME COMMAND...: runs the command unless the cache already has NAME. The command runs in
 # an empty folder and must leave its result there as "result", so a failure leaves nothing behind.
 fill_cache() {

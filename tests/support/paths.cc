@@ -2,7 +2,14 @@
 
 #include <unistd.h>
 
+#include <cstdint>
 #include <cstdlib>
+#include <optional>
+#include <stdexcept>
+#include <string_view>
+
+#include "common/files.h"
+#include "common/text.h"
 
 namespace vmpulse::test {
 
@@ -24,7 +31,23 @@ bool IsSanitized() {
 
 std::string CachePath(const std::string& relative) { return VMPULSE_CACHE_DIR "/" + relative; }
 
-std::string JdkHome(int version) { return CachePath("jdk" + std::to_string(version)); }
+// The file has a line such as JAVA_VERSION="1.8.0_402" or JAVA_VERSION="27-ea".
+int ChosenJdk() {
+  const char* home = getenv("VMPULSE_TEST_JDK");
+  if (home == nullptr) return 0;
+  const std::string release = ReadFile(std::string(home) + "/release", SIZE_MAX).value_or("");
+  std::string_view version = After(release, "JAVA_VERSION=\"");
+  if (version.starts_with("1.")) version.remove_prefix(2);
+  const std::optional<uint64_t> number = TakeNumber(version);
+  if (!number) throw std::runtime_error(std::string(home) + "/release has no JAVA_VERSION");
+  return static_cast<int>(*number);
+}
+
+std::string JdkHome(int version) {
+  const char* chosen = getenv("VMPULSE_TEST_JDK");
+  return chosen != nullptr && version == ChosenJdk() ? chosen
+                                                     : CachePath("jdk" + std::to_string(version));
+}
 
 std::string DefaultJava() {
   const std::string debian = JdkHome(17) + "/bin/java";

@@ -19,6 +19,9 @@ bool IsSanitized();
 // A path in the folder of the scripts' downloads.
 std::string CachePath(const std::string& relative);
 
+// Returns the version of the JDK whose home is in VMPULSE_TEST_JDK, or 0 if that is not set.
+int ChosenJdk();
+
 // The JDK's folder, which may not exist.
 std::string JdkHome(int version);
 
