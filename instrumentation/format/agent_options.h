@@ -16,22 +16,30 @@ enum class ProbeMode {
   kOn,    // The user named the probe, so it is an error if it cannot run.
 };
 
+// How far a probe reaches into the JVM, which decides when it may start.
+enum class ProbeUses {
+  kJvmti,       // It uses only the specified interfaces, and can always start.
+  kManagement,  // It reads the JVM's own figures through the JDK's code, which needs free memory.
+  kInternals,   // It also relies on how the JDK works inside, so the JDK must be a known one.
+};
+
 struct ProbeSpec {
   const char* name;
   ProbeMode default_mode;
+  ProbeUses uses;
   const char* help;
 };
 
 // A constant for each probe, such as probe::gc.
 namespace probe {
-#define VMPULSE_PROBE(name, mode, factory, help) \
-  inline constexpr ProbeSpec name{#name, ProbeMode::mode, help};
+#define VMPULSE_PROBE(name, mode, uses, factory, help) \
+  inline constexpr ProbeSpec name{#name, ProbeMode::mode, ProbeUses::uses, help};
 #include "format/agent_probes.def"
 #undef VMPULSE_PROBE
 }  // namespace probe
 
 inline constexpr std::array kProbes = {
-#define VMPULSE_PROBE(name, mode, factory, help) probe::name,
+#define VMPULSE_PROBE(name, mode, uses, factory, help) probe::name,
 #include "format/agent_probes.def"
 #undef VMPULSE_PROBE
 };
@@ -50,6 +58,7 @@ inline constexpr auto kSettings = std::to_array<SettingSpec>({
     {"max_series", "64", "How many classes, sites or libraries get a series in a family"},
     {"max_methods", "500", "How many methods get series when bytecodes are counted"},
     {"allocation_sample", "512k", "The mean number of bytes between allocation samples"},
+    {"newest_jdk", "27", "The newest JDK on which the probes that rely on its internals run"},
     {"dir", "FOLDER", "Where the agent writes its segment"},
 });
 

@@ -17,7 +17,8 @@ vmpulse_add_folder(vmpulse_jvm_labels labels PUBLIC vmpulse_common vmpulse_stati
 vmpulse_add_folder(vmpulse_jvm_options options PUBLIC vmpulse_jvm_labels)
 vmpulse_add_folder(vmpulse_jvm_jvmti jvmti
   PUBLIC jdk_headers vmpulse_jvm_java vmpulse_jvm_labels ${CMAKE_DL_LIBS})
-vmpulse_add_folder(vmpulse_jvm_bytecode bytecode PUBLIC vmpulse_jvm_jvmti vmpulse_jvm_options)
+vmpulse_add_folder(vmpulse_jvm_hotspot hotspot PUBLIC vmpulse_jvm_jvmti)
+vmpulse_add_folder(vmpulse_jvm_bytecode bytecode PUBLIC vmpulse_jvm_hotspot vmpulse_jvm_options)
 vmpulse_add_folder(vmpulse_jvm_probes probes PUBLIC vmpulse_jvm_bytecode)
 file(GLOB agent_sources CONFIGURE_DEPENDS agent/*.cc)
 add_library(vmpulse_jvm MODULE ${agent_sources})

@@ -51,6 +51,7 @@ need_test_tools() {
     openssl python3-prometheus-client
   fill_cache prometheus unpack prometheus
   fill_cache jars-2 fetch_jars
+  fill_cache async-profiler-4.1 fetch_async_profiler
 }
 
 # The Zig project publishes its compiler as a Python wheel. These are for x86-64 and arm64.
@@ -71,10 +72,21 @@ fetch_jars() {
   for artifact in io.prometheus.jmx:jmx_prometheus_javaagent:1.0.1 com.h2database:h2:2.2.224 \
     org.apache.tomcat.embed:tomcat-embed-core:9.0.98 org.xerial:sqlite-jdbc:3.50.3.0 \
     org.apache.tomcat:tomcat-annotations-api:9.0.98 org.jacoco:org.jacoco.agent:0.8.16:jar:runtime; do
-    quietly mvn --batch-mode --strict-checksums "-Dmaven.repo.local=$PWD/repository" \
-      org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy "-Dartifact=$artifact" \
-      "-DoutputDirectory=$PWD/result" -Dmdep.stripVersion
+    copy_from_maven "$artifact"
   done
+}
+
+fetch_async_profiler() {
+  say "Downloading async-profiler with Maven into $cache/async-profiler-4.1"
+  copy_from_maven tools.profiler:async-profiler:4.1
+  (cd result && cmake -E tar xf async-profiler.jar)
+}
+
+# Puts the artifact in the folder "result". Maven's own plugins are kept in the cache.
+copy_from_maven() {
+  quietly mvn --batch-mode --strict-checksums "-Dmaven.repo.local=$cache/maven" \
+    org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy "-Dartifact=$1" \
+    "-DoutputDirectory=$PWD/result" -Dmdep.stripVersion
 }
 
 # Unpacks Debian packages. Installing the package of a server would start it on every interface.

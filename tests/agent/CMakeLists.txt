@@ -4,7 +4,8 @@ set(subject_class ${PROJECT_BINARY_DIR}/java/Subject.class)
 add_custom_command(OUTPUT ${subject_class}
   # Counted.load loads every class that it finds, so none may be left from a deleted source.
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${PROJECT_BINARY_DIR}/java
-  COMMAND ${Java_JAVAC_EXECUTABLE} -source 8 -target 8 -Xlint:all,-options,-classfile -Werror
+  COMMAND ${Java_JAVAC_EXECUTABLE} -source 8 -target 8 -encoding UTF-8 -parameters
+          -Xlint:all,-options,-classfile -Werror
           -cp "${jars}/*:${VMPULSE_ASM_JAR}" -d ${PROJECT_BINARY_DIR}/java ${java_files}
   DEPENDS ${java_files}
   VERBATIM)

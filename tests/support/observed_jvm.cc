@@ -15,7 +15,7 @@ std::string AllOptions(const std::string& folder, const Launch& launch) {
 
 // Without the two extra flags, JDK 21 and 25 print warnings of their own.
 Command JavaCommand(const Setup& setup, const Launch& launch, const std::string& folder) {
-  Command command = {JavaOf(setup.jdk)};
+  Command command = Command{JavaOf(setup.jdk)} + launch.first_flags;
   if (setup.jdk >= 21) {
     command =
         command + Command{"-XX:+EnableDynamicAgentLoading", "--enable-native-access=ALL-UNNAMED"};

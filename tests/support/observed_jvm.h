@@ -30,6 +30,7 @@ struct Launch {
   std::string options;
   Command flags;
   std::function<void(Jvm&)> prepare;  // runs before an attach
+  Command first_flags;                // come before the agent's flag, and `flags` after it
 };
 
 // The segment is in a folder of its own, and the agent polls every 50 ms. The constructor returns

@@ -1,8 +1,7 @@
 #include "jvm/agent/agent.h"
 
-#include <unistd.h>
-
 #include <algorithm>
+#include <utility>
 
 #include "format/jvm_name.h"
 #include "format/vocabulary.h"
@@ -82,7 +81,7 @@ void Agent::Load(std::string_view options) {
 
 void Agent::OnVmInit(JNIEnv* env) {
   const std::lock_guard lock(control_);
-  if (segment_.is_open()) Apply(env, start_up_messages_);
+  if (segment_.is_open()) Apply(env, true, start_up_messages_);
   start_up_messages_.Print();
 }
 
@@ -96,14 +95,13 @@ void Agent::Attach(JNIEnv* env, std::string_view options, Messages& messages) {
   ReadOptions(options, messages);
   if (!segment_.Open(context_.vm, context_.options.dir, true, messages)) return;
   const bool was_exact = probes_.IsRunning(probe::exceptions_exact);
-  Apply(env, messages);
+  Apply(env, false, messages);
 
   probes_.Describe(messages);
-  if (const std::string path = vmpulse_segment_path(); access(path.c_str(), F_OK) == 0) {
-    messages.AddNote("segment: " + path);
+  if (const auto error = segment_.ReplaceIfDeleted()) {
+    messages.AddError(Reason::kFolder, *error);
   } else {
-    messages.AddError(Reason::kNeedsRestart,
-                      path + " was deleted, and a new segment needs a restart");
+    messages.AddNote(std::string("segment: ") + vmpulse_segment_path());
   }
   if (was_exact && !probes_.IsRunning(probe::exceptions_exact)) {
     messages.AddNote("Throws are no longer counted, but getting their speed back needs a restart.");
@@ -122,8 +120,8 @@ void Agent::ReadOptions(std::string_view options, Messages& messages) {
   for (LabelCap& cap : context_.caps) cap.set_limit(current.max_series);
 }
 
-void Agent::Apply(JNIEnv* env, Messages& messages) {
-  probes_.Apply(env, messages);
+void Agent::Apply(JNIEnv* env, bool is_start_up, Messages& messages) {
+  probes_.Apply(env, is_start_up, messages);
   next_poll_ = {};
   try {
     Java java(context_.vm, env);
@@ -145,6 +143,7 @@ Clock::time_point Agent::Poll(JNIEnv* env, bool is_last) {
   const Clock::time_point now = Clock::now();
   const Clock::time_point join_due =
       segment_.RecordJoinKey() ? Clock::time_point::max() : now + kMinPollGap;
+  if (!is_last && next_poll_ <= now) Recover(env);
   const Clock::time_point probes_due = probes_.Poll(env, is_last);
   if (is_last || next_poll_ <= now) {
     EndPoll(env);
@@ -152,6 +151,19 @@ Clock::time_point Agent::Poll(JNIEnv* env, bool is_last) {
   }
   // However long a poll took, there is a gap before the next one.
   return std::max(std::min({join_due, probes_due, next_poll_}), Clock::now() + kMinPollGap);
+}
+
+void Agent::Recover(JNIEnv* env) {
+  if (const auto error = segment_.ReplaceIfDeleted()) {
+    if (!std::exchange(has_lost_segment_, true)) {
+      Messages messages;
+      messages.AddError(Reason::kFolder, *error);
+      messages.Print();
+    }
+  } else {
+    has_lost_segment_ = false;
+  }
+  probes_.StartPostponed(env);
 }
 
 void Agent::EndPoll(JNIEnv* env) {

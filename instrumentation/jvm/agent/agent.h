@@ -29,11 +29,13 @@ class Agent {
   void Load(std::string_view options);
   void Attach(JNIEnv* env, std::string_view options, Messages& messages);
   void ReadOptions(std::string_view options, Messages& messages);
-  void Apply(JNIEnv* env, Messages& messages);
+  void Apply(JNIEnv* env, bool is_start_up, Messages& messages);
 
   void OnVmInit(JNIEnv* env);
   void OnVmDeath();
   Clock::time_point Poll(JNIEnv* env, bool is_last);
+  // Replaces a deleted segment, and starts the probes that have been postponed.
+  void Recover(JNIEnv* env);
   void EndPoll(JNIEnv* env);
 
   static inline Agent* instance = nullptr;
@@ -47,6 +49,7 @@ class Agent {
   Poller poller_;
   Messages start_up_messages_;
   int loads_ = 0;
+  bool has_lost_segment_ = false;
   const Clock::time_point started_ = Clock::now();
   Clock::time_point next_poll_;
 };

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <climits>
+#include <cstdlib>
 #include <cstring>
 
 #include "common/files.h"
@@ -83,6 +84,18 @@ segment::Header Identify(const Vm& vm, bool is_attached) {
   return header;
 }
 
+// A program with file capabilities or a set-user-id bit must not trust its environment.
+void ReportIgnoredVariables(bool has_folder, Messages& messages) {
+  for (const std::string name : {"VMPULSE_DIR", "VMPULSE_NAME", "VMPULSE_MAX_BYTES"}) {
+    const bool is_folder = name == "VMPULSE_DIR";
+    if (getenv(name.c_str()) == nullptr || secure_getenv(name.c_str()) != nullptr) continue;
+    if (is_folder && has_folder) continue;
+    messages.AddError(is_folder ? Reason::kFolder : Reason::kBadOption,
+                      name + " is ignored, because the JVM's program has file capabilities or is " +
+                          "set-user-id" + (is_folder ? ". Give the folder with dir=" : ""));
+  }
+}
+
 }  // namespace
 
 void AgentSegment::PrepareLibrary() { Writer::Instance().ServeAgent(); }
@@ -91,11 +104,15 @@ bool AgentSegment::Open(const Vm& vm, const std::string& chosen_folder, bool is_
                         Messages& messages) {
   if (is_open()) return true;
   const segment::Header identity = Identify(vm, is_attached);
+  ReportIgnoredVariables(!chosen_folder.empty(), messages);
   const char* variable = secure_getenv("VMPULSE_DIR");
   const std::string folder =
       chosen_folder.empty() && variable != nullptr ? variable : chosen_folder;
   const int error = Writer::Instance().InitAgent(folder.c_str(), identity);
-  if (error == 0) return true;
+  if (error == 0) {
+    folder_ = folder;
+    return true;
+  }
 
   if (!folder.empty()) Writer::Instance().InitAgent(nullptr, identity);
   const std::string outcome = is_open()
@@ -104,6 +121,13 @@ bool AgentSegment::Open(const Vm& vm, const std::string& chosen_folder, bool is_
   messages.AddError(Reason::kFolder, "cannot write in " + (folder.empty() ? "/dev/shm" : folder) +
                                          " (" + ErrorText(error) + "), so " + outcome);
   return is_open();
+}
+
+std::optional<std::string> AgentSegment::ReplaceIfDeleted() const {
+  const int error = Writer::Instance().ReplaceDeletedFile(folder_.c_str());
+  if (error == 0) return std::nullopt;
+  return std::string(vmpulse_segment_path()) + " was deleted, and cannot be created again (" +
+         ErrorText(error) + ")";
 }
 
 bool AgentSegment::RecordJoinKey() {

@@ -5,6 +5,7 @@
 #include <jni.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,10 @@ class ProbeSet {
   void Prepare(Messages& messages);
 
   // Starts and stops probes to match the options, and makes every probe due for a poll.
-  void Apply(JNIEnv* env, Messages& messages);
+  void Apply(JNIEnv* env, bool is_start_up, Messages& messages);
+
+  // Tries again to start the probes that have been postponed.
+  void StartPostponed(JNIEnv* env);
 
   // Polls the probes that are due, and returns the time at which the next one is.
   Clock::time_point Poll(JNIEnv* env, bool is_last);
@@ -35,13 +39,19 @@ class ProbeSet {
     const ProbeSpec& spec;
     std::unique_ptr<Probe> probe;
     bool is_running = false;
+    bool has_ever_started = false;
+    bool is_postponed = false;
     bool has_printed_error = false;
     Clock::time_point due;
   };
 
   // Returns a list such as "monitors, locks", or "none".
   [[nodiscard]] std::string Names(bool running) const;
-  void Apply(Entry& entry, JNIEnv* env, Messages& messages);
+  // These return without an error. Start returns the cause if it has postponed the probe.
+  std::optional<Postponed> Start(Entry& entry, JNIEnv* env, bool is_start_up, Messages& messages);
+  void Stop(Entry& entry, JNIEnv* env, Messages& messages);
+  void RequireSafeStart(const Entry& entry, Java& java, bool is_start_up) const;
+  static void SetRunning(Entry& entry, bool is_running);
   void Poll(Entry& entry, JNIEnv* env, bool is_last);
 
   Context& context_;

@@ -15,6 +15,10 @@ import vmpulse.asm.commons.SimpleRemapper;
 final class Rewriter extends ClassVisitor {
   static final String COUNTERS = "java/lang/VmpulseCounters";
 
+  static {
+    IntBuffer.wrap(new int[0]); // Initialises its classes now, while there is known to be memory.
+  }
+
   private final IntBuffer edits;
   private int method = -1;
   private boolean hasFrames;

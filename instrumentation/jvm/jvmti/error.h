@@ -8,11 +8,20 @@
 
 namespace vmpulse::jvm {
 
-enum class Reason { kBadOption, kUnavailable, kNeedsRestart, kOtherAgent, kFolder, kJvmError };
+enum class Reason {
+  kBadOption,
+  kUnavailable,
+  kNeedsRestart,
+  kOtherAgent,
+  kFolder,
+  kJvmError,
+  kLowMemory
+};
 
 // The values of the label `reason`, in the order of Reason.
 inline constexpr std::array kReasonNames = {"bad_option",  "unavailable", "needs_restart",
-                                            "other_agent", "folder",      "jvm_error"};
+                                            "other_agent", "folder",      "jvm_error",
+                                            "low_memory"};
 
 class Error : public std::runtime_error {
  public:
@@ -21,6 +30,12 @@ class Error : public std::runtime_error {
 
  private:
   Reason reason_;
+};
+
+// A probe cannot run now, but the cause may pass. It is stopped, and tried again at each poll.
+class Postponed : public Error {
+ public:
+  using Error::Error;
 };
 
 }  // namespace vmpulse::jvm

@@ -9,6 +9,10 @@ namespace {
 // HotSpot grows a frame as needed. The number only keeps -Xcheck:jni from printing a warning.
 constexpr jint kLocalReferences = 1024;
 
+Error Missing(const char* what) {
+  return {Reason::kUnavailable, std::string("this Java runtime has no ") + what};
+}
+
 }  // namespace
 
 Java::Java(const Vm& vm, JNIEnv* env) : vm_(vm), env_(env) {
@@ -21,7 +25,19 @@ void Java::EnsureCapacity(jint references) {
   if (env_->EnsureLocalCapacity(references + kLocalReferences) != JNI_OK) env_->ExceptionClear();
 }
 
-jclass Java::Class(const char* name) { return Checked(env_->FindClass(name), name); }
+jclass Java::LoadClass(const char* name) {
+  static const auto find = reinterpret_cast<jclass (*)(JNIEnv*, const char*)>(
+      Vm::Function("JVM_FindClassFromBootLoader"));
+  jclass type = Checked(find(env_, name), name);
+  if (type == nullptr) throw Missing(name);
+  return type;
+}
+
+// FindClass is called only to initialise the class, which is known to exist by then.
+jclass Java::Class(const char* name) {
+  env_->DeleteLocalRef(LoadClass(name));
+  return Checked(env_->FindClass(name), name);
+}
 
 jmethodID Java::Method(jclass type, const char* name, const char* signature) {
   return Checked(env_->GetMethodID(type, name, signature), name);
@@ -48,6 +64,14 @@ void Java::Bind(jclass type, const Native& native) {
   const JNINativeMethod method{const_cast<char*>(native.name), const_cast<char*>(native.signature),
                                native.code};
   Checked(env_->RegisterNatives(type, &method, 1), native.name);
+}
+
+jobject Java::ObjectField(jobject object, const char* name, const char* signature) {
+  return env_->GetObjectField(object, Field(env_->GetObjectClass(object), name, signature));
+}
+
+jint Java::IntField(jobject object, const char* name) {
+  return env_->GetIntField(object, Field(env_->GetObjectClass(object), name, "I"));
 }
 
 jobject Java::New(jclass type) {
@@ -84,9 +108,14 @@ void Java::Check(const char* what) {
   jthrowable exception = env_->ExceptionOccurred();
   env_->ExceptionClear();
   const std::string type = ClassLabel(vm_.SignatureOf(env_, exception).get());
-  if (type == "java.lang.NoClassDefFoundError" || type.starts_with("java.lang.NoSuch")) {
-    throw Error(Reason::kUnavailable, std::string("this Java runtime has no ") + what);
+  if (type == "java.lang.OutOfMemoryError") {
+    throw Error(Reason::kJvmError, "the JVM is out of memory");
   }
+  if (type == "java.lang.NoClassDefFoundError") {
+    throw Error(Reason::kUnavailable,
+                std::string(what) + " needs a class that is missing or has failed to initialise");
+  }
+  if (type.starts_with("java.lang.NoSuch")) throw Missing(what);
   throw Error(Reason::kJvmError, std::string(what) + " threw " + type);
 }
 

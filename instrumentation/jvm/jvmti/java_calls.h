@@ -30,7 +30,10 @@ class Java {
   // Makes room for local references that JVMTI has just returned, or -Xcheck:jni would warn.
   void EnsureCapacity(jint references);
 
-  // Finds a class and initialises it.
+  // These find a class of the boot loader. Class also initialises it. If an initialiser runs out of
+  // memory, the class stays broken for the application too, so a probe must initialise all the
+  // classes that it needs in its Start.
+  jclass LoadClass(const char* name);
   jclass Class(const char* name);
   jmethodID Method(jclass type, const char* name, const char* signature);
   jfieldID Field(jclass type, const char* name, const char* signature);
@@ -62,16 +65,23 @@ class Java {
     }
   }
 
+  // Result is void, jboolean or jobject.
   template <typename Result = jobject, typename... Arguments>
   Result CallStatic(jclass type, const char* name, const char* signature, Arguments... arguments) {
     jmethodID method = Checked(env_->GetStaticMethodID(type, name, signature), name);
     if constexpr (std::is_void_v<Result>) {
       env_->CallStaticVoidMethod(type, method, arguments...);
       Check(name);
+    } else if constexpr (std::is_same_v<Result, jboolean>) {
+      return Checked(env_->CallStaticBooleanMethod(type, method, arguments...), name);
     } else {
       return Checked(env_->CallStaticObjectMethod(type, method, arguments...), name);
     }
   }
+
+  // Reads a field that holds a reference, even a private one.
+  jobject ObjectField(jobject object, const char* name, const char* signature);
+  jint IntField(jobject object, const char* name);
 
   // Creates an object with the constructor that takes no arguments.
   jobject New(jclass type);

@@ -69,6 +69,12 @@ void NativeMethods::RecordInterposer(const void* code) {
   interposer_ = UnlessAgent(libraries_.Find(code));
 }
 
+bool NativeMethods::IsJdkOrAgent(const void* code) {
+  libraries_.Refresh();
+  const std::string* library = libraries_.Find(code);
+  return library != nullptr && (UnlessAgentOrJvm(library) == nullptr || *library == "libjava.so");
+}
+
 jmethodID NativeMethods::Current() const {
   jmethodID method = nullptr;
   jlocation location = 0;

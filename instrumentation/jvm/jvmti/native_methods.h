@@ -37,6 +37,9 @@ class NativeMethods {
   // passes calls on, and is not taken for their caller.
   void RecordInterposer(const void* code);
 
+  // Returns whether the code belongs to the JVM, to the JDK's libjava.so or to this agent.
+  bool IsJdkOrAgent(const void* code);
+
   // Returns the native method that the calling thread is running, or null.
   [[nodiscard]] jmethodID Current() const;
 

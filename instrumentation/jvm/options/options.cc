@@ -66,6 +66,8 @@ const Options::Parser* Options::FindParser(std::string_view name) {
        [](Options& o, Text v) {
          return SetIfInRange(o.allocation_sample, ParseSize(v), 1 << 10, 1 << 30);
        }},
+      {"newest_jdk", "a version from 8 to 999",
+       [](Options& o, Text v) { return SetIfInRange(o.newest_jdk, ParseNumber<int>(v), 8, 999); }},
       {"dir", "a path", [](Options& o, Text v) { return SetPath(o.dir, v); }},
       {"reply", "a path", [](Options& o, Text v) { return SetPath(o.reply, v); }},
   });

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "format/agent_options.h"
+#include "format/known_jdks.h"
 #include "jvm/options/class_filter.h"
 
 namespace vmpulse::jvm {
@@ -37,6 +38,7 @@ class Options {
   Duration deadlock_interval = std::chrono::minutes(1);
   size_t max_series = 64;
   size_t allocation_sample = size_t{512} << 10;
+  int newest_jdk = kNewestKnownJdk;
   ClassFilter bytecode;
   std::string dir;
   std::string reply;  // The file in which `vmpulse attach` expects the agent's messages.

@@ -326,8 +326,6 @@ TEST(Refusals, ChangesThatNeedARestartAreNamed) {
             "-XX:NativeMemoryTracking=summary\n");
   EXPECT_THAT(result.output, HasSubstr("off: jni, "));
   EXPECT_EQ(jvm.Attach("").status, 0);
-  std::filesystem::remove_all(jvm.folder());
-  EXPECT_THAT(jvm.Attach("").errors, HasSubstr("was deleted, and a new segment needs a restart"));
 }
 
 TEST(List, OffersTheAgentForAJvmWithoutHsperfdataUntilItHasIt) {

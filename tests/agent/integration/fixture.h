@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "support/expectations.h"
@@ -14,8 +15,16 @@ namespace vmpulse::test {
 #define REQUIRE_JDK(jdk) \
   REQUIRE(access(JavaOf(jdk).c_str(), X_OK) == 0, "JDK " + std::to_string(jdk))
 
-inline std::vector<Setup> Setups(const std::vector<int>& jdks = {8, 11, 17, 21, 25},
+inline const std::vector<int> kUsualJdks = {8, 11, 17, 21, 25};
+
+// Under scripts/test-on-jdk, only the chosen JDK is used. It runs the cases of the newest usual JDK
+// that is not newer than itself.
+inline std::vector<Setup> Setups(std::vector<int> jdks = kUsualJdks,
                                  const std::vector<bool>& ways = {false, true}) {
+  if (const int chosen = ChosenJdk()) {
+    const int usual = *std::prev(std::ranges::upper_bound(kUsualJdks, std::max(chosen, 8)));
+    jdks.assign(static_cast<size_t>(std::ranges::count(jdks, usual)), chosen);
+  }
   std::vector<Setup> setups;
   for (const int jdk : jdks) {
     for (const bool is_attached : ways) setups.push_back({jdk, is_attached});
@@ -23,7 +32,8 @@ inline std::vector<Setup> Setups(const std::vector<int>& jdks = {8, 11, 17, 21, 
   return setups;
 }
 
-#define FOR_SETUPS(suite, ...) \
+#define FOR_SETUPS(suite, ...)                          \
+  GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(suite); \
   INSTANTIATE_TEST_SUITE_P(On, suite, testing::ValuesIn(Setups(__VA_ARGS__)))
 
 class AgentTest : public testing::TestWithParam<test::Setup> {
@@ -80,6 +90,10 @@ inline void AttachAndAwaitPoll(ObservedJvm& jvm, const std::string& options) {
 
 inline constexpr const char* kCaptures = "vmpulse_stack_trace_captures_total";
 
+inline constexpr const char* kErrors = "vmpulse_agent_errors_total";
+inline constexpr const char* kEnabled = "vmpulse_agent_probe_enabled";
+
+inline Labels Probe(const std::string& name) { return {{"probe", name}}; }
 inline Labels Class(const std::string& name) { return {{"class", name}}; }
 
 }  // namespace vmpulse::test

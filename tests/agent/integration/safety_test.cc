@@ -13,9 +13,6 @@ namespace {
 using testing::HasSubstr;
 using testing::MatchesRegex;
 
-constexpr const char* kErrors = "vmpulse_agent_errors_total";
-constexpr const char* kEnabled = "vmpulse_agent_probe_enabled";
-
 // Checks that the JVM still works, ends it, and checks that the agent printed one line with `part`.
 void ExpectRunsOnWithOneLine(Jvm& jvm, const std::string& part) {
   jvm.Do("contend");
@@ -153,6 +150,15 @@ TEST_P(StartUp, WhatMainCanStillConfigureIsLeftUninitialised) {
   }
 }
 
+// Networking reads this property once, when it is initialised.
+TEST_P(StartUp, MainCanStillSwitchIpv6Off) {
+  for (const char* options : {"", "newest_jdk=8"}) {
+    ObservedJvm jvm(GetParam(), {options});
+    EXPECT_GT(jvm.ReadAfterPoll().Number("jvm_threads_current"), 0);
+    EXPECT_EQ(jvm.Do("Settings.ipv4Only"), "IPv4 only\n") << options;
+  }
+}
+
 FOR_SETUPS(StartUp, {8, 11, 17, 21, 25}, {false});
 
 TEST(Degrading, WhatJdk8LacksIsReportedOnlyIfItWasAskedFor) {
@@ -165,13 +171,36 @@ TEST(Degrading, WhatJdk8LacksIsReportedOnlyIfItWasAskedFor) {
   ExpectRunsOnWithOneLine(jvm, "allocation not started: it needs JDK 11 or later");
 }
 
+// The option makes the agent treat this JDK as it will treat the next one that is released.
+TEST(Degrading, OnAJdkThatIsNotKnownOnlyTheCautiousProbesRunUntilItIsAllowed) {
+  ObservedJvm jvm({17}, {.options = "newest_jdk=16,bytecode=Subject"});
+  const Samples cautious = jvm.ReadAfterPoll();
+  for (const jvm::ProbeSpec& spec : jvm::kProbes) {
+    if (spec.uses != jvm::ProbeUses::kInternals) continue;
+    EXPECT_EQ(cautious.Text(kEnabled, Probe(spec.name)), "0");
+    EXPECT_EQ(cautious.Text(kErrors, {{"probe", spec.name}, {"reason", "unavailable"}}), "1");
+  }
+  EXPECT_EQ(cautious.Text(kEnabled, Probe("monitors")), "1");
+  EXPECT_GT(cautious.Number("jvm_memory_committed_bytes", {{"area", "heap"}}), 0);
+  EXPECT_FALSE(cautious.Has("jvm_threads_state"));
+  EXPECT_FALSE(cautious.Has("jvm_buffer_pool_used_bytes"));
+
+  EXPECT_EQ(jvm.Attach("newest_jdk=17").status, 0);
+  const Samples allowed = jvm.ReadAfterPoll();
+  EXPECT_EQ(allowed.Sum(kEnabled), cautious.Sum(kEnabled) + 5);
+  EXPECT_TRUE(allowed.Has("jvm_threads_state"));
+  ExpectRunsOnWithOneLine(jvm,
+                          "locks, exceptions, allocation, pool_allocation, bytecode not started: "
+                          "the agent has not been checked on JDK 17");
+}
+
 TEST(Degrading, ARuntimeWithoutManagementModulesKeepsTheOtherProbes) {
   ObservedJvm jvm({}, {.flags = {"--limit-modules", "java.base"}});
   const Samples samples = jvm.ReadCopy();
   EXPECT_EQ(samples.Text(kErrors, {{"probe", "beans"}, {"reason", "unavailable"}}), "1");
   EXPECT_EQ(samples.Text(kEnabled, {{"probe", "monitors"}}), "1");
   EXPECT_GT(samples.Number("vmpulse_process_threads"), 0);
-  ExpectRunsOnWithOneLine(jvm, "beans, pool_allocation, native_memory, deadlocks not started");
+  ExpectRunsOnWithOneLine(jvm, "beans, pool_allocation, deadlocks not started");
 }
 
 TEST(Degrading, TheDefaultFolderIsUsedIfTheChosenOneCannotBeWritten) {

@@ -67,7 +67,7 @@ TEST(AgentOptions, EachProbeOfTheTableHasItsDefaultAndCanBeSwitchedOff) {
 TEST(AgentOptions, EachSettingInTheHelpIsTakenAndIsShownWithItsDefault) {
   const auto values = [](const Options& o) {
     return std::tuple(o.interval, o.deadlock_interval, o.max_series, o.max_methods(),
-                      o.allocation_sample);
+                      o.allocation_sample, o.newest_jdk);
   };
   Options options;
   for (const SettingSpec& spec : kSettings) {

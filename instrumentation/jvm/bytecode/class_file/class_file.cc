@@ -1,5 +1,6 @@
 #include "jvm/bytecode/class_file/class_file.h"
 
+#include <algorithm>
 #include <array>
 
 namespace vmpulse::jvm::bytecode {
@@ -54,10 +55,12 @@ void ClassFile::ReadConstants(ByteReader& reader) {
 
 Method ClassFile::ReadMethodOrField(ByteReader& reader) const {
   Method method{reader.U2(), Text(reader.U2()), Text(reader.U2())};
+  method.attributes_offset = reader.offset();
   for (int left = reader.U2(); left > 0; --left) {
     const std::string_view attribute = Text(reader.U2());
     const ByteReader body(reader.Take(reader.U4()));
     if (attribute == "Code") ReadCode(body, method);
+    if (attribute == kMethodParameters) method.has_parameters = true;
   }
   return method;
 }
@@ -74,6 +77,13 @@ std::string_view ClassFile::Text(uint16_t index) const {
 
 std::string_view ClassFile::ClassName(uint16_t index) const {
   return Text(ByteReader(At(index).body).U2());
+}
+
+uint16_t ClassFile::IndexOf(std::string_view text) const {
+  const auto found = std::ranges::find_if(constants_, [text](const Constant& constant) {
+    return constant.tag == kUtf8 && constant.body == text;
+  });
+  return found == constants_.end() ? 0 : static_cast<uint16_t>(found - constants_.begin());
 }
 
 Member ClassFile::MemberAt(uint16_t index) const {

@@ -14,6 +14,8 @@
 
 namespace vmpulse::jvm::bytecode {
 
+inline constexpr std::string_view kMethodParameters = "MethodParameters";
+
 inline constexpr uint16_t kStatic = 0x08;
 inline constexpr uint16_t kFinal = 0x10;
 inline constexpr uint16_t kSynchronized = 0x20;
@@ -34,6 +36,8 @@ struct Method {
   uint16_t max_locals = 0;
   std::string_view code;          // It is empty for an abstract or native method.
   std::vector<Handler> handlers;  // Their positions are byte offsets in the code.
+  size_t attributes_offset = 0;   // Where in the file the number of its attributes is.
+  bool has_parameters = false;    // Whether it has the attribute MethodParameters.
 };
 
 struct Member {
@@ -53,6 +57,9 @@ class ClassFile {
   [[nodiscard]] std::string_view name() const { return name_; }  // with slashes
   [[nodiscard]] std::string_view super_name() const { return super_name_; }
   [[nodiscard]] const std::vector<Method>& methods() const { return methods_; }
+
+  // Returns the index of a text in the constant pool, or 0 if it is not there.
+  [[nodiscard]] uint16_t IndexOf(std::string_view text) const;
 
   // These take an index into the constant pool.
   [[nodiscard]] Member MemberAt(uint16_t index) const;

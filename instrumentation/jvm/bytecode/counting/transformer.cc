@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "format/vocabulary.h"
+#include "jvm/bytecode/counting/parameter_names.h"
 #include "jvm/jvmti/error.h"
 #include "jvm/labels/names.h"
 
@@ -31,14 +32,34 @@ std::string_view NameIn(std::string_view signature) {
 
 }  // namespace
 
-std::span<unsigned char> Transformer::OnClassFile(JNIEnv* env, jobject loader, const char* name,
-                                                  std::string_view bytes) {
+std::span<unsigned char> Transformer::OnClassFile(JNIEnv* env, jclass loaded, jobject loader,
+                                                  const char* name, std::string_view bytes) {
+  const bool is_own_retransformation = loaded != nullptr && AgentWork::IsActive();
+  if (!is_own_retransformation) return Transform(env, loader, name, bytes);
+
+  std::optional<std::string> whole;
+  try {
+    whole = WithParameterNames(vm_, env, loaded, bytes);
+  } catch (const std::exception&) {
+    // The JVM refuses an invalid file and keeps the loaded class, names and all.
+    return CopyForJvm("invalid");
+  }
+  if (whole) bytes = *whole;
+  const std::span<unsigned char> result = Transform(env, loader, name, bytes);
+  // Even an unchanged file is returned. HotSpot keeps a class's original file only while an agent
+  // changes it. Otherwise the next SetFilter would get a file rebuilt from the merged constant
+  // pool, which would grow each time.
+  return result.empty() ? CopyForJvm(bytes) : result;
+}
+
+std::span<unsigned char> Transformer::Transform(JNIEnv* env, jobject loader, const char* name,
+                                                std::string_view bytes) {
   std::string_view class_name = name == nullptr ? "" : name;
   std::optional<ClassFile> type;
   try {
     if (name == nullptr) class_name = type.emplace(bytes).name();
     const std::string package = MatchingName(class_name);
-    if (package.empty()) return Restore(class_name, bytes);
+    if (package.empty()) return {};
     if (!type) type.emplace(bytes);
     return Rewrite(env, loader, *type, bytes, package);
   } catch (const std::exception& error) {
@@ -80,15 +101,9 @@ std::span<unsigned char> Transformer::Rewrite(JNIEnv* env, jobject loader, const
   return result;
 }
 
-// Returns an unchanged copy of a class that is no longer selected. HotSpot keeps a class's original
-// file only while an agent changes it. Otherwise the next SetFilter would get a file rebuilt from
-// the merged constant pool, which would grow each time.
-std::span<unsigned char> Transformer::Restore(std::string_view class_name, std::string_view bytes) {
-  std::unique_lock lock(mutex_);
-  if (previous_filter_.Find(class_name) == nullptr) return {};
-  lock.unlock();
+std::span<unsigned char> Transformer::CopyForJvm(std::string_view bytes) const {
   unsigned char* copy = nullptr;
-  if (vm_.jvmti()->Allocate(static_cast<jlong>(bytes.size()), &copy) != JVMTI_ERROR_NONE) return {};
+  Check(vm_.jvmti()->Allocate(static_cast<jlong>(bytes.size()), &copy), "Allocate");
   std::ranges::copy(bytes, copy);
   return {copy, bytes.size()};
 }
@@ -107,19 +122,17 @@ void Transformer::CountSkipped(const std::string& label, SkipReason reason, size
 void Transformer::SetFilter(Java& java, const ClassFilter& filter) {
   std::unique_lock lock(mutex_);
   if (filter == filter_) return;
-  previous_filter_ = std::exchange(filter_, filter);
+  const ClassFilter previous = std::exchange(filter_, filter);
   seen_.emplace();
   lock.unlock();
 
   for (const std::string& name : filter.names()) Rewritten(name);  // Creates each series at 0.
   load_hook_.SetEnabled(true);
   Retransform(java, [&](std::string_view name) {
-    const std::string* before = previous_filter_.Find(name);
+    const std::string* before = previous.Find(name);
     return MatchingName(name) != (before == nullptr ? "" : *before);
   });
   load_hook_.SetEnabled(!filter.names().empty());
-  lock.lock();
-  previous_filter_ = {};
 }
 
 void Transformer::RewriteMissedClasses(Java& java) {

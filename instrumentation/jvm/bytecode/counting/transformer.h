@@ -31,9 +31,9 @@ class Transformer {
         planner_(planner),
         skipped_names_(skipped_names) {}
 
-  // Handles ClassFileLoadHook. `name` may be null. Returns a class file in memory that JVMTI
-  // allocated, or nothing to leave the class as it is.
-  std::span<unsigned char> OnClassFile(JNIEnv* env, jobject loader, const char* name,
+  // Handles ClassFileLoadHook. `name` may be null, and `loaded` is null for a new class. Returns a
+  // class file in memory that JVMTI allocated, or nothing to leave the class as it is.
+  std::span<unsigned char> OnClassFile(JNIEnv* env, jclass loaded, jobject loader, const char* name,
                                        std::string_view bytes);
 
   // Only one thread at a time may call the next two methods, which throw Error.
@@ -47,12 +47,14 @@ class Transformer {
   static uint64_t RewrittenIn(const std::string& package);
 
  private:
+  std::span<unsigned char> Transform(JNIEnv* env, jobject loader, const char* name,
+                                     std::string_view bytes);
+  std::span<unsigned char> CopyForJvm(std::string_view bytes) const;
   // Returns the filter's name that matches the class, or an empty string. It also adds the class to
   // seen_.
   std::string MatchingName(std::string_view class_name);
   std::span<unsigned char> Rewrite(JNIEnv* env, jobject loader, const ClassFile& type,
                                    std::string_view bytes, const std::string& package);
-  std::span<unsigned char> Restore(std::string_view class_name, std::string_view bytes);
   void Retransform(Java& java, const std::function<bool(std::string_view)>& is_wanted);
   bool CanRetransform(Java& java, jclass type, std::string_view name);
   void Retransform(std::span<const jclass> classes);
@@ -66,7 +68,6 @@ class Transformer {
 
   std::mutex mutex_;
   ClassFilter filter_;
-  ClassFilter previous_filter_;  // It is set only during SetFilter.
   std::map<std::string, std::set<size_t>> classes_by_package_;
   // The matching classes seen between SetFilter and RewriteMissedClasses.
   std::optional<std::set<std::string, std::less<>>> seen_;

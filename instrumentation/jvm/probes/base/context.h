@@ -7,7 +7,7 @@
 #include <memory>
 #include <typeindex>
 
-#include "jvm/jvmti/bind_events.h"
+#include "jvm/hotspot/bind_events.h"
 #include "jvm/jvmti/event_dispatcher.h"
 #include "jvm/jvmti/mount_events.h"
 #include "jvm/jvmti/native_methods.h"
@@ -18,10 +18,13 @@
 
 namespace vmpulse::jvm {
 
-// The methods of this class are for probes' constructors.
+// The methods that create something are for probes' constructors.
 class Context {
  public:
   explicit Context(JavaVM* java_vm) : vm(java_vm) {}
+
+  // Returns whether the agent may rely on how this JDK works inside.
+  [[nodiscard]] bool IsJdkKnown() const { return vm.version() <= options.newest_jdk; }
 
   // Returns a new cap that follows the option max_series. The agent ends its rounds.
   LabelCap& NewCap(double first_come_share = LabelCap::kFirstComeShareOfClasses) {

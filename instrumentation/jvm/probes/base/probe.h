@@ -17,7 +17,8 @@ using Clock = std::chrono::steady_clock;
 
 // A probe measures one subject, and is switched on and off as a whole. Each probe is constructed
 // once, even if it is off, and is never destroyed. Its constructor adds its listeners and must not
-// call the JVM. One thread at a time calls its methods, which may throw Error.
+// call the JVM. One thread at a time calls its methods, which may throw Error. If Start or
+// Poll throws Postponed, the probe is stopped, and is started again when that succeeds.
 class Probe {
  public:
   virtual ~Probe() = default;
@@ -26,7 +27,8 @@ class Probe {
   virtual void Prepare() {}
 
   // Switches the probe on. It is also called on a running probe, when options have changed. Returns
-  // false if the probe has nothing to measure in this JVM, and that is no error.
+  // false if the probe has nothing to measure in this JVM, and that is no error. It must initialise
+  // every class of the JDK that the polls will need, because free memory is checked only before it.
   virtual bool Start(Java& java) = 0;
   // Switches the probe off. Listeners that are already running may finish later.
   virtual void Stop(Java& java) = 0;
@@ -43,7 +45,8 @@ class Probe {
 };
 
 // Declares each probe's factory, which the probe's own file defines.
-#define VMPULSE_PROBE(name, mode, factory, help) std::unique_ptr<Probe> factory(Context& context);
+#define VMPULSE_PROBE(name, mode, uses, factory, help) \
+  std::unique_ptr<Probe> factory(Context& context);
 #include "format/agent_probes.def"
 #undef VMPULSE_PROBE
 

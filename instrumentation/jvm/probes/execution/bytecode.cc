@@ -1,8 +1,10 @@
 // Exact counts of executed instructions, from counters in rewritten classes.
 // bytecode/planning/plan.h explains the algorithm.
+#include "jvm/bytecode/counting/parameter_names.h"
 #include "jvm/bytecode/counting/publisher.h"
 #include "jvm/bytecode/counting/thread_table.h"
 #include "jvm/bytecode/counting/transformer.h"
+#include "jvm/hotspot/class_archive.h"
 #include "jvm/jvmti/error.h"
 #include "jvm/probes/base/probe.h"
 
@@ -70,11 +72,12 @@ class BytecodeProbe : public Probe {
   }
 
  private:
-  void OnClassFile(JNIEnv* env, jclass /*redefined*/, jobject loader, const char* name,
-                   jobject /*domain*/, jint size, const unsigned char* bytes, jint* new_size,
+  void OnClassFile(JNIEnv* env, jclass loaded, jobject loader, const char* name, jobject /*domain*/,
+                   jint size, const unsigned char* bytes, jint* new_size,
                    unsigned char** new_bytes) {
     const std::span<unsigned char> result = transformer_->OnClassFile(
-        env, loader, name, {reinterpret_cast<const char*>(bytes), static_cast<size_t>(size)});
+        env, loaded, loader, name,
+        {reinterpret_cast<const char*>(bytes), static_cast<size_t>(size)});
     if (result.empty()) return;
     *new_size = static_cast<jint>(result.size());
     *new_bytes = result.data();
@@ -82,7 +85,9 @@ class BytecodeProbe : public Probe {
 
   void SetUp(Java& java) {
     const Vm& vm = context_.vm;
+    RequireNoClassArchive(vm, java);
     bytecode::Slabs::CheckAddressSpace();
+    bytecode::PrepareParameterNames(java);
     vm.Acquire({.can_retransform_classes = 1});
     if (!rewriter_) rewriter_.emplace(vm, java);
     jclass counters = rewriter_->counters();

@@ -1,6 +1,6 @@
 // Counts deadlocked threads. Each search briefly stops the JVM at a safepoint.
 #include "format/vocabulary.h"
-#include "jvm/jvmti/management.h"
+#include "jvm/hotspot/management.h"
 #include "jvm/probes/base/polling_probe.h"
 
 namespace vmpulse::jvm {

@@ -2,7 +2,7 @@
 #include <vmpulse/catalog.h>
 
 #include "common/text.h"
-#include "jvm/jvmti/management.h"
+#include "jvm/hotspot/commands.h"
 #include "jvm/probes/locking/revocation_sources.h"
 
 namespace vmpulse::jvm {

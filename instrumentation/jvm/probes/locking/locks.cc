@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "jvm/hotspot/bound_code.h"
 #include "jvm/jvmti/error.h"
 #include "jvm/probes/base/probe.h"
 #include "jvm/probes/locking/blocking_timer.h"
@@ -38,7 +39,7 @@ class LocksProbe : public Probe {
   bool Start(Java& java) override {
     if (IsOn()) return true;
     if (jdk_park_ == nullptr) LookUp(java);
-    wrapper_.Install(java, UnsafeClass(java),
+    wrapper_.Install(java, UnsafeClass(vm_, java),
                      {"park", "(ZJ)V", reinterpret_cast<void*>(PlainPark)});
     ListenToVirtualThreads(true);
     since_ = Clock::now();
@@ -53,23 +54,21 @@ class LocksProbe : public Probe {
  private:
   [[nodiscard]] bool IsOn() const { return since_.load() != Clock::time_point::max(); }
 
-  jclass UnsafeClass(Java& java) const {
-    return java.Class(vm_.version() > 8 ? "jdk/internal/misc/Unsafe" : "sun/misc/Unsafe");
-  }
-
   void LookUp(Java& java) {
     timer_.Start(java);
     blocker_ = java.Field(java.Class("java/lang/Thread"), "parkBlocker", "Ljava/lang/Object;");
     ownable_ = java.NewGlobal(java.Class("java/util/concurrent/locks/AbstractOwnableSynchronizer"));
     owner_ = java.Field(ownable_, "exclusiveOwnerThread", "Ljava/lang/Thread;");
-    for (const char* name : kLockClasses) lock_classes_.push_back(java.NewGlobal(java.Class(name)));
+    for (const char* name : kLockClasses) {
+      lock_classes_.push_back(java.NewGlobal(java.LoadClass(name)));
+    }
     FindJdkPark(java);
   }
 
   // The JVM does not export the code of Unsafe.park. So Unsafe.registerNatives is called again,
   // while this thread has a JNI table whose RegisterNatives only records the address.
   void FindJdkPark(Java& java) {
-    jclass unsafe = UnsafeClass(java);
+    jclass unsafe = UnsafeClass(vm_, java);
     const auto table = vm_.JniFunctions();
     table->RegisterNatives = [](JNIEnv*, jclass, const JNINativeMethod* methods,
                                 jint count) -> jint {

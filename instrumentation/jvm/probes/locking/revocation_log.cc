@@ -12,8 +12,8 @@
 
 #include "common/files.h"
 #include "common/text.h"
+#include "jvm/hotspot/commands.h"
 #include "jvm/jvmti/error.h"
-#include "jvm/jvmti/management.h"
 #include "jvm/probes/locking/revocation_sources.h"
 
 namespace vmpulse::jvm {

@@ -5,13 +5,10 @@
 
 #include "jvm/jvmti/error.h"
 #include "jvm/probes/base/probe.h"
+#include "jvm/probes/memory/allocation_sampler.h"
 
 namespace vmpulse::jvm {
 namespace {
-
-// Only one agent can hold this capability. It is not acquired in Prepare, because an agent that is
-// loaded later and requires it would then keep the JVM from starting.
-constexpr jvmtiCapabilities kCapability = {.can_generate_sampled_object_alloc_events = 1};
 
 class AllocationProbe : public Probe {
  public:
@@ -19,32 +16,39 @@ class AllocationProbe : public Probe {
       : vm_(context.vm),
         options_(context.options),
         cap_(context.NewCap()),
-        on_sample_(context.events.AddListener<&jvmtiEventCallbacks::SampledObjectAlloc>(
-            [this](JNIEnv*, jthread, jobject, jclass type, jlong size) {
-              UnlessAgentWork([&] { OnSample(type, static_cast<double>(size)); });
-            })) {}
+        sampler_(context.vm,
+                 context.events.AddListener<&jvmtiEventCallbacks::SampledObjectAlloc>(
+                     [this](JNIEnv*, jthread, jobject, jclass type, jlong size) {
+                       UnlessAgentWork([&] { OnSample(type, static_cast<double>(size)); });
+                     }),
+                 context.wakeup) {}
 
   bool Start(Java& /*java*/) override {
     if (vm_.version() < 11) {  // The calls below would crash JDK 8.
       if (options_.mode(probe::allocation) == ProbeMode::kAuto) return false;
       throw Error(Reason::kUnavailable, "it needs JDK 11 or later");
     }
-    if (!vm_.TryAcquire(kCapability)) {
-      throw Error(Reason::kOtherAgent, "another agent is sampling allocations");
-    }
     interval_ = static_cast<double>(options_.allocation_sample);
-    Check(vm_.jvmti()->SetHeapSamplingInterval(static_cast<jint>(options_.allocation_sample)),
-          "SetHeapSamplingInterval");
-    on_sample_.SetEnabled(true);
+    if (!sampler_.Take(static_cast<jint>(options_.allocation_sample))) throw TakenByAnother();
     return true;
   }
 
-  void Stop(Java& /*java*/) override {
-    on_sample_.SetEnabled(false);
-    Check(vm_.jvmti()->RelinquishCapabilities(&kCapability), "RelinquishCapabilities");
+  void Stop(Java& /*java*/) override { sampler_.Release(); }
+
+  [[nodiscard]] std::optional<Options::Duration> Period() const override {
+    return options_.interval;
+  }
+  [[nodiscard]] bool WantsEarlyPoll() const override { return !sampler_.is_held(); }
+
+  void Poll(Java& /*java*/) override {
+    if (!sampler_.is_held()) throw TakenByAnother();
   }
 
  private:
+  static Postponed TakenByAnother() {
+    return {Reason::kOtherAgent, "another agent is sampling allocations"};
+  }
+
   // The distances between samples are exponentially distributed. So an object of this size is
   // sampled with the probability 1 - exp(-size / interval), and a sample represents the inverse of
   // that many objects.
@@ -59,7 +63,7 @@ class AllocationProbe : public Probe {
   const Vm& vm_;
   const Options& options_;
   LabelCap& cap_;
-  Listener& on_sample_;
+  AllocationSampler sampler_;
   CappedFractionalCounters objects_{cap_, vmpulse_estimated_allocated_objects_total};
   CappedFractionalCounters bytes_{cap_, vmpulse_estimated_allocated_bytes_total};
   std::atomic<double> interval_ = 1;

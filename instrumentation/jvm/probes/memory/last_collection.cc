@@ -6,7 +6,7 @@
 #include <cstdarg>
 #include <string>
 
-#include "jvm/jvmti/management.h"
+#include "jvm/hotspot/management.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -39,7 +39,20 @@ std::vector<double> Used(Java& java, jobject usages) {
   return used;
 }
 
+std::string BuilderName(const Vm& vm) {
+  return vm.version() > 8 ? "com/sun/management/internal/GcInfoBuilder"
+                          : "sun/management/GcInfoBuilder";
+}
+
 }  // namespace
+
+void PrepareLastCollection(const Vm& vm, Java& java) {
+  // From JDK 9 on, the native method is in a library of its own, which this class loads.
+  if (vm.version() > 8) java.Class("com/sun/management/internal/PlatformMBeanProviderImpl");
+  java.Class(BuilderName(vm).c_str());
+  java.Class("com/sun/management/GcInfo");
+  java.Class("java/lang/management/MemoryUsage");
+}
 
 std::optional<Collection> LastCollection(const Vm& vm, Java& java, jobject collector,
                                          size_t pool_count) {
@@ -56,8 +69,7 @@ std::optional<Collection> LastCollection(const Vm& vm, Java& java, jobject colle
   const jchar type = 'I';
   env->SetCharArrayRegion(types, 0, 1, &type);
   java.Check("SetCharArrayRegion");
-  const std::string builder_name = vm.version() > 8 ? "com/sun/management/internal/GcInfoBuilder"
-                                                    : "sun/management/GcInfoBuilder";
+  const std::string builder_name = BuilderName(vm);
   jobject builder = java.Checked(env->AllocObject(java.Class(builder_name.c_str())), "AllocObject");
 
   const auto table = vm.JniFunctions();

@@ -17,8 +17,10 @@ struct Collection {
   std::vector<double> after;
 };
 
-// Returns nothing if the collector has not run yet. LoadExtensions must have been called, and only
-// one thread at a time may call this.
+// Loads the native library and initialises the classes that LastCollection needs.
+void PrepareLastCollection(const Vm& vm, Java& java);
+
+// Returns nothing if the collector has not run yet. Only one thread at a time may call this.
 std::optional<Collection> LastCollection(const Vm& vm, Java& java, jobject collector,
                                          size_t pool_count);
 

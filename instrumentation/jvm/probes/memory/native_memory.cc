@@ -1,8 +1,8 @@
 // The summary of native memory tracking, if the JVM was started with -XX:NativeMemoryTracking.
 #include "common/text.h"
 #include "format/vocabulary.h"
+#include "jvm/hotspot/commands.h"
 #include "jvm/jvmti/error.h"
-#include "jvm/jvmti/management.h"
 #include "jvm/probes/base/polling_probe.h"
 
 namespace vmpulse::jvm {

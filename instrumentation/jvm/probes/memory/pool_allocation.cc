@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "format/vocabulary.h"
-#include "jvm/jvmti/management.h"
+#include "jvm/hotspot/management.h"
 #include "jvm/probes/base/polled_values.h"
 #include "jvm/probes/base/probe.h"
 #include "jvm/probes/memory/last_collection.h"
@@ -73,8 +73,9 @@ class PoolAllocationProbe : public Probe {
 
   void LookUp(Java& java) {
     const std::vector<jobject> collectors = Beans(java, "GarbageCollector");
-    LoadExtensions(context_.vm, java);
+    pools_.clear();
     for (jobject pool : Beans(java, "MemoryPool")) pools_.push_back({NameOfBean(java, pool)});
+    PrepareLastCollection(context_.vm, java);
     for (jobject bean : collectors) collectors_.push_back({java.NewGlobal(bean)});
   }
 

@@ -1,7 +1,7 @@
 // Values from the JDK's management beans, mostly under the names of Prometheus' Java client.
 #include "format/catalog.h"
 #include "format/vocabulary.h"
-#include "jvm/jvmti/management.h"
+#include "jvm/hotspot/management.h"
 #include "jvm/probes/base/polling_probe.h"
 #include "jvm/probes/runtime/buffer_pools.h"
 
@@ -130,6 +130,8 @@ class BeansProbe : public PollingProbe {
     if (runtime_[0].empty()) {
       runtime_ = {JavaProperty(java, "java.runtime.name"), JavaProperty(java, "java.vm.vendor"),
                   JavaProperty(java, "java.runtime.version")};
+      // This initialises the classes that polls need. An error will show again in the next poll.
+      IgnoreErrors([&] { Poll(java); });
     }
     return true;
   }
@@ -139,8 +141,8 @@ class BeansProbe : public PollingProbe {
     out.Put(v::jvm_runtime_info, 1,
             {runtime_[0].c_str(), runtime_[1].c_str(), runtime_[2].c_str()});
     ReadThreadCounts(java, out);
-    ReadThreadStates(context_.vm, java, out);
-    ReadBufferPools(context_.vm, java, out);
+    if (context_.IsJdkKnown()) ReadThreadStates(context_.vm, java, out);
+    buffer_pools_.Read(context_, java, out);
     ReadCollectors(java, out);
     ReadClassesAndCompiler(java, out);
     ReadSafepoints(java, out);
@@ -149,6 +151,7 @@ class BeansProbe : public PollingProbe {
   }
 
   std::array<std::string, 3> runtime_;
+  BufferPools buffer_pools_;
 };
 
 }  // namespace

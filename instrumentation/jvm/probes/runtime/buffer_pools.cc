@@ -1,13 +1,15 @@
 // Getting the buffer pools' beans initialises file channels and networking. That reads properties
 // such as java.net.preferIPv4Stack once and for all, though main may be about to set them. So until
 // the application has used a file channel, only the direct pool is read, without its bean, and the
-// mapped pools are known to be empty.
+// mapped pools are known to be empty. On a JDK whose internals are not known, no pool is read until
+// then.
 #include "jvm/probes/runtime/buffer_pools.h"
 
 #include <string>
 
 #include "format/vocabulary.h"
-#include "jvm/jvmti/management.h"
+#include "jvm/hotspot/free_memory.h"
+#include "jvm/hotspot/management.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -30,7 +32,7 @@ bool HasUsedFileChannels(Java& java) {
 }
 
 // Returns the internal object behind the direct pool's bean, which has the same getters. Its
-// package differs between JDK 8, JDK 11, and JDK 17 to 25.
+// package differs between JDK 8, JDK 11, and JDK 17 and later.
 jobject DirectPool(int version, Java& java) {
   const std::string package = version == 8    ? "sun/misc/"
                               : version == 11 ? "jdk/internal/misc/"
@@ -44,14 +46,17 @@ jobject DirectPool(int version, Java& java) {
 
 }  // namespace
 
-void ReadBufferPools(const Vm& vm, Java& java, PolledValues& out) {
-  const int version = vm.version();
-  const bool is_known = version == 8 || version == 11 || (version >= 17 && version <= 25);
-  if (!is_known || HasUsedFileChannels(java)) {
+void BufferPools::Read(const Context& context, Java& java, PolledValues& out) {
+  const bool may_have_mapped = has_used_beans_ || HasUsedFileChannels(java);
+  if (may_have_mapped && !has_used_beans_) has_used_beans_ = HasFreeMemory(context.vm, java);
+  if (has_used_beans_) {
     for (jobject pool : Beans(java, "BufferPool")) Put(java, pool, NameOfBean(java, pool), out);
     return;
   }
+  const int version = context.vm.version();
+  if (!context.IsJdkKnown() || (version != 8 && version != 11 && version < 17)) return;
   Put(java, DirectPool(version, java), "direct", out);
+  if (may_have_mapped) return;
   Put(java, nullptr, "mapped", out);
   if (version >= 17) Put(java, nullptr, "mapped - 'non-volatile memory'", out);
 }

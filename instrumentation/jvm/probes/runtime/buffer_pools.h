@@ -3,11 +3,18 @@
 #define VMPULSE_JVM_PROBES_RUNTIME_BUFFER_POOLS_H_
 
 #include "jvm/jvmti/java_calls.h"
+#include "jvm/probes/base/context.h"
 #include "jvm/probes/base/polled_values.h"
 
 namespace vmpulse::jvm {
 
-void ReadBufferPools(const Vm& vm, Java& java, PolledValues& out);
+class BufferPools {
+ public:
+  void Read(const Context& context, Java& java, PolledValues& out);
+
+ private:
+  bool has_used_beans_ = false;
+};
 
 }  // namespace vmpulse::jvm
 

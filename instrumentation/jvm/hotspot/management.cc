@@ -1,4 +1,4 @@
-#include "jvm/jvmti/management.h"
+#include "jvm/hotspot/management.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -32,21 +32,6 @@ double IntOf(Java& java, jobject bean, const char* getter) {
 
 double LongOf(Java& java, jobject bean, const char* getter) {
   return static_cast<double>(java.Call<jlong>(bean, getter, "()J"));
-}
-
-void LoadExtensions(const Vm& vm, Java& java) {
-  if (vm.version() > 8) java.Class("com/sun/management/internal/PlatformMBeanProviderImpl");
-}
-
-std::string RunCommand(const Vm& vm, Java& java, const std::string& command) {
-  jclass source = Factory(java);
-  LoadExtensions(vm, java);
-  if (vm.version() > 8) source = java.Class("com/sun/management/internal/DiagnosticCommandImpl");
-  jobject bean = java.CallStatic(source, "getDiagnosticCommandMBean",
-                                 "()Lcom/sun/management/DiagnosticCommandMBean;");
-  return java.Text(java.Call(bean, "executeDiagnosticCommand",
-                             "(Ljava/lang/String;)Ljava/lang/String;",
-                             java.String(command.c_str())));
 }
 
 }  // namespace vmpulse::jvm

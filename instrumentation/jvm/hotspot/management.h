@@ -1,10 +1,10 @@
-// Access to the JVM's management beans and diagnostic commands.
+// Access to the JVM's management beans.
 //
 // The beans come from the JDK's internal factory, which JNI may call. The public factory loads
 // several hundred more classes, and the platform MBean server would start java.util.logging before
 // the application has chosen its log manager.
-#ifndef VMPULSE_JVM_JVMTI_MANAGEMENT_H_
-#define VMPULSE_JVM_JVMTI_MANAGEMENT_H_
+#ifndef VMPULSE_JVM_HOTSPOT_MANAGEMENT_H_
+#define VMPULSE_JVM_HOTSPOT_MANAGEMENT_H_
 
 #include <string>
 #include <vector>
@@ -28,12 +28,6 @@ std::string NameOfBean(Java& java, jobject bean);
 double IntOf(Java& java, jobject bean, const char* getter);
 double LongOf(Java& java, jobject bean, const char* getter);
 
-// Loads the native library behind diagnostic commands and GcInfo, which is separate from JDK 9 on.
-void LoadExtensions(const Vm& vm, Java& java);
-
-// Runs a diagnostic command, and returns what jcmd would print.
-std::string RunCommand(const Vm& vm, Java& java, const std::string& command);
-
 }  // namespace vmpulse::jvm
 
-#endif  // VMPULSE_JVM_JVMTI_MANAGEMENT_H_
+#endif  // VMPULSE_JVM_HOTSPOT_MANAGEMENT_H_

@@ -1,8 +1,10 @@
-#include "jvm/jvmti/bind_events.h"
+#include "jvm/hotspot/bind_events.h"
 
 #include <bit>
 #include <exception>
 
+#include "jvm/hotspot/bound_code.h"
+#include "jvm/hotspot/class_archive.h"
 #include "jvm/java/class_files.h"
 
 namespace vmpulse::jvm {
@@ -28,6 +30,7 @@ void JNICALL Resume(JNIEnv* /*env*/, jclass /*binder*/, jlong address) {
 // listener in this file uses them.
 BindEvents::BindEvents(const Vm& vm, EventDispatcher& events, NativeMethods& methods)
     : vm_(vm),
+      methods_(methods),
       library_bound_([this](bool is_on) {
         if (is_on) StartRecording();
       }),
@@ -44,12 +47,18 @@ void BindEvents::StartRecording() {
 
 void BindEvents::RunAsBootCode(Java& java, std::function<void()> work) {
   if (binder_ == nullptr) {
+    RequireNoClassArchive(vm_, java);
     binder_ = java.NewGlobal(
         java.Define(class_files::Binder(), {"resume", "(J)V", reinterpret_cast<void*>(Resume)}));
   }
   Task task{std::move(work)};
   java.CallStatic<void>(binder_, "run", "(J)V", reinterpret_cast<jlong>(&task));
   if (task.error) std::rethrow_exception(task.error);
+}
+
+void* BindEvents::ForeignCode(Java& java, jclass type, jmethodID method) const {
+  void* code = BoundCode(vm_, java, type, method);
+  return methods_.IsJdkOrAgent(code) ? nullptr : code;
 }
 
 MethodWrapper::MethodWrapper(EventDispatcher& events, BindEvents& binds, void* hook)
@@ -65,8 +74,15 @@ void MethodWrapper::Install(Java& java, jclass type, const Java::Native& plain) 
   if (next_ != nullptr) return;
   binds_.StartRecording();
   method_ = java.Method(type, plain.name, plain.signature);
+  void* const foreign = binds_.ForeignCode(java, type, method_);
   listener_.SetEnabled(true);
   binds_.RunAsBootCode(java, [&] { java.Bind(type, plain); });
+  // An agent that hooks by RegisterNatives, as async-profiler does, sees no bind event and has just
+  // been replaced. One that listens has put its hook back, before or behind ours.
+  if (foreign != nullptr && binds_.ForeignCode(java, type, method_) == nullptr) {
+    void* expected = plain.code;
+    next_.compare_exchange_strong(expected, foreign);
+  }
 }
 
 }  // namespace vmpulse::jvm

@@ -1,6 +1,6 @@
 // Follows the binding of native methods, and puts the agent's code in front of some of the JDK's.
-#ifndef VMPULSE_JVM_JVMTI_BIND_EVENTS_H_
-#define VMPULSE_JVM_JVMTI_BIND_EVENTS_H_
+#ifndef VMPULSE_JVM_HOTSPOT_BIND_EVENTS_H_
+#define VMPULSE_JVM_HOTSPOT_BIND_EVENTS_H_
 
 #include <jvmti.h>
 
@@ -31,11 +31,16 @@ class BindEvents {
   }
 
   // Runs `work` below a Java frame of the boot loader, which it takes to bind a native method of
-  // the JDK without a warning: see Binder.java. Throws what `work` throws.
+  // the JDK without a warning: see Binder.java. Throws Error, and what `work` throws.
   void RunAsBootCode(Java& java, std::function<void()> work);
+
+  // Returns the code to which a method of the JDK is bound, if that is another agent's, or else
+  // null. Throws Error.
+  void* ForeignCode(Java& java, jclass type, jmethodID method) const;
 
  private:
   const Vm& vm_;
+  NativeMethods& methods_;
   Event<const std::string&> library_bound_;
   Listener& recorder_;
   jclass binder_ = nullptr;
@@ -49,7 +54,7 @@ class MethodWrapper {
 
   // Installs the hook for the rest of the JVM's life. Later calls do nothing. `plain.code` must do
   // just what the JDK's code does. It is bound in place of that code, which makes the JVM send a
-  // new bind event to every agent, so that other agents keep their own wrappers. Throws Error.
+  // new bind event to every agent. Other agents keep their own hooks. Throws Error.
   void Install(Java& java, jclass type, const Java::Native& plain);
 
   // Returns what the hook must call: the plain code, or another agent's wrapper of it. It is null
@@ -77,4 +82,4 @@ class ReentryGuard {
 
 }  // namespace vmpulse::jvm
 
-#endif  // VMPULSE_JVM_JVMTI_BIND_EVENTS_H_
+#endif  // VMPULSE_JVM_HOTSPOT_BIND_EVENTS_H_
