@@ -1,8 +1,10 @@
 #include "support/observed_jvm.h"
 
+#include <algorithm>
 #include <sstream>
 #include <stdexcept>
 
+#include "format/known_jdks.h"
 #include "support/exporter.h"
 #include "support/render.h"
 
@@ -10,7 +12,9 @@ namespace vmpulse::test {
 namespace {
 
 std::string AllOptions(const std::string& folder, const Launch& launch) {
-  return "dir=" + folder + ",interval=50ms," + launch.options;
+  const int newest_jdk = std::max(ChosenJdk(), kNewestKnownJdk);
+  return "dir=" + folder + ",interval=50ms,newest_jdk=" + std::to_string(newest_jdk) + "," +
+         launch.options;
 }
 
 // Without the two extra flags, JDK 21 and 25 print warnings of their own.
