@@ -16,18 +16,22 @@ enum class ProbeMode {
   kOn,    // The user named the probe, so it is an error if it cannot run.
 };
 
-// How far a probe reaches into the JVM, which decides when it may start.
-enum class ProbeUses {
-  kJvmti,       // It uses only the specified interfaces, and can always start.
-  kManagement,  // It reads the JVM's own figures through the JDK's code, which needs free memory.
-  kInternals,   // It also relies on how the JDK works inside, so the JDK must be a known one.
-};
+// What a probe uses beyond JVMTI and JNI, which decides when it may start. One that runs Java code
+// needs free memory. One that relies on how the JDK works inside needs a JDK that is known.
+enum class ProbeUses { kJvmtiOnly, kJava, kInternals, kJavaAndInternals };
 
 struct ProbeSpec {
   const char* name;
   ProbeMode default_mode;
   ProbeUses uses;
   const char* help;
+
+  [[nodiscard]] constexpr bool RunsJava() const {
+    return uses == ProbeUses::kJava || uses == ProbeUses::kJavaAndInternals;
+  }
+  [[nodiscard]] constexpr bool UsesInternals() const {
+    return uses == ProbeUses::kInternals || uses == ProbeUses::kJavaAndInternals;
+  }
 };
 
 // A constant for each probe, such as probe::gc.

@@ -82,12 +82,12 @@ std::optional<Postponed> ProbeSet::Start(Entry& entry, JNIEnv* env, bool is_star
 
 // At start-up the application has not taken any memory yet.
 void ProbeSet::RequireSafeStart(const Entry& entry, Java& java, bool is_start_up) const {
-  if (entry.spec.uses == ProbeUses::kInternals && !context_.IsJdkKnown()) {
+  if (entry.spec.UsesInternals() && !context_.IsJdkKnown()) {
     const std::string version = std::to_string(context_.vm.version());
     throw Postponed(Reason::kUnavailable, "the agent has not been checked on JDK " + version +
                                               ". To try all the same, give newest_jdk=" + version);
   }
-  if (entry.spec.uses != ProbeUses::kJvmti && !entry.has_ever_started && !is_start_up) {
+  if (entry.spec.RunsJava() && !entry.has_ever_started && !is_start_up) {
     RequireFreeMemory(context_.vm, java);
   }
 }

@@ -176,7 +176,7 @@ TEST(Degrading, OnAJdkThatIsNotKnownOnlyTheCautiousProbesRunUntilItIsAllowed) {
   ObservedJvm jvm({17}, {.options = "newest_jdk=16,bytecode=Subject"});
   const Samples cautious = jvm.ReadAfterPoll();
   for (const jvm::ProbeSpec& spec : jvm::kProbes) {
-    if (spec.uses != jvm::ProbeUses::kInternals) continue;
+    if (!spec.UsesInternals()) continue;
     EXPECT_EQ(cautious.Text(kEnabled, Probe(spec.name)), "0");
     EXPECT_EQ(cautious.Text(kErrors, {{"probe", spec.name}, {"reason", "unavailable"}}), "1");
   }

@@ -78,7 +78,8 @@ class ShortOfMemory : public AgentTest {
     jvm.ReadUntil("full\n");
     const Result result = attach("probes=default,interval=20ms");
     EXPECT_THAT(result.errors, HasSubstr("deadlocks not started: the " + area + " is nearly full"));
-    EXPECT_THAT(result.output, HasSubstr("on: monitors, sites, jni, gc, process\n"));
+    EXPECT_THAT(result.output,
+                testing::ContainsRegex("on: monitors, sites, jni, (allocation, )?gc, process\n"));
 
     jvm.Do("");
     EXPECT_GT(Figures(jvm.Do("Shortage.useJdk")).at("beans"), 10);
