@@ -33,9 +33,11 @@ struct RenameRule {
   std::string name;
 };
 
+inline constexpr size_t kDefaultSeriesLimit = 200'000;
+
 struct VmSettings {
   std::chrono::milliseconds grace_period = std::chrono::minutes(5);
-  size_t series_limit = 200'000;
+  size_t series_limit = kDefaultSeriesLimit;
   std::vector<RenameRule> rename;
   Filter filter;  // Applies to the names after renaming.
 

@@ -33,7 +33,7 @@ struct State {
 // process and may have held its locks.
 void ForgetParent() {
   const int saved_errno = errno;
-  http::CloseInheritedListener();
+  http::CloseListener();
   new (&state) State;
   errno = saved_errno;
 }

@@ -54,7 +54,7 @@ void OwnVm::WithSnapshot(const std::function<void(const Snapshot&)>& use) {
   const MetricSet usage = stat ? ReadProcessMetrics(Process::Self(), *stat) : MetricSet();
   vm.parts.push_back({&kProcSource, &usage});
 
-  use(Snapshot({std::move(vm)}, {.series_limit = config::VmSettings().series_limit}));
+  use(Snapshot({std::move(vm)}, {.series_limit = config::kDefaultSeriesLimit}));
 }
 
 }  // namespace vmpulse::embed

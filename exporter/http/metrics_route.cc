@@ -45,8 +45,8 @@ MetricsRoute::MetricsRoute(Scrape scrape)
 MetricsRoute::~MetricsRoute() = default;
 
 void MetricsRoute::Serve(const Exchange& exchange) {
-  const ExpositionRequest request{ChooseFormat(exchange.Header("Accept")),
-                                  RequestedNames(exchange.query())};
+  const std::string accept = exchange.Header("Accept");
+  const ExpositionRequest request{ChooseFormat(accept), RequestedNames(exchange.query())};
   const bool gzip = AcceptsGzip(exchange.Header("Accept-Encoding"));
   std::unique_ptr<Workspace> workspace;
   std::string compressed;
@@ -63,8 +63,8 @@ void MetricsRoute::Serve(const Exchange& exchange) {
     std::vector<Exchange::Field> fields = {{"Vary", "Accept, Accept-Encoding"}};
     if (gzip) fields.push_back({"Content-Encoding", "gzip"});
     const std::string body = std::move(compressed);
-    exchange.Respond(200, ContentType(request.format), gzip ? body : workspace->text.view(),
-                     std::move(fields));
+    exchange.Respond(200, ChooseContentType(request.format, accept),
+                     gzip ? body : workspace->text.view(), std::move(fields));
     if (!gzip) GiveBack(std::move(workspace), request);
   };
   if (!(gzip ? gzipped_ : plain_).Deliver(make, send, [&exchange] { exchange.CutOff(); })) {

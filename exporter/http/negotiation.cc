@@ -11,10 +11,13 @@
 namespace vmpulse::http {
 namespace {
 
+constexpr std::string_view kOpenMetrics = "application/openmetrics-text";
+
 // One item of a list such as "text/plain;version=0.0.4;q=0.5, */*;q=0.1".
 struct Offer {
   std::string name;
   std::string version;
+  std::string escaping;
   double quality = 1;
 };
 
@@ -29,6 +32,7 @@ std::vector<Offer> ParseOffers(std::string_view header) {
       if (words.size() != 2) continue;
       if (words[0] == "q") offer.quality = ParseNumber<double>(words[1]).value_or(0);
       if (words[0] == "version") offer.version = words[1];
+      if (words[0] == "escaping") offer.escaping = words[1];
     }
   }
   return offers;
@@ -49,7 +53,6 @@ double Quality(const std::vector<Offer>& offers, std::initializer_list<std::stri
 }  // namespace
 
 ExpositionFormat ChooseFormat(std::string_view accept) {
-  constexpr std::string_view kOpenMetrics = "application/openmetrics-text";
   std::vector<Offer> offers = ParseOffers(accept);
   std::erase_if(offers, [&](const Offer& offer) {
     return offer.name == kOpenMetrics && !offer.version.empty() && offer.version != "1.0.0" &&
@@ -59,6 +62,17 @@ ExpositionFormat ChooseFormat(std::string_view accept) {
   return quality > 0 && quality >= Quality(offers, {"text/plain", "text/*", "*/*"})
              ? ExpositionFormat::kOpenMetrics
              : ExpositionFormat::kText;
+}
+
+// From version 1.0.0 on, Prometheus wants a text format to say how its names are escaped. Ours have
+// only the traditional characters, so they are the same in both of these schemes.
+std::string ChooseContentType(ExpositionFormat format, std::string_view accept) {
+  std::string type(ContentType(format));
+  if (format == ExpositionFormat::kText) return type;
+  const bool allows_utf8 = std::ranges::any_of(ParseOffers(accept), [](const Offer& offer) {
+    return offer.name == kOpenMetrics && offer.escaping == "allow-utf-8";
+  });
+  return type + (allows_utf8 ? "; escaping=allow-utf-8" : "; escaping=underscores");
 }
 
 bool AcceptsGzip(std::string_view accept_encoding) {

@@ -14,6 +14,9 @@ namespace vmpulse::http {
 // Otherwise it chooses text, which every scraper reads.
 ExpositionFormat ChooseFormat(std::string_view accept);
 
+// Returns the Content-Type of a reply in that format, given the Accept header.
+std::string ChooseContentType(ExpositionFormat format, std::string_view accept);
+
 bool AcceptsGzip(std::string_view accept_encoding);
 
 // Returns the values of the name[] parameters.

@@ -5,7 +5,6 @@
 
 #include <functional>
 #include <map>
-#include <semaphore>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -66,8 +65,8 @@ struct ServerOptions {
   // If this is set, every address speaks TLS. It must outlive the server.
   ssl_ctx_st* tls = nullptr;
 
-  // A connection holds a thread even while it is idle. So there are many threads, and an idle
-  // connection is closed soon.
+  // A connection holds a thread even while it is idle. So there are many threads, only half of
+  // them are held by keep-alive, and an idle connection is closed soon.
   int workers = 64;
 
   std::function<void(LogLevel, std::string_view)> log = [](LogLevel, std::string_view) {};
@@ -101,17 +100,17 @@ class Server {
  private:
   static int OnRequest(mg_connection* connection);
   static int OnTlsContext(void** context, void* server);
-  static void* OnThread(const mg_context* context, int kind);
+  static void OnClose(const mg_connection* connection);
   static int OnMessage(const mg_connection* connection, const char* message);
 
   ServerOptions options_;
   Handler handler_;
-  std::binary_semaphore listening_{0};
   mg_context* context_ = nullptr;
 };
 
-// Call this in a forked child, which would otherwise hold the port after its parent has closed it.
-void CloseInheritedListener();
+// Closes the socket that was bound last, if it is still open. Call this in a forked child, which
+// would otherwise hold the port after its parent has closed it.
+void CloseListener();
 
 // Decodes a name or a value of a query string.
 std::string UrlDecode(std::string_view text);

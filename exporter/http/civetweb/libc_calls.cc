@@ -11,6 +11,7 @@
 #include <ctime>
 #include <thread>
 
+#include "http/civetweb/connections.h"
 #include "http/server.h"
 
 namespace vmpulse::http {
@@ -29,7 +30,7 @@ int RecordOutcome(int result) {
 
 }  // namespace
 
-void CloseInheritedListener() {
+void CloseListener() {
   const int fd = listener.exchange(-1);
   struct stat status{};
   if (fd >= 0 && fstat(fd, &status) == 0 && status.st_dev == listener_device &&
@@ -61,6 +62,7 @@ int civetweb_listen(int fd, int backlog) { return RecordOutcome(listen(fd, backl
 // While the process is out of descriptors, civetweb would try again at once, and take a whole core.
 int civetweb_accept(int fd, sockaddr* address, socklen_t* size) {
   const int connection = accept4(fd, address, size, SOCK_CLOEXEC);
+  if (connection >= 0) CountAcceptedConnection();
   if (connection < 0) std::this_thread::sleep_for(std::chrono::milliseconds(50));
   return connection;
 }

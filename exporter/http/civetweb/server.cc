@@ -10,24 +10,26 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <mutex>
 #include <span>
 #include <stdexcept>
-#include <system_error>
-#include <thread>
 #include <utility>
 
 #include "common/unique_fd.h"
+#include "http/civetweb/connections.h"
 #include "http/civetweb/libc_calls.h"
 
-extern "C" int civetweb_socket_of(const mg_connection* connection);  // see build.c
+// These are in build.c.
+extern "C" {
+int civetweb_socket_of(const mg_connection* connection);
+int civetweb_has_all_threads(const mg_context* context);
+void civetweb_stop(mg_context* context);
+}
 
 namespace vmpulse::http {
 namespace {
 
 constexpr std::chrono::milliseconds kTimeout(1500);
 constexpr std::chrono::seconds kLongestPause(10);
-constexpr std::chrono::seconds kLongestStart(10);
 
 // While a thread starts a server, civetweb's first message on that thread goes here. If the start
 // fails, that message says why.
@@ -66,21 +68,6 @@ bool Send(mg_connection* connection, std::string_view body) {
 // civetweb writes each header line separately. TCP_CORK makes the kernel gather them into packets.
 void SetCorked(const mg_connection* connection, int is_corked) {
   setsockopt(civetweb_socket_of(connection), IPPROTO_TCP, TCP_CORK, &is_corked, sizeof is_corked);
-}
-
-// If civetweb cannot start all its threads, it keeps those that it has and cannot be stopped.
-// Inside a VM, those would be the last threads that the VM could start. So this tries it out first.
-bool HasRoomForThreads(int count) try {
-  std::mutex gate;
-  std::vector<std::jthread> threads;
-  const std::scoped_lock closed(gate);
-  threads.reserve(static_cast<size_t>(count));
-  for (int i = 0; i < count; ++i) {
-    threads.emplace_back([&gate] { const std::scoped_lock passing(gate); });
-  }
-  return true;
-} catch (const std::system_error&) {
-  return false;
 }
 
 StartError NoThreads(int count) {
@@ -141,6 +128,7 @@ void Exchange::Respond(int status, std::string_view content_type, std::string_vi
   fields.push_back({"X-Content-Type-Options", "nosniff"});
   std::erase_if(fields, [this](const Field& field) { return imposed_.contains(field.name); });
   for (const auto& [name, value] : imposed_) fields.push_back({name.c_str(), value});
+  if (!HasRoomForKeepAlive()) CloseAfterwards();
   mg_response_header_start(connection_, status);
   for (const auto& [name, value] : fields) {
     mg_response_header_add(connection_, name, value.data(), static_cast<int>(value.size()));
@@ -155,8 +143,6 @@ void Exchange::Respond(int status, std::string_view content_type, std::string_vi
 Server::Server(ServerOptions server_options, Handler handler)
     : options_(std::move(server_options)), handler_(std::move(handler)) {
   const int all_threads = options_.workers + 1;  // one more listens
-  if (!HasRoomForThreads(all_threads)) throw NoThreads(all_threads);
-
   const std::string ports = CivetwebPorts(options_.addresses, options_.tls != nullptr);
   const std::string timeout = std::to_string(kTimeout.count());
   const std::string threads = std::to_string(options_.workers);
@@ -169,29 +155,36 @@ Server::Server(ServerOptions server_options, Handler handler)
   set("request_timeout_ms", timeout.c_str());
   set("keep_alive_timeout_ms", timeout.c_str());
   set("enable_keep_alive", "yes");
+  set("listen_backlog", "1024");          // a client that finds it full tries again after 1 s
   set("tcp_nodelay", "1");                // or keep-alive costs 40 ms per request
   set("enable_auth_domain_check", "no");  // or a request with a whole URL gets no answer
   options.push_back(nullptr);
   mg_callbacks callbacks{};
   callbacks.begin_request = OnRequest;
   callbacks.external_ssl_ctx = OnTlsContext;
-  callbacks.init_thread = OnThread;
+  callbacks.connection_close = OnClose;
   callbacks.log_message = OnMessage;
 
   std::string error;
   start_error = &error;
   listening_error = EADDRNOTAVAIL;  // it stays if a host name has no address
+  ResetConnectionCount(options_.workers);
   mg_init_library(0);
   context_ = mg_start(&callbacks, this, options.data());
   start_error = nullptr;
   if (context_ == nullptr) {
+    CloseListener();  // civetweb leaves it open if the error comes after it has begun to listen
     mg_exit_library();
     if (error.starts_with("Cannot create threads")) throw NoThreads(all_threads);
     throw StartError(listening_error != 0 ? listening_error : EAGAIN,
                      fmt::format("{}. Choose another --web.listen-address.", error));
   }
-  // civetweb does not check that its listening thread started, and without that it cannot stop.
-  if (!listening_.try_acquire_for(kLongestStart)) throw NoThreads(all_threads);
+  // Inside a VM, the threads that did start would be the last that the VM could have.
+  if (civetweb_has_all_threads(context_) == 0) {
+    civetweb_stop(context_);
+    mg_exit_library();
+    throw NoThreads(all_threads);
+  }
 
   std::vector<mg_server_port> bound(options_.addresses.size());
   mg_get_server_ports(context_, static_cast<int>(bound.size()), bound.data());
@@ -223,11 +216,7 @@ int Server::OnTlsContext(void** context, void* server) {
   return 1;
 }
 
-void* Server::OnThread(const mg_context* context, int kind) {
-  constexpr int kListener = 0;
-  if (kind == kListener) static_cast<Server*>(mg_get_user_data(context))->listening_.release();
-  return nullptr;
-}
+void Server::OnClose(const mg_connection* /*connection*/) { CountClosedConnection(); }
 
 int Server::OnMessage(const mg_connection* connection, const char* message) {
   if (start_error == nullptr) {

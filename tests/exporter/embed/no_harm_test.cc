@@ -3,10 +3,14 @@
 #include <netinet/in.h>
 #include <poll.h>
 #include <re2/re2.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <atomic>
 #include <csignal>
+#include <cstdarg>
 #include <deque>
 #include <filesystem>
 #include <thread>
@@ -14,6 +18,22 @@
 #include "common/files.h"
 #include "exporter/embed/fixture.h"
 #include "support/connection.h"
+
+namespace {
+
+std::atomic<bool> holds_new_threads = false;
+
+}  // namespace
+
+// This replaces the C library's function. Each of civetweb's threads names itself before all else.
+extern "C" int prctl(int option, ...) noexcept {
+  va_list arguments;
+  va_start(arguments, option);
+  const auto first = va_arg(arguments, uintptr_t);
+  va_end(arguments);
+  if (option == PR_SET_NAME) holds_new_threads.wait(true);
+  return static_cast<int>(syscall(SYS_prctl, option, first, 0L, 0L, 0L));
+}
 
 namespace vmpulse::test {
 namespace {
@@ -198,19 +218,70 @@ TEST(EmbeddedServer, TheVmMayExitInTheMiddleOfScrapes) {
   }
 }
 
-TEST(EmbeddedServer, ShortOfThreadsItKeepsNone) {
+bool HasOneThread() {
+  return Contents("/proc/self/status").find("Threads:\t1\n") != std::string::npos;
+}
+
+// The four workers start first, and then the thread that listens.
+TEST(EmbeddedServer, ShortOfThreadsItKeepsNoneAndFreesItsPort) {
+  for (const size_t room_for_stacks : {0U, 3U, 4U}) {
+    const std::string address = FreeAddress();
+    RunVm([&] {
+      // Unlike the limit on processes, this one binds root too.
+      constexpr size_t kStack = size_t{1} << 30;
+      pthread_attr_t attributes;
+      pthread_attr_init(&attributes);
+      pthread_attr_setstacksize(&attributes, kStack);
+      ASSERT_EQ(pthread_setattr_default_np(&attributes), 0);
+      rlimit limit = {(room_for_stacks + 1) * kStack, RLIM_INFINITY};
+      ASSERT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
+      EXPECT_EQ(vmpulse_serve(address.c_str()), EAGAIN);
+      EXPECT_TRUE(Eventually(HasOneThread));
+
+      limit.rlim_cur = RLIM_INFINITY;
+      ASSERT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
+      EXPECT_EQ(vmpulse_serve(address.c_str()), 0);
+    });
+  }
+}
+
+TEST(EmbeddedServer, ServesHoweverLateItsThreadsBeginToRun) {
   RunVm([] {
-    // Room for three stacks. Unlike the limit on processes, this one binds root too.
-    constexpr size_t kStack = size_t{1} << 30;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, kStack);
-    ASSERT_EQ(pthread_setattr_default_np(&attributes), 0);
-    const rlimit limit = {4 * kStack, RLIM_INFINITY};
-    ASSERT_EQ(setrlimit(RLIMIT_AS, &limit), 0);
-    EXPECT_EQ(vmpulse_serve(kAnyPort), EAGAIN);
-    EXPECT_TRUE(Eventually(
-        [] { return Contents("/proc/self/status").find("Threads:\t1\n") != std::string::npos; }));
+    holds_new_threads = true;
+    const int error = vmpulse_serve(kAnyPort);
+    holds_new_threads = false;
+    holds_new_threads.notify_all();
+    ASSERT_EQ(error, 0);
+    EXPECT_EQ(ScrapeSelf().Text("vmpulse_vm_up"), "1");
+  });
+}
+
+TEST(EmbeddedServer, ServesWhileNobodyReadsTheVmsStandardError) {
+  ForkedVm vm("", [] {
+    std::array<int, 2> ends{};
+    ASSERT_EQ(pipe(ends.data()), 0);
+    WriteTo(ends[1], std::string(static_cast<size_t>(fcntl(ends[1], F_GETPIPE_SZ)), 'x'));
+    dup2(ends[1], STDERR_FILENO);
+    ServeMuch();
+  });
+  const int port = PortOf(vm);
+  for (int i = 0; i < 8; ++i) {
+    WriteTo(Connect(port).get(), "no request\r\n\r\n");
+    AskOn(Connect(port));
+  }
+  EXPECT_EQ(Samples(TextAt(port)).Text("vmpulse_vm_up"), "1");
+}
+
+TEST(EmbeddedServer, KeepAliveClientsHoldOnlyHalfOfItsThreads) {
+  RunVm([] {
+    ASSERT_EQ(vmpulse_serve(kAnyPort), 0);
+    std::array<HttpClient, 8> clients;
+    int kept_alive = 0;
+    for (HttpClient& client : clients) {
+      const Reply reply = client.Request(UrlOf(vmpulse_serve_port()));
+      kept_alive += static_cast<int>(Occurrences(reply.headers, "Connection: keep-alive"));
+    }
+    EXPECT_THAT(kept_alive, testing::AnyOf(1, 2));
   });
 }
 

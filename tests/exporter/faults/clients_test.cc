@@ -194,5 +194,56 @@ TEST_F(BadClients, WrongPasswordsInALoopAreAllRefused) {
   ExpectRecovery();
 }
 
+class IdleClients : public testing::Test {
+ protected:
+  void ExpectScrapeWithinTimeout() const {
+    EXPECT_THAT(OutputOf({"curl", "--silent", "--show-error", "--fail", "--noproxy", "*",
+                          "--max-time", "10", exporter_.Url("/metrics")}),
+                HasSubstr("\nvmpulse_exporter_scrapes_total 1\n"));
+  }
+
+  Scratch folder_;
+  Exporter exporter_{Searching(folder_.path(), folder_.path())};
+};
+
+// Each client asks again before the server would close its connection for being idle.
+TEST_F(IdleClients, TwoHundredThatPollOverKeepAliveAreAllAnsweredAndLeaveThreadsForScrapes) {
+  std::array<HttpClient, 200> clients;
+  for (int round = 0; round < 3; ++round) {
+    int kept_alive = 0;
+    for (HttpClient& client : clients) {
+      const Reply reply = client.Request(exporter_.Url("/-/healthy"));
+      ASSERT_EQ(reply.status, 200);
+      kept_alive += reply.reused_connection ? 1 : 0;
+    }
+    EXPECT_LE(kept_alive, 32);
+  }
+  ExpectScrapeWithinTimeout();
+}
+
+TEST_F(IdleClients, SixtyFourThatKeepAskingDoNotKeepAScrapeWaiting) {
+  std::atomic<size_t> answered = 0;
+  std::array<std::jthread, 64> clients;
+  for (std::jthread& client : clients) {
+    client = std::jthread([&](const std::stop_token& stop) {
+      HttpClient connection;
+      for (int i = 0; i < 100 && !stop.stop_requested(); ++i) {
+        if (connection.Request(exporter_.Url("/-/healthy")).status == 200 && i == 0) ++answered;
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+      }
+    });
+  }
+  ASSERT_TRUE(Eventually([&] { return answered == clients.size(); }));
+  ExpectScrapeWithinTimeout();
+  for (std::jthread& client : clients) client.request_stop();
+}
+
+// If each held a thread until the usual timeout, the scrape would wait for 14 s.
+TEST_F(IdleClients, SixHundredThatSayNothingMakeWay) {
+  std::array<UniqueFd, 600> idle;
+  for (UniqueFd& connection : idle) connection = Connect(PortOf(exporter_.address()));
+  ExpectScrapeWithinTimeout();
+}
+
 }  // namespace
 }  // namespace vmpulse::test

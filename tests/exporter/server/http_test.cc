@@ -53,6 +53,20 @@ TEST_F(Http, TextIsTheDefaultAndOpenMetricsComesOnRequest) {
   ExpectValidOpenMetrics(open_metrics.body);
 }
 
+// Under "dots", an underscore would have to be doubled.
+TEST_F(Http, OpenMetricsNamesAnEscapingSchemeThatItsNamesFollow) {
+  Exporter exporter(Flags());
+  for (const auto& [asked, given] : {std::pair("", "underscores"),
+                                     {";escaping=underscores", "underscores"},
+                                     {";escaping=allow-utf-8", "allow-utf-8"},
+                                     {";escaping=dots", "underscores"},
+                                     {";escaping=<b>", "underscores"}}) {
+    const std::string accept = "Accept: application/openmetrics-text;version=1.0.0";
+    EXPECT_THAT(exporter.Get("/metrics", {accept + asked + ";q=0.5,*/*;q=0.1"}).headers,
+                HasSubstr("version=1.0.0; charset=utf-8; escaping=" + std::string(given) + "\r\n"));
+  }
+}
+
 TEST_F(Http, GzipHoldsTheSameTextAndOnlyComesWhenAccepted) {
   Exporter exporter(Flags());
   const std::string path = "/metrics?name[]=fixture_calls_total";
