@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <optional>
 #include <utility>
 
 #include "common/text.h"
+#include "discovery/watchdog.h"
 
 namespace vmpulse {
 namespace {
@@ -27,17 +29,17 @@ std::vector<Container> ContainerFinder::Find() {
   std::map<Process::FileSystemView, Container> by_view;
   std::map<Program, Folders> seen;
   for (const Process& process : Process::All()) {
-    const Process::FileSystemView view = process.FileSystem();
-    if (view.first == 0 || view == own) continue;
-    const auto stat = process.ReadStat();
-    if (!stat || !stat->has_memory) continue;  // gone, or a thread of the kernel
+    Process::FileSystemView view;
+    std::optional<Process::Stat> stat;
+    TryProcReads(process, "", [&] {
+      view = process.FileSystem();
+      if (view.first != 0 && view != own) stat = process.ReadStat();
+    });
+    if (!stat || !stat->has_memory) continue;
 
-    const Program program{process.pid(), stat->start_ticks, stat->environment_address.value_or(0)};
-    const auto known =
-        stat->environment_address ? known_folders_.find(program) : known_folders_.end();
-    const Folders& folders = seen[program] =
-        known != known_folders_.end() ? known->second : FoldersInEnvironment(process);
-    Container& container = by_view.try_emplace(view, Container{process, {}}).first->second;
+    const Folders folders = FoldersOf(process, *stat, view.first, seen);
+    Container& container =
+        by_view.try_emplace(view, Container{process, view.first, {}}).first->second;
     for (size_t row = 0; row < folders.size(); ++row) {
       std::set<std::string>& all = container.folders.at(row);
       if (folders.at(row).starts_with('/') && all.size() < kMaxFoldersPerFormat) {
@@ -51,6 +53,23 @@ std::vector<Container> ContainerFinder::Find() {
   containers.reserve(by_view.size());
   for (auto& [view, container] : by_view) containers.push_back(std::move(container));
   return containers;
+}
+
+ContainerFinder::Folders ContainerFinder::FoldersOf(const Process& process,
+                                                    const Process::Stat& stat,
+                                                    uint64_t mount_namespace,
+                                                    std::map<Program, Folders>& seen) const {
+  const Program program{process.pid(), stat.start_ticks, stat.environment_address.value_or(0)};
+  if (const auto known = known_folders_.find(program); known != known_folders_.end()) {
+    return seen[program] = known->second;
+  }
+  Folders folders;
+  const bool was_read =
+      TryProcReads(process, "environ", [&] { folders = FoldersInEnvironment(process); },
+                   {PathGroup::Kind::kProcessesOfContainer, mount_namespace});
+  // Without the address, nothing would show that the process has executed another program.
+  if (was_read && stat.environment_address) seen[program] = folders;
+  return folders;
 }
 
 std::string ContainerIdOf(const Process& process) {

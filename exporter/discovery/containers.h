@@ -20,6 +20,7 @@ namespace vmpulse {
 // private /tmp.
 struct Container {
   Process member;  // any one of its processes
+  uint64_t mount_namespace;
   // The folders that its processes name in their environment, for each row of kFormats.
   std::array<std::set<std::string>, kFormats.size()> folders;
 };
@@ -33,6 +34,11 @@ class ContainerFinder {
   // program: a process id, a start time and an environment's address.
   using Program = std::tuple<int, uint64_t, uint64_t>;
   using Folders = std::array<std::string, kFormats.size()>;
+
+  // Adds them to `seen` if they may be used again.
+  Folders FoldersOf(const Process& process, const Process::Stat& stat, uint64_t mount_namespace,
+                    std::map<Program, Folders>& seen) const;
+
   std::map<Program, Folders> known_folders_;
 };
 

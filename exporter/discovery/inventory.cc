@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <set>
 #include <utility>
@@ -55,6 +56,24 @@ bool IsOfStartingVm(const FileFormat& format, const Candidate& candidate, ErrorK
 
 bool IsDead(const VmFile& file) { return file.liveness() == Liveness::kDead; }
 
+// Opens a file and reads it. Returns null if it is gone, or if its VM is still starting. Throws
+// ReadError.
+std::shared_ptr<VmFile> NewVmFile(const FileFormat& format, const Candidate& candidate,
+                                  uint64_t round, Budget budget, size_t used_descriptors) try {
+  UniqueFd fd = candidate.Open();
+  if (used_descriptors >= budget.descriptors &&
+      format.CheckLiveness(fd.get(), {}).liveness != Liveness::kDead) {
+    throw ReadError(ErrorKind::kNoDescriptor,
+                    fmt::format("the limit on open files leaves room for only {} files of live VMs",
+                                budget.descriptors));
+  }
+  return std::make_shared<VmFile>(format, std::move(fd), candidate.path, round, budget.bytes);
+} catch (const ReadError& error) {
+  if (error.kind() != ErrorKind::kMissing && !IsOfStartingVm(format, candidate, error.kind()))
+    throw;
+  return nullptr;
+}
+
 // If there are too many VMs, drops the dead ones first, beginning with the oldest.
 void LimitVms(SearchResult& result) {
   std::vector<Vm>& vms = result.vms;
@@ -70,6 +89,16 @@ void LimitVms(SearchResult& result) {
 }  // namespace
 
 SearchResult Inventory::Refresh(const config::Settings& settings) {
+  SearchResult result;
+  for (PathError& error : watchdog_.Run([&] { result = SearchAll(settings); })) {
+    if (error.source == &kProcSource) result.sources.back().success = false;
+    result.errors.push_back(std::move(error));
+  }
+  return result;
+}
+
+// This is a Watchdog's job, so it may be cut short at any access and then start again.
+SearchResult Inventory::SearchAll(const config::Settings& settings) {
   if (++round_ == 1) budget_ = Budget::OfThisProcess();
   series_limit_ = settings.vms.series_limit;
   SearchResult result;
@@ -94,11 +123,7 @@ SearchResult Inventory::Refresh(const config::Settings& settings) {
 
   {
     const Stopwatch stopwatch(proc);
-    // The processes are listed after the search, so the list has the writer of every new file.
-    WriterFinder finder;
-    for (const auto& [file, container] : std::exchange(new_files_, {})) {
-      if (!file->is_abandoned()) file->FindWriter(finder, container, in_containers);
-    }
+    FindWriters(in_containers);
     ForgetMissing(settings.paths);
     result.vms = Assemble(settings.vms.grace_period);
     LimitVms(result);
@@ -132,11 +157,10 @@ void Inventory::Visit(const FileFormat& format, const Candidate& candidate,
   if (entry.file && entry.file->is_abandoned()) entry.file.reset();
 
   // While a file is open, its inode number cannot pass to another.
-  const bool unchanged =
-      IsUnchanged(std::exchange(entry.status, candidate.status), candidate.status);
+  const bool unchanged = IsUnchanged(entry.status, candidate.status);
   const bool is_known =
       entry.file ? entry.file->is_open() || unchanged : unchanged && !IsWorthRetrying(entry);
-  if (!is_known) Open(format, candidate, entry);
+  if (is_known || Open(format, candidate, entry)) entry.status = candidate.status;
   if (entry.error) errors.push_back({format.source(), candidate.path, *entry.error});
   EvictOverBudget(errors);
 }
@@ -150,39 +174,60 @@ bool Inventory::IsWorthRetrying(const Entry& entry) const {
   return used_.bytes + CostOf(entry.refused_footprint) <= budget_.bytes;
 }
 
-void Inventory::Open(const FileFormat& format, const Candidate& candidate, Entry& entry) {
+// Returns false if the file does not answer.
+bool Inventory::Open(const FileFormat& format, const Candidate& candidate, Entry& entry) {
   entry.error.reset();
   entry.pid_in_name = format.PidInName(candidate.name);
+  std::shared_ptr<VmFile> file;
+  const auto read = [&, round = round_, budget = budget_, used = used_.descriptors] {
+    file = NewVmFile(format, candidate, round, budget, used);
+  };
   try {
-    UniqueFd fd = candidate.Open();
-    if (used_.descriptors >= budget_.descriptors &&
-        format.CheckLiveness(fd.get(), {}).liveness != Liveness::kDead) {
-      throw ReadError(
-          ErrorKind::kNoDescriptor,
-          fmt::format("the limit on open files leaves room for only {} files of live VMs",
-                      budget_.descriptors));
-    }
-    auto file =
-        std::make_shared<VmFile>(format, std::move(fd), candidate.path, round_, budget_.bytes);
-    if (entry.file && entry.file->identity().instance == file->identity().instance) return;
-    entry.file = file;
-    files_.push_back(file);
-    used_.bytes += CostOf(*file);
-    if (IsDead(*file)) {
-      // Done at once, because it closes the file. For a dead VM it does not list the processes.
-      WriterFinder unused;
-      file->FindWriter(unused, candidate.container, candidate.container.has_value());
-    } else {
-      ++used_.descriptors;
-      new_files_.push_back({std::move(file), candidate.container});
-    }
+    const PathGroup group{PathGroup::Kind::kDevice, candidate.status.st_dev};
+    if (!TryAccess({format.source(), candidate.path, group}, read)) return false;
   } catch (const ReadError& error) {
-    entry.file.reset();
+    entry.error = error;
     entry.refused_footprint = {.kept = budget_.bytes};
-    if (error.kind() != ErrorKind::kMissing && !IsOfStartingVm(format, candidate, error.kind())) {
-      entry.error = error;
+  }
+
+  if (file && entry.file && entry.file->identity().instance == file->identity().instance) {
+    file->Abandon();
+  } else {
+    entry.file = file;
+    if (file) Add(file, candidate.container);
+  }
+  return true;
+}
+
+void Inventory::Add(const std::shared_ptr<VmFile>& file, const std::optional<Process>& container) {
+  files_.push_back(file);
+  new_files_.push_back({file, container});
+  used_.bytes += CostOf(*file);
+  if (IsDead(*file)) {
+    // Done at once, because it closes the file. For a dead VM it does not list the processes.
+    WriterFinder unused;
+    file->FindWriter(unused, container, container.has_value());
+  }
+  used_.descriptors += file->is_open() ? 1 : 0;
+}
+
+// The processes are listed after the search, so the list has the writer of every new file. After an
+// error, each search tries again. A writer that /proc merely does not show is sought ever less
+// often.
+void Inventory::FindWriters(bool in_containers) {
+  const auto lacks_writer = [](const VmFile& file) { return file.is_open() && !file.writer(); };
+  WriterFinder finder;
+  for (const auto& [file, container] : new_files_) {
+    if (file->has_expired() || file->is_hung()) continue;
+    if (file->lacks_proc_facts() ||
+        (lacks_writer(*file) && std::has_single_bit(round_ - file->discovery_order()))) {
+      file->FindWriter(finder, container, in_containers);
     }
   }
+  std::erase_if(new_files_, [&](const NewFile& entry) {
+    const VmFile& file = *entry.file;
+    return file.has_expired() || !(file.lacks_proc_facts() || lacks_writer(file));
+  });
 }
 
 size_t Inventory::CostOf(const Footprint& footprint) const {
@@ -241,7 +286,7 @@ void Inventory::ForgetMissing(const config::PathSettings& paths) {
   }
   for (const std::shared_ptr<VmFile>& file : files_) {
     if (present.contains(file.get())) continue;
-    if (file->liveness() == Liveness::kUnknown ||
+    if ((file->liveness() == Liveness::kUnknown && !file->is_hung()) ||
         !IsSearched(file->format(), file->path(), paths)) {
       file->Abandon();
     }
@@ -258,7 +303,10 @@ std::vector<Vm> Inventory::Assemble(std::chrono::milliseconds grace_period) {
     return IsDead(*file) && file->died_at() <= earliest;
   };
   std::vector<Vm> vms;
-  for (const FilesOfVm& group : JoinByProcess(std::move(files))) {
+  for (FilesOfVm& group : JoinByProcess(std::move(files))) {
+    // A VM is served with all its files or not at all, or a counter could fall.
+    if (std::ranges::any_of(group, &VmFile::is_hung)) continue;
+    DropSupersededCopies(group);
     // A VM's files expire together, or a counter that is summed over them would fall.
     if (std::ranges::all_of(group, is_past_grace)) {
       std::ranges::for_each(group, &VmFile::Expire);
@@ -267,13 +315,12 @@ std::vector<Vm> Inventory::Assemble(std::chrono::milliseconds grace_period) {
     const auto with_writer =
         std::ranges::find_if(group, [](const VmFile* file) { return file->writer().has_value(); });
     if (with_writer != group.end()) (*with_writer)->UpdateProcessMetrics();
-    vms.push_back(MakeVm(group));
+    if (std::ranges::none_of(group, &VmFile::is_hung)) vms.push_back(MakeVm(group));
   }
   return vms;
 }
 
-bool Inventory::HasFileOfJvm(const Process& process) const {
-  const auto status = process.ReadStatus();
+bool Inventory::HasFileOfJvm(const Process& process, const Process::Status& status) const {
   return std::ranges::any_of(entries_, [&](const auto& pair) {
     const Entry& entry = pair.second;
     if (entry.file && entry.file->writer()) {
@@ -281,8 +328,8 @@ bool Inventory::HasFileOfJvm(const Process& process) const {
              entry.file->identity().is_jvm;
     }
     // Without the right to read the file or the process, only the file's name and owner can tell.
-    return (entry.error || (entry.file && entry.file->is_open())) && status &&
-           entry.pid_in_name == status->inner_pid && entry.status.st_uid == status->uid;
+    return (entry.error || (entry.file && entry.file->is_open())) &&
+           entry.pid_in_name == status.inner_pid && entry.status.st_uid == status.uid;
   });
 }
 

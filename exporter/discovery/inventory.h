@@ -16,6 +16,7 @@
 #include "discovery/containers.h"
 #include "discovery/search.h"
 #include "discovery/vm_file.h"
+#include "discovery/watchdog.h"
 #include "formats/read_error.h"
 #include "model/vm.h"
 
@@ -35,13 +36,14 @@ struct SearchResult {
 };
 
 // Follows the VMs' files from one search to the next, within a budget of memory and descriptors. It
-// works only when it is called: it has no thread of its own. Not thread-safe.
+// works only when it is called. It leaves out a VM whose file does not answer, and reports that as
+// an error. Not thread-safe.
 class Inventory {
  public:
   SearchResult Refresh(const config::Settings& settings);
 
   // Whether the last Refresh came across this process's hsperfdata, or its agent's segment.
-  [[nodiscard]] bool HasFileOfJvm(const Process& process) const;
+  [[nodiscard]] bool HasFileOfJvm(const Process& process, const Process::Status& status) const;
 
  private:
   // A file in one of the folders. It has either a VM or an error.
@@ -58,10 +60,13 @@ class Inventory {
     std::optional<Process> container;
   };
 
+  SearchResult SearchAll(const config::Settings& settings);
   void UpdateOpenFiles(const FileFormat& format, std::vector<PathError>& errors);
   void Visit(const FileFormat& format, const Candidate& candidate, std::vector<PathError>& errors);
   [[nodiscard]] bool IsWorthRetrying(const Entry& entry) const;
-  void Open(const FileFormat& format, const Candidate& candidate, Entry& entry);
+  bool Open(const FileFormat& format, const Candidate& candidate, Entry& entry);
+  void Add(const std::shared_ptr<VmFile>& file, const std::optional<Process>& container);
+  void FindWriters(bool in_containers);
   [[nodiscard]] size_t CostOf(const Footprint& footprint) const;
   [[nodiscard]] size_t CostOf(const VmFile& file) const;
   void Recount();
@@ -69,11 +74,12 @@ class Inventory {
   void ForgetMissing(const config::PathSettings& paths);
   std::vector<Vm> Assemble(std::chrono::milliseconds grace_period);
 
-  uint64_t round_ = 0;  // counts the calls of Refresh
+  uint64_t round_ = 0;  // counts the searches
   size_t series_limit_ = 0;
   Budget budget_{};
   Budget used_{};
 
+  Watchdog watchdog_;
   ContainerFinder containers_;
   std::map<std::pair<const FileFormat*, FileId>, Entry> entries_;
   std::vector<std::shared_ptr<VmFile>> files_;  // those being served, even if they were removed

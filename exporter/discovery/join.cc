@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "common/files.h"
 #include "discovery/formats.h"
 
 namespace vmpulse {
@@ -31,6 +32,26 @@ std::vector<FilesOfVm> JoinByProcess(std::vector<VmFile*> files) {
     vms[index].push_back(file);
   }
   return vms;
+}
+
+// In a group, live files come first, and dead ones are in the order in which they were found.
+void DropSupersededCopies(FilesOfVm& files) {
+  if (files.size() < 2) return;
+  std::map<std::pair<const FileFormat*, uint64_t>, VmFile*> by_instance;
+  for (VmFile* file : files) {
+    const auto [place, is_first] =
+        by_instance.try_emplace({&file->format(), file->identity().instance}, file);
+    if (is_first || file->is_open()) continue;
+    VmFile& kept = *place->second;
+    if (kept.liveness() == Liveness::kAlive) {
+      kept.Supersede(*file);
+    } else if (kept.was_removed() && BaseName(kept.path()) == BaseName(file->path()) &&
+               kept.discovery_order() < file->discovery_order()) {
+      file->Supersede(kept);  // The VM has moved and then ended, between two searches.
+      place->second = file;
+    }
+  }
+  std::erase_if(files, [](const VmFile* file) { return file->has_expired(); });
 }
 
 Vm MakeVm(const FilesOfVm& files) {

@@ -15,6 +15,11 @@ using FilesOfVm = std::vector<VmFile*>;
 // the order of kFormats.
 std::vector<FilesOfVm> JoinByProcess(std::vector<VmFile*> files);
 
+// A writer that creates its deleted file again moves to a copy, and its old file then looks like a
+// crashed VM's. This expires each such file, and each other copy of a live file, and takes them out
+// of the group.
+void DropSupersededCopies(FilesOfVm& files);
+
 // The VM borrows the files' metrics. If one file is a copy of another, it counts once.
 Vm MakeVm(const FilesOfVm& files);
 

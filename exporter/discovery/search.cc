@@ -88,11 +88,14 @@ std::string DescribeSearch(const config::PathSettings& paths) {
 bool Search::InFolders(const config::PathSettings& paths) {
   bool success = true;
   for (const std::string& path : FoldersToSearch(format_, paths)) {
-    const UniqueFd folder(open(path.c_str(), kFolderFlags));
-    if (folder) {
-      success &= Walk(folder, path, Depth::kSearchedFolder);
-    } else if (errno != ENOENT || ConfiguredFolders(format_, paths)) {
-      AddError(path, ReadError::FromErrno(errno));
+    const auto listing = List(path, {}, Depth::kSearchedFolder,
+                              [&path] { return UniqueFd(open(path.c_str(), kFolderFlags)); });
+    if (!listing) {
+      success = false;
+    } else if (listing->folder) {
+      success &= Walk(*listing, path, Depth::kSearchedFolder);
+    } else if (listing->error != ENOENT || ConfiguredFolders(format_, paths)) {
+      AddError(path, ReadError::FromErrno(listing->error));
       success = false;
     }
   }
@@ -103,57 +106,83 @@ void Search::InContainer(const Container& container) {
   std::set<std::string> paths = container.folders.at(RowOf(format_));
   paths.emplace(RuleOf(format_).default_folder);
   container_ = container.member;
-  for (const std::string& path : paths) {
+  const PathGroup group{PathGroup::Kind::kFoldersOfContainer, container.mount_namespace};
+  for (const std::string& inner_path : paths) {
+    const std::string path = container.member.Path("root") + inner_path;
+    const auto listing = List(path, group, Depth::kSearchedFolder,
+                              [&] { return OpenFolderInRoot(container.member, inner_path); });
     // Most containers hold no VM, so a missing folder is not an error.
-    const UniqueFd folder = OpenFolderInRoot(container.member, path);
-    if (folder) Walk(folder, container.member.Path("root") + path, Depth::kSearchedFolder);
+    if (listing && listing->folder) Walk(*listing, path, Depth::kSearchedFolder);
   }
   container_.reset();
 }
 
-bool Search::Walk(const UniqueFd& folder, const std::string& path, Depth depth) {
-  struct stat status{};
-  if (fstat(folder.get(), &status) == 0 && !walked_.insert(IdOf(status)).second) return true;
-
+std::optional<Search::Listing> Search::List(const std::string& path, PathGroup group, Depth depth,
+                                            const std::function<UniqueFd()>& open_folder) {
   const SearchRule& rule = RuleOf(format_);
   const bool is_shared = depth == Depth::kSearchedFolder && rule.is_shared_folder(BaseName(path));
-  size_t count = 0;
-  const bool listed = ListFolder(folder.get(), [&](const char* name) {
-    const std::string_view text = name;
-    const bool is_ours = !is_shared || rule.is_user_folder(text) ||
-                         (!rule.file_suffix.empty() && text.ends_with(rule.file_suffix));
+  Listing listing;
+  const auto add = [&](std::string_view name) {
+    const bool is_ours = !is_shared || rule.is_user_folder(name) ||
+                         (!rule.file_suffix.empty() && name.ends_with(rule.file_suffix));
     // A writer hides its file until it is complete, and Kubernetes keeps "..data" in volumes.
-    if (text.starts_with('.') || !is_ours || IsUserFolderOfAnother(format_, text)) return true;
-    if (++count > kMaxFilesPerFolder) return false;
-    Examine(folder.get(), path, name, depth);
-    return true;
-  });
-  if (!listed && errno != ENOENT) {
-    AddError(path, ReadError::FromErrno(errno));
-    return false;
-  }
-  if (count > kMaxFilesPerFolder) {
-    AddError(path,
-             {ErrorKind::kTooLarge, fmt::format("the folder holds more than the limit of {} files, "
-                                                "and the rest are not read",
-                                                kMaxFilesPerFolder)});
-  }
-  return count <= kMaxFilesPerFolder;
+    if (!name.starts_with('.') && is_ours && !IsUserFolderOfAnother(format_, name)) {
+      listing.names.emplace_back(name);
+    }
+    return listing.names.size() <= kMaxFilesPerFolder;
+  };
+  const auto list = [&] {
+    listing.folder = open_folder();
+    const int fd = listing.folder.get();
+    if (fd >= 0 && fstat(fd, &listing.status) == 0 &&
+        !walked_.insert(IdOf(listing.status)).second) {
+      return;
+    }
+    if (fd < 0 || !ListFolder(fd, add)) listing.error = errno;
+  };
+  if (!TryAccess({format_.source(), path, group}, list)) return std::nullopt;
+  return listing;
 }
 
-void Search::Examine(int folder, const std::string& folder_path, const char* name, Depth depth) {
+bool Search::Walk(const Listing& listing, const std::string& path, Depth depth) {
+  for (size_t i = 0; i < std::min(listing.names.size(), kMaxFilesPerFolder); ++i) {
+    Examine(listing, path, listing.names[i].c_str(), depth);
+  }
+  if (listing.error != 0 && listing.error != ENOENT) {
+    AddError(path, ReadError::FromErrno(listing.error));
+    return false;
+  }
+  if (listing.names.size() <= kMaxFilesPerFolder) return true;
+  AddError(path,
+           {ErrorKind::kTooLarge, fmt::format("the folder holds more than the limit of {} files, "
+                                              "and the rest are not read",
+                                              kMaxFilesPerFolder)});
+  return false;
+}
+
+void Search::Examine(const Listing& listing, const std::string& folder_path, const char* name,
+                     Depth depth) {
+  const int folder = listing.folder.get();
   Candidate entry{folder, name, Join(folder_path, name), {}, container_};
-  if (fstatat(folder, name, &entry.status, AT_SYMLINK_NOFOLLOW) != 0) {
-    if (errno != ENOENT) AddError(entry.path, ReadError::FromErrno(errno));
+  const PathGroup group{PathGroup::Kind::kDevice, listing.status.st_dev};
+  int error = 0;
+  const auto look_up = [&] {
+    if (fstatat(folder, name, &entry.status, AT_SYMLINK_NOFOLLOW) != 0) error = errno;
+  };
+  const auto open_folder = [&] {
+    return UniqueFd(openat(folder, name, kFolderFlags | O_NOFOLLOW));
+  };
+  if (!TryAccess({format_.source(), entry.path, group}, look_up)) return;
+
+  if (error != 0) {
+    if (error != ENOENT) AddError(entry.path, ReadError::FromErrno(error));
   } else if (S_ISREG(entry.status.st_mode)) {
     visit_(entry);
   } else if (!S_ISDIR(entry.status.st_mode) || depth != Depth::kSearchedFolder ||
              !RuleOf(format_).is_user_folder(name)) {
     AddError(entry.path, NotAFile(entry.status.st_mode));
-  } else if (const UniqueFd inner(openat(folder, name, kFolderFlags | O_NOFOLLOW)); inner) {
-    Walk(inner, entry.path, Depth::kUserFolder);
-  } else if (errno != ENOENT) {
-    AddError(entry.path, ReadError::FromErrno(errno));
+  } else if (const auto inner = List(entry.path, group, Depth::kUserFolder, open_folder)) {
+    Walk(*inner, entry.path, Depth::kUserFolder);
   }
 }
 

@@ -14,6 +14,7 @@
 #include "common/unique_fd.h"
 #include "config/settings.h"
 #include "discovery/containers.h"
+#include "discovery/watchdog.h"
 #include "formats/file_format.h"
 
 namespace vmpulse {
@@ -58,8 +59,19 @@ class Search {
  private:
   enum class Depth { kSearchedFolder, kUserFolder };
 
-  bool Walk(const UniqueFd& folder, const std::string& path, Depth depth);
-  void Examine(int folder, const std::string& folder_path, const char* name, Depth depth);
+  struct Listing {
+    UniqueFd folder;
+    struct stat status{};
+    std::vector<std::string> names;  // those to be examined
+    int error = 0;                   // an errno value, from opening the folder if that is empty
+  };
+
+  // Returns nothing if the folder does not answer. A folder that was walked before has no names.
+  std::optional<Listing> List(const std::string& path, PathGroup group, Depth depth,
+                              const std::function<UniqueFd()>& open_folder);
+  bool Walk(const Listing& listing, const std::string& path, Depth depth);
+  void Examine(const Listing& listing, const std::string& folder_path, const char* name,
+               Depth depth);
   void AddError(const std::string& path, const ReadError& error);
 
   const FileFormat& format_;

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cerrno>
 #include <set>
+#include <vector>
 
+#include "discovery/watchdog.h"
 #include "procfs/process_root.h"
 
 namespace vmpulse {
@@ -30,21 +32,33 @@ bool HasMapped(const Process& process, const struct stat& file) {
          });
 }
 
-std::optional<KnownProcess> Confirm(const Process& process, const Identity& identity,
-                                    const struct stat& file) {
-  const auto stat = process.ReadStat();
-  const auto status = process.ReadStatus();
-  if (!stat || !status || status->inner_pid != identity.pid) return std::nullopt;
-  // Containers that start together have the same start time and the same inner process id.
-  const uint64_t pid_namespace = process.Namespace("pid");
-  const bool has_written_identity = stat->start_ticks == identity.start_ticks &&
-                                    status->uid == file.st_uid &&
-                                    (pid_namespace == 0 || pid_namespace == identity.pid_namespace);
-  if (!has_written_identity && !HasMapped(process, file)) return std::nullopt;
-  return KnownProcess{process, stat->start_ticks};
+}  // namespace
+
+void WriterFinder::Read(const Process& process, std::string_view entry,
+                        const std::function<void()>& reads) {
+  if (!TryProcReads(process, entry, reads)) has_gaps_ = true;
 }
 
-}  // namespace
+// `file` is a copy, because an access may outlive the caller's.
+std::optional<KnownProcess> WriterFinder::Confirm(Process process, const Identity& identity,
+                                                  struct stat file) {
+  std::optional<Process::Stat> stat;
+  std::optional<Process::Status> status;
+  uint64_t pid_namespace = 0;
+  const bool was_read = TryProcReads(process, "", [&] {
+    stat = process.ReadStat();
+    status = process.ReadStatus();
+    pid_namespace = process.Namespace("pid");
+  });
+  has_gaps_ |= !was_read;
+  if (!was_read || !stat || !status || status->inner_pid != identity.pid) return std::nullopt;
+  // Containers that start together have the same start time and the same inner process id.
+  bool is_writer = stat->start_ticks == identity.start_ticks && status->uid == file.st_uid &&
+                   (pid_namespace == 0 || pid_namespace == identity.pid_namespace);
+  if (!is_writer) Read(process, "maps", [&] { is_writer = HasMapped(process, file); });
+  if (!is_writer) return std::nullopt;
+  return KnownProcess{process, stat->start_ticks};
+}
 
 std::optional<KnownProcess> WriterFinder::Find(const Identity& identity, const struct stat& file) {
   if (identity.pid == 0) return std::nullopt;
@@ -62,8 +76,11 @@ std::optional<KnownProcess> WriterFinder::Find(const Identity& identity, const s
 const WriterFinder::Candidates& WriterFinder::CandidatesFor(uint32_t inner_pid) {
   if (!by_inner_pid_) {
     by_inner_pid_.emplace();
-    for (const Process& process : Process::All()) {
-      const auto status = process.ReadStatus();
+    std::vector<Process> processes;
+    Read(Process::Self(), "", [&processes] { processes = Process::All(); });
+    for (const Process& process : processes) {
+      std::optional<Process::Status> status;
+      Read(process, "", [&] { status = process.ReadStatus(); });
       if (status) by_inner_pid_->emplace(status->inner_pid, process);
     }
   }
@@ -73,10 +90,14 @@ const WriterFinder::Candidates& WriterFinder::CandidatesFor(uint32_t inner_pid) 
        ++candidate) {
     const Process& process = candidate->second;
     std::set<uint64_t> numbers;
-    if (const auto stat = process.ReadStat()) numbers.insert(stat->start_ticks);
-    if (const auto files = process.MappedFiles()) {
+    Read(process, "", [&] {
+      if (const auto stat = process.ReadStat()) numbers.insert(stat->start_ticks);
+    });
+    Read(process, "maps", [&] {
+      const auto files = process.MappedFiles();
+      if (!files) return;
       for (const Process::Mapping& mapping : *files) numbers.insert(mapping.inode);
-    }
+    });
     for (const uint64_t number : numbers) known->second.emplace(number, process);
   }
   return known->second;

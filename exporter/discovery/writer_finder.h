@@ -5,7 +5,9 @@
 #include <sys/stat.h>
 
 #include <cstdint>
+#include <functional>
 #include <optional>
+#include <string_view>
 #include <unordered_map>
 
 #include "formats/reader.h"
@@ -20,12 +22,19 @@ class WriterFinder {
   // file's owner and the start time written in it.
   std::optional<KnownProcess> Find(const Identity& identity, const struct stat& file);
 
+  // Whether a process has not answered, or a read of /proc has had an error. If so, a writer that
+  // was not found may exist all the same.
+  [[nodiscard]] bool has_gaps() const { return has_gaps_; }
+
  private:
   // Processes, by each number that could tie them to a file: the start time, and each mapped inode.
   using Candidates = std::unordered_multimap<uint64_t, Process>;
 
+  std::optional<KnownProcess> Confirm(Process process, const Identity& identity, struct stat file);
   const Candidates& CandidatesFor(uint32_t inner_pid);
+  void Read(const Process& process, std::string_view entry, const std::function<void()>& reads);
 
+  bool has_gaps_ = false;
   std::optional<std::unordered_multimap<uint32_t, Process>> by_inner_pid_;
   std::unordered_map<uint32_t, Candidates> candidates_;  // by inner process id; many may have 1
 };

@@ -19,7 +19,7 @@ constexpr std::string_view kRestartOrRemove = "Restart its VM, or remove the fil
 constexpr std::string_view kKeepApart = "Give the VMs' files a folder of their own.";
 
 // In the order of enum ErrorKind.
-constexpr std::array<KindText, 14> kKindTexts = {{
+constexpr std::array<KindText, 15> kKindTexts = {{
     {"permission", "Run vmpulse as the VM's user or as root. For a segment, its group is enough."},
     {"missing", "Check the path."},
     {"not_a_file", kKeepApart},
@@ -33,6 +33,7 @@ constexpr std::array<KindText, 14> kKindTexts = {{
     {"too_large", "Give the exporter more memory, or have the VM count fewer series."},
     {"too_large", "Spread the VMs over several folders, each with an exporter of its own."},
     {"system", "Raise the exporter's hard limit on open files."},
+    {"timeout", "Look for a hung mount. The exporter reads it again once it answers."},
     {"system", "Check the exporter's limits and the file system."},
 }};
 

@@ -25,6 +25,7 @@ enum class ErrorKind {
   kNoMemory,
   kTooManyVms,
   kNoDescriptor,
+  kTimeout,
   kSystem,
 };
 

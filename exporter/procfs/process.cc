@@ -18,6 +18,12 @@ namespace {
 
 constexpr size_t kMaxEntryBytes = size_t{64} << 20;  // the maps of a large JVM
 
+thread_local uint64_t proc_error_count = 0;
+
+void CountProcError() {
+  if (errno != ENOENT && errno != ESRCH && errno != EACCES && errno != EPERM) ++proc_error_count;
+}
+
 // Returns the last word on the line that starts with `key`.
 std::string_view LastWord(std::string_view status, std::string_view key) {
   const size_t start = status.find(key);
@@ -32,19 +38,24 @@ std::string_view LastWord(std::string_view status, std::string_view key) {
 std::vector<Process> Process::All() {
   std::vector<Process> processes;
   const UniqueFd proc(open("/proc", kFolderFlags));
-  ListFolder(proc.get(), [&processes](const char* name) {
+  const auto add = [&processes](const char* name) {
     if (const auto pid = ParseNumber<int>(name)) processes.emplace_back(*pid);
     return true;
-  });
+  };
+  if (!proc || !ListFolder(proc.get(), add)) CountProcError();
   return processes;
 }
+
+uint64_t Process::ErrorCount() { return proc_error_count; }
 
 std::string Process::Path(std::string_view entry) const {
   return pid_ == 0 ? fmt::format("/proc/self/{}", entry) : fmt::format("/proc/{}/{}", pid_, entry);
 }
 
 std::optional<std::string> Process::Read(std::string_view entry) const {
-  return ReadFile(Path(entry), kMaxEntryBytes);
+  auto text = ReadFile(Path(entry), kMaxEntryBytes);
+  if (!text) CountProcError();
+  return text;
 }
 
 std::optional<Process::Stat> Process::ReadStat() const {
@@ -126,6 +137,7 @@ std::string Process::Variable(std::string_view name) const {
 std::string Process::Link(std::string_view entry) const {
   std::string target(PATH_MAX, '\0');
   const ssize_t size = readlink(Path(entry).c_str(), target.data(), target.size());
+  if (size < 0) CountProcError();
   return target.substr(0, static_cast<size_t>(std::max<ssize_t>(size, 0)));
 }
 

@@ -46,6 +46,10 @@ class Process {
   static Process Self() { return Process(0); }
   static std::vector<Process> All();
 
+  // Counts this thread's reads of /proc that had an error and may succeed another time. It is no
+  // error if the process or the entry does not exist, or if access is denied.
+  static uint64_t ErrorCount();
+
   [[nodiscard]] int pid() const { return pid_; }
   [[nodiscard]] std::string Path(std::string_view entry) const;
   [[nodiscard]] std::optional<std::string> Read(std::string_view entry) const;

@@ -8,7 +8,7 @@ set_target_properties(native_launcher PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAK
 add_suite(exporter integration LINKS ${json} yaml-cpp
   RUNS example_hello example_vm java_subject native_launcher test_plugin vmpulse vmpulse_jvm)
 
-add_suite(faults faults RUNS vmpulse)
+add_suite(faults faults SOURCES faults/fuse_mount.cc RUNS java_subject vmpulse vmpulse_jvm)
 # It checks every series of 20,000 scrapes.
 set_source_files_properties(faults/time_test.cc PROPERTIES COMPILE_OPTIONS -O1)
 

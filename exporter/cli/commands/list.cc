@@ -2,18 +2,27 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "cli/command.h"
+#include "cli/deadline.h"
 #include "cli/output.h"
 #include "discovery/filter.h"
 #include "discovery/inventory.h"
+#include "discovery/watchdog.h"
 #include "formats/hotspot/unseen_jvms.h"
+#include "formats/segment/deleted_segments.h"
 #include "model/snapshot.h"
 
 namespace vmpulse::cli {
 namespace {
+
+// Only more hung paths than a Watchdog can skip make the command take this long.
+constexpr std::chrono::seconds kLongestList(60);
 
 using VmRow = std::array<std::string, 6>;
 
@@ -52,6 +61,32 @@ std::string Section(std::string_view title, std::vector<std::string> lines) {
   return text;
 }
 
+// What /proc tells of the VMs that a search did not find.
+struct UnseenVms {
+  std::vector<std::string> jvms;
+  std::vector<std::string> deleted_segments;
+};
+
+// This is a Watchdog's job.
+UnseenVms ExplainUnseenVms(const std::vector<Process>& processes, const Inventory& inventory) {
+  UnseenVms unseen;
+  for (const Process process : processes) {
+    std::optional<Process::Status> status;
+    TryProcReads(process, "", [&] { status = process.ReadStatus(); });
+    if (!status) continue;
+    const bool is_found = inventory.HasFileOfJvm(process, *status);
+    const auto add = [process](std::vector<std::string>& lines,
+                               const std::optional<std::string>& explanation) {
+      if (explanation) lines.push_back(fmt::format("pid {}: {}", process.pid(), *explanation));
+    };
+    TryProcReads(process, "maps", [&] {
+      add(unseen.deleted_segments, ExplainDeletedSegment(process));
+      if (!is_found) add(unseen.jvms, hotspot::ExplainUnseenJvm(process));
+    });
+  }
+  return unseen;
+}
+
 class ListCommand final : public Command {
  public:
   void Define(CLI::App& app, Flags& flags) override {
@@ -61,6 +96,10 @@ class ListCommand final : public Command {
 
   int Run(const Flags& flags) override {
     const config::Settings settings = flags.Resolve();
+    std::optional<Deadline> deadline(
+        std::in_place, kLongestList,
+        fmt::format("the search has not ended within {} seconds. Look for a hung mount.",
+                    kLongestList.count()));
     // The processes are listed first, so that a JVM which starts during the search is not taken for
     // an unseen one.
     const std::vector<Process> processes = Process::All();
@@ -74,23 +113,22 @@ class ListCommand final : public Command {
         warnings.push_back(fmt::format("{}: {}", Describe(entry.vm), warning));
       }
     }
-    std::vector<std::string> errors;
-    errors.reserve(result.errors.size());
-    for (const PathError& error : result.errors) errors.push_back(error.ToString());
-    std::vector<std::string> unseen;
-    for (const Process& process : processes) {
-      if (inventory.HasFileOfJvm(process)) continue;
-      if (const auto explanation = hotspot::ExplainUnseenJvm(process)) {
-        unseen.push_back(fmt::format("pid {}: {}", process.pid(), *explanation));
-      }
-    }
+    UnseenVms unseen;
+    const std::vector<PathError> hung_processes =
+        Watchdog().Run([&] { unseen = ExplainUnseenVms(processes, inventory); });
+    std::set<std::string> errors;
+    for (const PathError& error : result.errors) errors.insert(error.ToString());
+    for (const PathError& error : hung_processes) errors.insert(error.ToString());
+    deadline.reset();
 
     Print(snapshot.vms().empty() ? fmt::format("No VMs found. Searched {}.\n",
                                                Printable(DescribeSearch(settings.paths)))
                                  : VmTable(snapshot.vms()));
-    Print(Section("Warnings", warnings) + Section("Cannot read", errors) +
-          Section("Running JVMs whose hsperfdata was not found", unseen));
-    if (!unseen.empty()) Print("\nThe agent needs no hsperfdata: see `vmpulse attach --help`.\n");
+    Print(Section("Warnings", warnings) + Section("Cannot read", {errors.begin(), errors.end()}) +
+          Section("Running VMs whose segment was deleted", unseen.deleted_segments) +
+          Section("Running JVMs whose hsperfdata was not found", unseen.jvms));
+    if (!unseen.jvms.empty())
+      Print("\nThe agent needs no hsperfdata: see `vmpulse attach --help`.\n");
     return 0;
   }
 };
