@@ -2,12 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <memory>
 #include <utility>
 
 #include "base/log.h"
 #include "discovery/filter.h"
 
 namespace vmpulse {
+namespace {
+
+constexpr std::chrono::seconds kLongestScrape(10);
+
+}  // namespace
 
 void Scraper::Scrape(const ExpositionRequest& request, Buffer& out) {
   WithSnapshot([&](Snapshot& snapshot, const SearchResult& result) {
@@ -21,6 +27,8 @@ void Scraper::Inspect(const Inspector& inspect) {
   WithSnapshot(
       [&](Snapshot& snapshot, const SearchResult& result) { inspect(snapshot, result.errors); });
 }
+
+bool Scraper::IsStuck() const { return Clock::now() > stuck_at_.load(); }
 
 void Scraper::Reload(config::Settings settings) {
   const std::scoped_lock lock(mutex_);
@@ -40,6 +48,9 @@ void Scraper::RecordWebConfigReload(bool successful) {
 
 void Scraper::WithSnapshot(const std::function<void(Snapshot&, const SearchResult&)>& use) {
   const std::scoped_lock lock(mutex_);
+  stuck_at_ = Clock::now() + kLongestScrape;
+  const auto end = [](Scraper* scraper) { scraper->stuck_at_ = Clock::time_point::max(); };
+  const std::unique_ptr<Scraper, decltype(end)> at_end(this, end);
   SearchResult result = inventory_.Refresh(settings_);
   SnapshotFilter filter = FilterOf(settings_);
   filter.serving_since = started_.count();
@@ -74,6 +85,7 @@ void Scraper::LogChanges(const Snapshot& snapshot, const std::vector<PathError>&
     }
   }
   logged_ = std::move(current);
+  SyncLog();
 }
 
 }  // namespace vmpulse

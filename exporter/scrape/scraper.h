@@ -2,6 +2,7 @@
 #ifndef VMPULSE_SCRAPE_SCRAPER_H_
 #define VMPULSE_SCRAPE_SCRAPER_H_
 
+#include <atomic>
 #include <chrono>
 #include <functional>
 #include <mutex>
@@ -30,17 +31,23 @@ class Scraper {
   // Makes a snapshot and passes it to `inspect`, which must keep no reference to it.
   void Inspect(const Inspector& inspect);
 
+  // Whether the scrape in progress has taken longer than Prometheus waits for one. It never waits.
+  [[nodiscard]] bool IsStuck() const;
+
   void Reload(config::Settings settings);
   void RecordFailedReload();
   void RecordWebConfigReload(bool successful);
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   void WithSnapshot(const std::function<void(Snapshot&, const SearchResult&)>& use);
   void LogChanges(const Snapshot& snapshot, const std::vector<PathError>& errors);
 
   const std::chrono::duration<double> started_ =
       std::chrono::system_clock::now().time_since_epoch();
   std::mutex mutex_;
+  std::atomic<Clock::time_point> stuck_at_ = Clock::time_point::max();
   config::Settings settings_;
   Inventory inventory_;
   OwnMetrics own_metrics_;

@@ -4,9 +4,10 @@
 
 namespace vmpulse::web {
 
-AccessControl::AccessControl(const std::string& path, security::LivePolicy::Observer observer)
+AccessControl::AccessControl(const std::string& path, security::LivePolicy::Observer observer,
+                             std::function<bool()> is_stuck)
     : policy_(path, std::move(observer)) {
-  if (policy_.Current()->tls) tls_.emplace(policy_);
+  if (policy_.Current()->tls) tls_.emplace(policy_, std::move(is_stuck));
 }
 
 bool AccessControl::Admit(http::Exchange& exchange) {

@@ -1,6 +1,7 @@
 #ifndef VMPULSE_WEB_ACCESS_CONTROL_H_
 #define VMPULSE_WEB_ACCESS_CONTROL_H_
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -15,8 +16,9 @@ namespace vmpulse::web {
 // Thread-safe.
 class AccessControl {
  public:
-  // Throws std::runtime_error if the file is not valid.
-  AccessControl(const std::string& path, security::LivePolicy::Observer observer);
+  // `is_stuck` is for TlsContext. Throws std::runtime_error if the file is not valid.
+  AccessControl(const std::string& path, security::LivePolicy::Observer observer,
+                std::function<bool()> is_stuck);
 
   // Returns null for plain HTTP.
   [[nodiscard]] SSL_CTX* tls() const { return tls_ ? tls_->get() : nullptr; }

@@ -2,12 +2,20 @@
 
 #include <string>
 
+#include "web/health.h"
 #include "web/landing_page.h"
 
 namespace vmpulse::web {
 
 Routes::Routes(Scraper& scraper)
     : scraper_(scraper), metrics_(std::bind_front(&Scraper::Scrape, &scraper)) {}
+
+bool Routes::RefuseIfStuck(const http::Exchange& exchange) const {
+  if (!scraper_.IsStuck()) return false;
+  exchange.CloseAfterwards();
+  exchange.Respond(503, http::kPlainText, kStuckReply);
+  return true;
+}
 
 void Routes::Handle(const http::Exchange& exchange) {
   const std::string_view path = exchange.IsRead() ? exchange.path() : "";
@@ -16,7 +24,7 @@ void Routes::Handle(const http::Exchange& exchange) {
   } else if (path == "/") {
     ServeLandingPage(exchange);
   } else if (path == "/-/healthy") {
-    exchange.Respond(200, http::kPlainText, "vmpulse is healthy.\n");
+    exchange.Respond(200, http::kPlainText, kHealthyReply);
   } else if (path == "/-/ready") {
     exchange.Respond(200, http::kPlainText, "vmpulse is ready.\n");
   } else {

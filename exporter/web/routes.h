@@ -13,6 +13,10 @@ class Routes {
  public:
   explicit Routes(Scraper& scraper);
 
+  // While a scrape is stuck, answers any request with 503 and returns true. Call it before asking
+  // for a password, because check-health has none.
+  [[nodiscard]] bool RefuseIfStuck(const http::Exchange& exchange) const;
+
   void Handle(const http::Exchange& exchange);
 
  private:

@@ -1,31 +1,37 @@
 // check-health has no password or certificate, so it takes a refusal as a sign of health too. A
-// frozen exporter would neither answer nor refuse.
+// frozen exporter would neither answer nor refuse, and a stuck one says so before it refuses.
 #include <fmt/format.h>
 #include <netdb.h>
 
+#include <chrono>
 #include <csignal>
 #include <map>
 #include <memory>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "cli/command.h"
+#include "cli/deadline.h"
 #include "cli/output.h"
 #include "common/unique_fd.h"
+#include "web/health.h"
 #include "web/security/openssl.h"
+#include "web/security/tls_context.h"
 
 namespace vmpulse::cli {
 namespace {
 
-constexpr unsigned kHealthTimeoutSeconds = 3;
+constexpr std::chrono::seconds kHealthTimeout(3);
 
-// Sets one deadline for all that can block: resolving, connecting and reading.
-void GiveUpLater(const ListenAddress& address) {
-  static const std::string kMessage = fmt::format("vmpulse: {} gave no answer within {} seconds\n",
-                                                  address.ToString(), kHealthTimeoutSeconds);
-  std::signal(SIGALRM, [](int) {
-    WriteTo(STDERR_FILENO, kMessage);
-    _exit(1);
-  });
-  alarm(kHealthTimeoutSeconds);
+enum class HealthAnswer { kHealthy, kStuck, kOther };
+
+// Returns the addresses at which this machine reaches a server that listens on `address`.
+std::vector<ListenAddress> LocalAddresses(const ListenAddress& address) {
+  if (address.host.empty()) return {{"127.0.0.1", address.port}, {"::1", address.port}};
+  const std::map<std::string, std::string> loopback_for = {{"0.0.0.0", "127.0.0.1"}, {"::", "::1"}};
+  const auto loopback = loopback_for.find(address.host);
+  return {{loopback != loopback_for.end() ? loopback->second : address.host, address.port}};
 }
 
 UniqueFd Connect(const ListenAddress& address) {
@@ -42,19 +48,42 @@ UniqueFd Connect(const ListenAddress& address) {
                                        error != 0 ? gai_strerror(error) : ErrorText(errno)));
 }
 
-bool AnswersHttp(const UniqueFd& connection) {
-  WriteTo(connection.get(), "GET /-/healthy HTTP/1.0\r\n\r\n");
-  const std::string reply = ReadFrom(connection.get(), 64 << 10).value_or("");
-  return reply.ends_with("vmpulse is healthy.\n") ||
-         reply.find("Basic realm=\"vmpulse\"") != std::string::npos;
+// Connects to the first of the addresses that accepts, and returns that address too.
+std::pair<ListenAddress, UniqueFd> ConnectToAny(const std::vector<ListenAddress>& addresses) {
+  std::vector<std::string> errors;
+  for (const ListenAddress& address : addresses) {
+    try {
+      return {address, Connect(address)};
+    } catch (const std::runtime_error& error) {
+      errors.emplace_back(error.what());
+    }
+  }
+  throw std::runtime_error(fmt::format("{}", fmt::join(errors, "; ")));
 }
 
-// The answer may be a handshake, or the alert that refuses one.
-bool AnswersTls(const UniqueFd& connection) {
+HealthAnswer AskOverHttp(const UniqueFd& connection) {
+  WriteTo(connection.get(), "GET /-/healthy HTTP/1.0\r\n\r\n");
+  const std::string reply = ReadFrom(connection.get(), 64 << 10).value_or("");
+  if (reply.ends_with(web::kStuckReply)) return HealthAnswer::kStuck;
+  const bool wants_password = reply.find("Basic realm=\"vmpulse\"") != std::string::npos;
+  return wants_password || reply.ends_with(web::kHealthyReply) ? HealthAnswer::kHealthy
+                                                               : HealthAnswer::kOther;
+}
+
+// A healthy exporter answers with a handshake, or with an alert that refuses this client.
+HealthAnswer AskOverTls(const UniqueFd& connection) {
   const security::Owned<SSL_CTX> context(SSL_CTX_new(TLS_client_method()));
   const security::Owned<SSL> ssl(SSL_new(context.get()));
-  if (!ssl || SSL_set_fd(ssl.get(), connection.get()) != 1) return false;
-  return SSL_connect(ssl.get()) == 1 || (SSL_get_shutdown(ssl.get()) & SSL_RECEIVED_SHUTDOWN) != 0;
+  if (!ssl || SSL_set_fd(ssl.get(), connection.get()) != 1 ||
+      SSL_set_tlsext_host_name(ssl.get(), security::kHealthCheckServerName) != 1) {
+    return HealthAnswer::kOther;
+  }
+  if (SSL_connect(ssl.get()) == 1) return HealthAnswer::kHealthy;
+  if (ERR_GET_REASON(ERR_peek_last_error()) == SSL_R_TLSV1_ALERT_INTERNAL_ERROR) {
+    return HealthAnswer::kStuck;
+  }
+  const bool got_alert = (SSL_get_shutdown(ssl.get()) & SSL_RECEIVED_SHUTDOWN) != 0;
+  return got_alert ? HealthAnswer::kHealthy : HealthAnswer::kOther;
 }
 
 class CheckHealthCommand final : public Command {
@@ -66,17 +95,20 @@ class CheckHealthCommand final : public Command {
   }
 
   int Run(const Flags& flags) override {
-    const std::map<std::string, std::string> loopback_for = {
-        {"", "127.0.0.1"}, {"0.0.0.0", "127.0.0.1"}, {"::", "::1"}};
-    ListenAddress address = flags.Resolve().listen_addresses.front();
-    if (loopback_for.contains(address.host)) address.host = loopback_for.at(address.host);
-
+    const auto addresses = LocalAddresses(flags.Resolve().listen_addresses.front());
     std::signal(SIGPIPE, SIG_IGN);
-    GiveUpLater(address);
-    if (!AnswersHttp(Connect(address)) && !AnswersTls(Connect(address))) {
+    const Deadline deadline(kHealthTimeout,
+                            fmt::format("{} gave no answer within {} seconds",
+                                        addresses.front().ToString(), kHealthTimeout.count()));
+    const auto [address, connection] = ConnectToAny(addresses);
+    HealthAnswer answer = AskOverHttp(connection);
+    if (answer == HealthAnswer::kOther) answer = AskOverTls(Connect(address));
+    if (answer == HealthAnswer::kStuck) {
+      throw std::runtime_error(address.ToString() + " is stuck in a scrape");
+    }
+    if (answer == HealthAnswer::kOther) {
       throw std::runtime_error(address.ToString() + " does not answer as vmpulse does");
     }
-    alarm(0);
     Print(fmt::format("vmpulse answers at {}\n", address.ToString()));
     return 0;
   }

@@ -1,11 +1,17 @@
 #include <fmt/format.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <unistd.h>
 
+#include <atomic>
+#include <chrono>
 #include <csignal>
 #include <filesystem>
+#include <initializer_list>
 #include <optional>
 #include <stdexcept>
+#include <system_error>
+#include <thread>
 
 #include "base/log.h"
 #include "base/version.h"
@@ -17,6 +23,45 @@
 
 namespace vmpulse::cli {
 namespace {
+
+constexpr std::chrono::seconds kLongestStop(3);
+constexpr std::chrono::seconds kLongestLastLines(1);
+
+std::atomic<bool> is_stopping = false;
+
+sigset_t SetOf(std::initializer_list<int> signals) {
+  sigset_t set;
+  sigemptyset(&set);
+  for (const int number : signals) sigaddset(&set, number);
+  return set;
+}
+
+void AwaitSignal(std::initializer_list<int> signals) {
+  const sigset_t set = SetOf(signals);
+  int number = 0;
+  sigwait(&set, &number);
+}
+
+// Asks the main thread to stop, and ends the process if that does not. It has a thread of its own,
+// because the main thread may be waiting for a scrape, or for a file on a hung mount.
+void AwaitStop(pthread_t main_thread) {
+  AwaitSignal({SIGTERM, SIGINT});
+  Log(LogLevel::kInfo, "stopping");
+  is_stopping = true;
+  pthread_kill(main_thread, SIGHUP);
+  std::this_thread::sleep_for(kLongestStop);
+  Log(LogLevel::kWarn, "exiting without waiting for a scrape or a reload that is stuck");
+  SyncLog();
+  _exit(0);
+}
+
+void StartBackgroundThreads() try {
+  StartLogThread();
+  std::thread(AwaitStop, pthread_self()).detach();
+} catch (const std::system_error&) {
+  throw std::runtime_error(
+      "cannot start the server's first threads. Raise the limit on processes or on memory.");
+}
 
 void Reload(const Flags& flags, const config::Settings& at_start, Scraper& scraper) {
   try {
@@ -55,28 +100,30 @@ void LogStart(const http::Server& server, std::string_view scheme, Scraper& scra
   }
 }
 
-void ServeUntilStopped(const Flags& flags, const sigset_t& signals) {
+void ServeUntilStopped(const Flags& flags) {
   const config::Settings settings = flags.Resolve();
   ConfigureLog(settings.log_level, settings.log_format);
   Scraper scraper(settings);
   web::Routes routes(scraper);
   std::optional<web::AccessControl> access;
   if (!settings.web_config_file.empty()) {
-    access.emplace(settings.web_config_file,
-                   [&scraper](bool successful) { scraper.RecordWebConfigReload(successful); });
+    access.emplace(
+        settings.web_config_file,
+        [&scraper](bool successful) { scraper.RecordWebConfigReload(successful); },
+        [&scraper] { return scraper.IsStuck(); });
   }
   SSL_CTX* tls = access ? access->tls() : nullptr;
   const http::Server server({.addresses = settings.listen_addresses, .tls = tls, .log = Log},
                             [&](http::Exchange& exchange) {
+                              if (routes.RefuseIfStuck(exchange)) return;
                               if (!access || access->Admit(exchange)) routes.Handle(exchange);
                             });
   LogStart(server, tls != nullptr ? "https" : "http", scraper, settings.paths);
 
-  for (int number = 0; sigwait(&signals, &number) == 0 && number == SIGHUP;) {
+  for (AwaitSignal({SIGHUP}); !is_stopping; AwaitSignal({SIGHUP})) {
     if (access) access->Refresh();
     Reload(flags, settings, scraper);
   }
-  Log(LogLevel::kInfo, "stopping");
 }
 
 void LimitMemoryOverhead() {
@@ -110,21 +157,22 @@ class ServeCommand final : public Command {
 
   int Run(const Flags& flags) override {
     // They are blocked before any thread starts, so that only sigwait receives them.
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int number : {SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals, number);
+    const sigset_t signals = SetOf({SIGTERM, SIGINT, SIGHUP});
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     std::signal(SIGPIPE, SIG_IGN);
     LimitMemoryOverhead();
 
     ConfigureLog(LogLevel::kError, flags.log_format.value_or(LogFormat::kText));
+    int status = 0;
     try {
-      ServeUntilStopped(flags, signals);
-      return 0;
+      StartBackgroundThreads();
+      ServeUntilStopped(flags);
     } catch (const std::runtime_error& error) {
       Log(LogLevel::kError, error.what());
-      return 1;
+      status = 1;
     }
+    FlushLog(kLongestLastLines);
+    return status;
   }
 };
 

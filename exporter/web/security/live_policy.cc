@@ -41,6 +41,7 @@ void LivePolicy::Reload() {
       Log(LogLevel::kError, "the old web configuration stays: " + logged_error_);
     }
   }
+  SyncLog();
   // A handshake may be under way on this thread, and would take OpenSSL's errors for its own.
   ERR_clear_error();
 }

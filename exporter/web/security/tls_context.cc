@@ -1,6 +1,8 @@
 #include "web/security/tls_context.h"
 
 #include <stdexcept>
+#include <string_view>
+#include <utility>
 
 #include "base/log.h"
 
@@ -29,9 +31,18 @@ const Policy& PolicyFor(SSL* ssl, LivePolicy& live) {
   return **policy.release();
 }
 
-int OnClientHello(SSL* ssl, int* alert, void* live_policy) {
+// The extension is a list of one name, which comes last.
+bool IsHealthCheck(SSL* ssl) {
+  const unsigned char* names = nullptr;
+  size_t size = 0;
+  return SSL_client_hello_get0_ext(ssl, TLSEXT_TYPE_server_name, &names, &size) == 1 &&
+         std::string_view(reinterpret_cast<const char*>(names), size)
+             .ends_with(kHealthCheckServerName);
+}
+
+int OnClientHello(SSL* ssl, int* alert, LivePolicy& live_policy) {
   try {
-    policy_of_connection = &PolicyFor(ssl, *static_cast<LivePolicy*>(live_policy));
+    policy_of_connection = &PolicyFor(ssl, live_policy);
     if (policy_of_connection->tls->ApplyTo(ssl)) return SSL_CLIENT_HELLO_SUCCESS;
     throw std::runtime_error(TakeOpensslError());
   } catch (const std::exception& error) {
@@ -50,9 +61,16 @@ int OnClientCertificate(X509_STORE_CTX* chain, void* /*data*/) {
 
 }  // namespace
 
-TlsContext::TlsContext(LivePolicy& policy) : context_(SSL_CTX_new(TLS_server_method())) {
+TlsContext::TlsContext(LivePolicy& policy, std::function<bool()> is_stuck)
+    : policy_(policy), is_stuck_(std::move(is_stuck)), context_(SSL_CTX_new(TLS_server_method())) {
   if (!context_) throw std::runtime_error("cannot set up TLS: " + TakeOpensslError());
-  SSL_CTX_set_client_hello_cb(get(), OnClientHello, &policy);
+  const auto on_hello = [](SSL* ssl, int* alert, void* data) {
+    const auto& self = *static_cast<const TlsContext*>(data);
+    if (!IsHealthCheck(ssl) || !self.is_stuck_()) return OnClientHello(ssl, alert, self.policy_);
+    *alert = SSL_AD_INTERNAL_ERROR;
+    return SSL_CLIENT_HELLO_ERROR;
+  };
+  SSL_CTX_set_client_hello_cb(get(), on_hello, this);
   SSL_CTX_set_cert_verify_callback(get(), OnClientCertificate, nullptr);
   // No session is ever resumed, so none can outlive a change of trust.
   SSL_CTX_set_session_cache_mode(get(), SSL_SESS_CACHE_OFF);

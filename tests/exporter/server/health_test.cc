@@ -1,7 +1,9 @@
 // check-health.
 #include <gmock/gmock.h>
+#include <sched.h>
 
 #include <csignal>
+#include <cstdio>
 
 #include "exporter/server/secured.h"
 
@@ -47,6 +49,22 @@ TEST_F(Health, EveryInterfaceMeansLoopbackAndTheFlagWins) {
   EXPECT_EQ(result.output, "vmpulse answers at " + exporter.address() + "\n");
 }
 
+TEST_F(Health, EveryInterfaceIsReachedOverIpv6WhereThereIsNoIpv4) {
+  REQUIRE_ROOT();
+  // It runs in a network namespace, whose only address is ::1.
+  Child inside([&] {
+    if (unshare(CLONE_NEWNET) != 0) return 2;
+    OutputOf({"sh", "-ec", "ip link set lo up; ip address del 127.0.0.1/8 dev lo"});
+    Child exporter(Vmpulse({"--web.listen-address", ":10137"}) + Flags());
+    exporter.AwaitError("serving");
+    const Result result = Check(":10137");
+    std::fputs((result.output + result.errors).c_str(), stdout);
+    return result.status;
+  });
+  EXPECT_EQ(inside.Wait(), 0) << inside.Errors();
+  EXPECT_EQ(inside.Output(), "vmpulse answers at [::1]:10137\n");
+}
+
 TEST_F(Health, AFrozenExporterFailsAndSoDoesAnAbsentOne) {
   Exporter exporter(Flags());
   exporter.Signal(SIGSTOP);
@@ -70,11 +88,12 @@ TEST_F(Health, AnotherProgramOnThePortFails) {
 
 TEST(StartUp, WithoutRoomForItsThreadsTheExporterFailsAndDoesNotPretendToServe) {
   // Room for some of them, and for none.
-  for (const char* limit : {"--data=30000000", "--data=1500000"}) {
+  for (const auto& [limit, threads] :
+       {std::pair("--data=30000000", "65 threads"), {"--data=1500000", "first threads"}}) {
     const Result result =
         Execute(Command{"prlimit", limit} + Vmpulse({"--web.listen-address", "127.0.0.1:0"}));
     EXPECT_EQ(result.status, 1) << limit;
-    EXPECT_THAT(result.errors, testing::HasSubstr("cannot start the server's 65 threads"));
+    EXPECT_THAT(result.errors, HasSubstr("cannot start the server's " + std::string(threads)));
   }
 }
 
