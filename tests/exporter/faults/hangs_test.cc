@@ -3,6 +3,7 @@
 #include <sys/mount.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <deque>
 #include <filesystem>
 
@@ -24,6 +25,8 @@ class Hangs : public BesideGoodVms {
     REQUIRE_ROOT();
     REQUIRE(access("/dev/fuse", W_OK) == 0, "FUSE");
     EnterMountNamespace();
+    // LeakSanitizer stops every thread at the exit, and cannot stop one that waits for a mount.
+    setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
   }
 
   // Segments of the VM name_, each with one series. Their names are PREFIX0.vmpulse and so on.
