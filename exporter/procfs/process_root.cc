@@ -34,15 +34,13 @@ UniqueFd OpenFolderInRoot(const Process& process, const std::string& path) {
   UniqueFd root(open(process.Path("root").c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
   if (!root) return root;
   open_how how{.flags = kFolderFlags, .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS};
-  UniqueFd folder;
-  for (int tries = 0; tries < kMaxOpenTries; ++tries) {
-    folder = UniqueFd(
-        static_cast<int>(syscall(SYS_openat2, root.get(), path.c_str(), &how, sizeof how)));
-    if (folder || errno != EAGAIN) break;
+  for (int tries = 1;; ++tries) {
+    const auto fd =
+        static_cast<int>(syscall(SYS_openat2, root.get(), path.c_str(), &how, sizeof how));
+    if (fd >= 0) return UniqueFd(fd);
+    if (errno == ENOSYS || errno == EPERM) return OpenWithoutLinks(std::move(root), path);
+    if (errno != EAGAIN || tries == kMaxOpenTries) return {};
   }
-  if (!folder && (errno == ENOSYS || errno == EPERM))
-    return OpenWithoutLinks(std::move(root), path);
-  return folder;
 }
 
 UniqueFd OpenFileInRoot(const Process& process, const std::string& path) {

@@ -198,9 +198,10 @@ TEST(Refusals, AProcessThatIsNoJvmGetsNoSignal) {
 }
 
 TEST(Refusals, TheThreadOfAStartedJvmIsKnownByTheNameThatJdk26GivesIt) {
-  Child child({"env", "LD_PRELOAD=" + JdkHome(17) + "/lib/server/libjvm.so", "sh", "-c",
-               "trap 'echo signalled' QUIT; printf 'Signal ..atcher' >/proc/$$/comm; echo ready; "
-               "read -r line; true"});
+  const std::string script =
+      "trap 'echo signalled' QUIT; printf 'Signal ..atcher' >/proc/$$/comm; echo ready; "
+      "read -r line; true";
+  Child child({"env", "LD_PRELOAD=" + JdkHome(17) + "/lib/server/libjvm.so", "sh", "-c", script});
   child.ReadUntil("ready\n");
   ExpectRefusal(child, "got its options from a native launcher");
   EXPECT_EQ(child.Wait(), 0);

@@ -46,7 +46,7 @@ TEST(DeletedSegment, LosesNoCountWhileItIsReplaced) {
   jvm.Do("Throwing.fresh 1 0");
   const std::string path = SegmentOf(jvm);
   std::atomic<int> replaced = 0;
-  double rounds = 0;
+  int rounds = 0;
   {
     const std::jthread deleter([&](const std::stop_token& stop) {
       while (!stop.stop_requested() && DeleteAndAwaitSegment(path)) ++replaced;

@@ -116,8 +116,9 @@ TEST(PerfData, TheSurvivalRatioIsAbsentWhereItWouldBeWrong) {
 
 TEST(PerfData, ObjectsThatAreBeingCopiedAreNotCountedTwice) {
   std::string bytes = Bytes("jdk21-serial");
-  for (const std::string space : {"1", "2"}) {
-    bytes = WithCounter(bytes, "sun.gc.generation.0.space." + space + ".used", 1 << 20);
+  for (const char* used :
+       {"sun.gc.generation.0.space.1.used", "sun.gc.generation.0.space.2.used"}) {
+    bytes = WithCounter(bytes, used, 1 << 20);
   }
   const Samples samples = ReadBytes(bytes);
   EXPECT_EQ(samples.Text("jvm_memory_used_bytes"), "absent");

@@ -41,7 +41,10 @@ class ProcessProbe : public PollingProbe {
     if (rusage usage{}; getrusage(RUSAGE_SELF, &usage) == 0) {
       out.Put(v::vmpulse_process_cpu_seconds_total,
               Seconds(usage.ru_utime) + Seconds(usage.ru_stime));
-      out.Put(v::vmpulse_process_major_page_faults_total, static_cast<double>(usage.ru_majflt));
+      // gVisor gives 0 for both kinds of fault. On Linux, no program runs without a minor one.
+      if (usage.ru_minflt != 0) {
+        out.Put(v::vmpulse_process_major_page_faults_total, static_cast<double>(usage.ru_majflt));
+      }
     }
     const std::string status = ReadFile("/proc/self/status", SIZE_MAX).value_or("");
     for (const auto& [key, family, unit] : kStatusLines) {
