@@ -67,10 +67,13 @@ double Tolerance(const Sample& sample, double expected) {
 }
 
 TEST_P(JvmValues, EveryJvmSeriesAgreesWithTheManagementBeans) {
-  // JDK 8's bean for the whole G1 heap lags behind its own pools until the next collection.
-  if (GetParam().version == 8 && Uses({"G1"})) jvm_->Do("collect");
   size_t compared = 0;
+  int tries = 0;
   ExpectAgreement([&](std::ostream& differences) {
+    // If the JVM lost its CPU between reading its two clocks, their totals differ for good.
+    if (++tries % 30 == 0) SetUp();
+    // JDK 8's bean for the whole G1 heap lags behind its own pools until the next collection.
+    if (tries % 30 == 1 && GetParam().version == 8 && Uses({"G1"})) jvm_->Do("collect");
     std::map<std::pair<std::string, Labels>, double> beans;
     const std::string report = jvm_->Do("beans");
     for (const std::string_view line : Split(report, "\n")) {
