@@ -8,7 +8,7 @@ include(GoogleTest)
 
 set(jars ${VMPULSE_CACHE}/jars-2)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
+file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cc)
 list(FILTER support_sources EXCLUDE REGEX "(/main|/samples|_test)[.]cc$")
 
 # This is a separate library, so that the fuzzers need not build the whole exporter.

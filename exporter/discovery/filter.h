@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "config/settings.h"
-#include "model/filter.h"
+#include "model/snapshot/filter.h"
 
 namespace vmpulse {
 

@@ -10,8 +10,8 @@
 
 #include "discovery/formats.h"
 #include "discovery/join.h"
-#include "model/series_limit.h"
-#include "model/vm_list.h"
+#include "model/snapshot/series_limit.h"
+#include "model/snapshot/vm_list.h"
 
 namespace vmpulse {
 namespace {

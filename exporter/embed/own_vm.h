@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "formats/segment/segment_reader.h"
-#include "model/snapshot.h"
+#include "model/snapshot/snapshot.h"
 
 namespace vmpulse::embed {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/snapshot.h"
+#include "model/snapshot/snapshot.h"
 
 namespace vmpulse::embed {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "exposition/buffer.h"
-#include "model/snapshot.h"
+#include "model/snapshot/snapshot.h"
 
 namespace vmpulse {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/vm_list.h"
+#include "model/snapshot/vm_list.h"
 
 namespace vmpulse::report {
 namespace {

@@ -9,7 +9,7 @@
 #include "base/enum_name.h"
 #include "base/printable.h"
 #include "format/catalog.h"
-#include "model/vm_list.h"
+#include "model/snapshot/vm_list.h"
 #include "report/report.h"
 #include "report/tables.h"
 

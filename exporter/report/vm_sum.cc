@@ -12,7 +12,7 @@
 #include "format/family_spec.h"
 #include "format/vocabulary.h"
 #include "model/labels.h"
-#include "model/snapshot.h"
+#include "model/snapshot/snapshot.h"
 #include "report/averages.h"
 
 namespace vmpulse::report {

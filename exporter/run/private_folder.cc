@@ -24,7 +24,7 @@
 #include "formats/hotspot/format.h"
 #include "formats/read_error.h"
 #include "formats/segment/format.h"
-#include "model/vm_list.h"
+#include "model/snapshot/vm_list.h"
 
 namespace vmpulse::run {
 namespace {

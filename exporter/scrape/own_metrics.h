@@ -12,7 +12,7 @@
 
 #include "discovery/inventory.h"
 #include "model/metric_set.h"
-#include "model/vm_list.h"
+#include "model/snapshot/vm_list.h"
 
 namespace vmpulse {
 

@@ -13,7 +13,7 @@
 #include "config/settings.h"
 #include "discovery/inventory.h"
 #include "exposition/writer.h"
-#include "model/snapshot.h"
+#include "model/snapshot/snapshot.h"
 #include "scrape/own_metrics.h"
 
 namespace vmpulse {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "formats/read_error.h"
-#include "model/snapshot.h"
+#include "model/snapshot/snapshot.h"
 
 namespace vmpulse::web {
 

@@ -7,9 +7,9 @@
 #include "bench/verdict.h"
 #include "bench/workload.h"
 #include "support/exporter.h"
-#include "support/observed_jvm.h"
-#include "support/render.h"
-#include "support/web_load.h"
+#include "support/jvms/observed_jvm.h"
+#include "support/jvms/web_load.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "bench/statistics.h"
 #include "bench/workload.h"
-#include "support/observed_jvm.h"
+#include "support/jvms/observed_jvm.h"
 #include "support/paths.h"
 
 namespace vmpulse::test {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "support/exporter.h"
-#include "support/jvm.h"
+#include "support/jvms/jvm.h"
 #include "support/pki.h"
 #include "support/scratch.h"
 

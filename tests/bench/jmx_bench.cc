@@ -12,7 +12,7 @@
 #include "bench/fetch.h"
 #include "bench/verdict.h"
 #include "support/exporter.h"
-#include "support/observed_jvm.h"
+#include "support/jvms/observed_jvm.h"
 
 namespace vmpulse::test {
 namespace {

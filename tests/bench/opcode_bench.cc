@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "bench/statistics.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

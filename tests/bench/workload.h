@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "support/jvm.h"
-#include "support/render.h"
-#include "support/web_load.h"
+#include "support/jvms/jvm.h"
+#include "support/jvms/web_load.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 
 #include "deploy/fixture.h"
-#include "support/observed_jvm.h"
+#include "support/jvms/observed_jvm.h"
 
 namespace vmpulse::test {
 namespace {

@@ -16,7 +16,7 @@
 #include "format/vocabulary.h"
 #include "support/expectations.h"
 #include "support/exporter.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

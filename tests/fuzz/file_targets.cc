@@ -11,7 +11,7 @@
 #include "fuzz/pieces.h"
 #include "fuzz/require.h"
 #include "fuzz/targets.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "fuzz/mutator.h"
 #include "fuzz/targets.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "support/hand_made_segment.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 

@@ -5,7 +5,7 @@
 #include "fuzz/seeds.h"
 #include "fuzz/targets.h"
 #include "support/paths.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

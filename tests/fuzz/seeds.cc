@@ -10,7 +10,7 @@
 
 #include "common/files.h"
 #include "fuzz/pieces.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

@@ -12,7 +12,7 @@
 #include "release/releases.h"
 #include "support/connection.h"
 #include "support/exporter.h"
-#include "support/observed_jvm.h"
+#include "support/jvms/observed_jvm.h"
 #include "support/samples.h"
 
 namespace vmpulse::test {

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "support/child.h"
-#include "support/jvm.h"
+#include "support/jvms/jvm.h"
 #include "support/pki.h"
 #include "support/scratch.h"
 

@@ -5,7 +5,7 @@
 #include "discovery/filter.h"
 #include "discovery/named_files.h"
 #include "exposition/writer.h"
-#include "model/snapshot.h"
+#include "model/snapshot/snapshot.h"
 
 namespace vmpulse::cli {
 namespace {

@@ -16,7 +16,7 @@
 #include "discovery/watchdog.h"
 #include "formats/hotspot/unseen_jvms.h"
 #include "formats/segment/deleted_segments.h"
-#include "model/snapshot.h"
+#include "model/snapshot/snapshot.h"
 
 namespace vmpulse::cli {
 namespace {

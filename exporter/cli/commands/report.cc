@@ -8,7 +8,7 @@
 #include "cli/output.h"
 #include "cli/report_flags.h"
 #include "common/units.h"
-#include "model/vm_list.h"
+#include "model/snapshot/vm_list.h"
 #include "report/difference.h"
 #include "report/vm_selector.h"
 

@@ -4,7 +4,7 @@
 
 #include "agent/integration/fixture.h"
 #include "support/exporter.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

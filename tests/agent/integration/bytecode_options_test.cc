@@ -1,7 +1,7 @@
 // Choosing what is counted, and which methods get series.
 #include "agent/integration/bytecode_fixture.h"
 #include "support/exporter.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

@@ -1,6 +1,6 @@
 // Exceptions, allocation and pauses, against counts that follow from the program or the JVM keeps.
 #include "agent/integration/fixture.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

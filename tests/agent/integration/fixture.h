@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "support/expectations.h"
-#include "support/observed_jvm.h"
+#include "support/jvms/observed_jvm.h"
 
 namespace vmpulse::test {
 

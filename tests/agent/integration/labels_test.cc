@@ -1,7 +1,7 @@
 // Checks in real JVMs that the number of series stays bounded.
 #include "agent/integration/fixture.h"
 #include "support/exporter.h"
-#include "support/web_load.h"
+#include "support/jvms/web_load.h"
 
 namespace vmpulse::test {
 namespace {

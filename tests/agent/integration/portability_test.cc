@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "agent/integration/fixture.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

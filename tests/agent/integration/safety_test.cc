@@ -5,7 +5,7 @@
 #include "agent/integration/fixture.h"
 #include "format/agent_options.h"
 #include "support/exporter.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

@@ -2,7 +2,7 @@
 // classes of the JDK that it initialises.
 #include "agent/integration/bytecode_fixture.h"
 #include "support/exporter.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

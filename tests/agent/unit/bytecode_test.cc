@@ -9,8 +9,8 @@
 #include "jvm/bytecode/counting/slabs.h"
 #include "jvm/bytecode/planning/class_planner.h"
 #include "jvm/options/options.h"
-#include "support/forked_vm.h"
 #include "support/paths.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::jvm::bytecode {
 namespace {

@@ -15,8 +15,8 @@
 #include "support/connection.h"
 #include "support/expectations.h"
 #include "support/exporter.h"
-#include "support/hand_made_segment.h"
 #include "support/pki.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "exporter/faults/fixture.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "support/expectations.h"
 #include "support/exporter.h"
-#include "support/forked_vm.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/forked_vm.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 

@@ -18,7 +18,7 @@
 #include <thread>
 
 #include "common/files.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

@@ -11,7 +11,7 @@
 #include "exporter/faults/fixture.h"
 #include "exporter/faults/fuse_mount.h"
 #include "support/containers.h"
-#include "support/jvm.h"
+#include "support/jvms/jvm.h"
 
 namespace vmpulse::test {
 namespace {

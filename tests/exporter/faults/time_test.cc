@@ -16,7 +16,7 @@
 
 #include "support/expectations.h"
 #include "support/exporter.h"
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {

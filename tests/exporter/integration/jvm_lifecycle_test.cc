@@ -6,7 +6,7 @@
 
 #include "support/expectations.h"
 #include "support/exporter.h"
-#include "support/jvm.h"
+#include "support/jvms/jvm.h"
 
 namespace vmpulse::test {
 namespace {

@@ -6,7 +6,7 @@
 #include "agent/integration/fixture.h"
 #include "support/containers.h"
 #include "support/exporter.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

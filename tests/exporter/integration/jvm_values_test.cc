@@ -8,7 +8,7 @@
 #include "common/text.h"
 #include "support/expectations.h"
 #include "support/exporter.h"
-#include "support/jvm.h"
+#include "support/jvms/jvm.h"
 
 namespace vmpulse::test {
 namespace {

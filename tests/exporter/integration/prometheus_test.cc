@@ -7,11 +7,11 @@
 #include <vmpulse/vmpulse.hpp>
 
 #include "support/exporter.h"
-#include "support/forked_vm.h"
 #include "support/grafana.h"
-#include "support/observed_jvm.h"
+#include "support/jvms/observed_jvm.h"
 #include "support/pki.h"
 #include "support/promql.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {

@@ -5,9 +5,9 @@
 #include <filesystem>
 
 #include "exporter/report/reports.h"
-#include "support/forked_vm.h"
-#include "support/hand_made_segment.h"
-#include "support/observed_jvm.h"
+#include "support/jvms/observed_jvm.h"
+#include "support/segments/forked_vm.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

@@ -3,7 +3,7 @@
 #include <re2/re2.h>
 #include <vmpulse/catalog.h>
 
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 

@@ -6,7 +6,7 @@
 
 #include "exporter/report/reports.h"
 #include "support/expectations.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "exporter/report/reports.h"
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {

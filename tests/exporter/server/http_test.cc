@@ -12,7 +12,7 @@
 #include "support/connection.h"
 #include "support/expectations.h"
 #include "support/exporter.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "exporter/server/secured.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

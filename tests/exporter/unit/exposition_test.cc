@@ -13,8 +13,8 @@
 #include "base/printable.h"
 #include "exposition/numbers.h"
 #include "http/negotiation.h"
-#include "support/forked_vm.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/forked_vm.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

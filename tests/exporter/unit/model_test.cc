@@ -7,7 +7,7 @@
 
 #include "base/printable.h"
 #include "model/labels.h"
-#include "model/merge.h"
+#include "model/snapshot/merge.h"
 #include "model/value.h"
 #include "support/samples.h"
 

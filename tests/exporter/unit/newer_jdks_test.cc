@@ -8,8 +8,8 @@
 #include "common/text.h"
 #include "discovery/named_files.h"
 #include "format/known_jdks.h"
-#include "model/snapshot.h"
-#include "support/render.h"
+#include "model/snapshot/snapshot.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

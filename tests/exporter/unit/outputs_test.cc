@@ -11,8 +11,8 @@
 #include <vmpulse/vmpulse.hpp>
 
 #include "discovery/named_files.h"
-#include "support/forked_vm.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/forked_vm.h"
+#include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
 namespace {

@@ -8,8 +8,8 @@
 #include "format/jvm_name.h"
 #include "formats/hotspot/format.h"
 #include "formats/hotspot/perfdata_reader.h"
-#include "support/hand_made_segment.h"
-#include "support/render.h"
+#include "support/segments/hand_made_segment.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

@@ -9,8 +9,8 @@
 #include <vmpulse/vmpulse.hpp>
 
 #include "base/log.h"
-#include "support/forked_vm.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/forked_vm.h"
+#include "support/segments/hand_made_segment.h"
 #include "writer/identity.h"
 
 namespace vmpulse::test {

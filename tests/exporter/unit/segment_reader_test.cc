@@ -11,8 +11,8 @@
 
 #include "common/unique_fd.h"
 #include "formats/read_error.h"
-#include "support/hand_made_segment.h"
-#include "support/render.h"
+#include "support/segments/hand_made_segment.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

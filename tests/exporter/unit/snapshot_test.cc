@@ -1,5 +1,5 @@
 // Identity, merging, disputes over names, filters and the series limit.
-#include "model/snapshot.h"
+#include "model/snapshot/snapshot.h"
 
 #include <gmock/gmock.h>
 
@@ -9,7 +9,7 @@
 #include "discovery/containers.h"
 #include "discovery/formats.h"
 #include "format/layout.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

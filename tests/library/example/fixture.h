@@ -8,8 +8,8 @@
 
 #include "support/child.h"
 #include "support/paths.h"
-#include "support/render.h"
 #include "support/scratch.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 

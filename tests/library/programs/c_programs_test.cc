@@ -3,7 +3,7 @@
 
 #include "format/catalog.h"
 #include "support/expectations.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

@@ -12,7 +12,7 @@
 #include <vmpulse/vmpulse.hpp>
 
 #include "support/expectations.h"
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {

@@ -9,8 +9,8 @@
 #include <thread>
 #include <vmpulse/vmpulse.hpp>
 
-#include "support/forked_vm.h"
-#include "support/hand_made_segment.h"
+#include "support/segments/forked_vm.h"
+#include "support/segments/hand_made_segment.h"
 #include "writer/identity.h"
 
 namespace vmpulse::test {

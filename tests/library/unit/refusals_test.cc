@@ -10,7 +10,7 @@
 #include <fstream>
 #include <vmpulse/vmpulse.hpp>
 
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 #include "writer/memory/budget.h"
 
 namespace vmpulse::test {

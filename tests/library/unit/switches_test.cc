@@ -4,7 +4,7 @@
 #include <cstring>
 #include <vmpulse/vmpulse.hpp>
 
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {

@@ -9,7 +9,7 @@
 #include <thread>
 #include <vmpulse/vmpulse.hpp>
 
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {

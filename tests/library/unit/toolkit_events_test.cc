@@ -7,7 +7,7 @@
 #include <cmath>
 #include <vmpulse/vmpulse.hpp>
 
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {

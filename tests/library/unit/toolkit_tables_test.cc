@@ -9,7 +9,7 @@
 #include <latch>
 #include <map>
 
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {

@@ -11,7 +11,7 @@
 #include <vmpulse/vmpulse.hpp>
 
 #include "format/catalog.h"
-#include "support/forked_vm.h"
+#include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {

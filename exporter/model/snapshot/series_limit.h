@@ -1,11 +1,11 @@
 // The exporter's own limit on what one VM may put in a scrape.
-#ifndef VMPULSE_MODEL_SERIES_LIMIT_H_
-#define VMPULSE_MODEL_SERIES_LIMIT_H_
+#ifndef VMPULSE_MODEL_SNAPSHOT_SERIES_LIMIT_H_
+#define VMPULSE_MODEL_SNAPSHOT_SERIES_LIMIT_H_
 
 #include <cstddef>
 #include <span>
 
-#include "model/slice.h"
+#include "model/snapshot/slice.h"
 
 namespace vmpulse {
 
@@ -23,4 +23,4 @@ SeriesCount ApplySeriesLimit(std::span<Slice> slices, size_t limit);
 
 }  // namespace vmpulse
 
-#endif  // VMPULSE_MODEL_SERIES_LIMIT_H_
+#endif  // VMPULSE_MODEL_SNAPSHOT_SERIES_LIMIT_H_

@@ -1,7 +1,7 @@
 // Segments written byte by byte from docs/contributors/segment-format.md, with none of the writer's
 // checks.
-#ifndef VMPULSE_TESTS_SUPPORT_HAND_MADE_SEGMENT_H_
-#define VMPULSE_TESTS_SUPPORT_HAND_MADE_SEGMENT_H_
+#ifndef VMPULSE_TESTS_SUPPORT_SEGMENTS_HAND_MADE_SEGMENT_H_
+#define VMPULSE_TESTS_SUPPORT_SEGMENTS_HAND_MADE_SEGMENT_H_
 
 #include <cstdint>
 #include <cstring>
@@ -105,4 +105,4 @@ class HandMadeSegment {
 
 }  // namespace vmpulse::test
 
-#endif  // VMPULSE_TESTS_SUPPORT_HAND_MADE_SEGMENT_H_
+#endif  // VMPULSE_TESTS_SUPPORT_SEGMENTS_HAND_MADE_SEGMENT_H_

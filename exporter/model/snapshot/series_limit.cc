@@ -1,4 +1,4 @@
-#include "model/series_limit.h"
+#include "model/snapshot/series_limit.h"
 
 #include <algorithm>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "support/web_load.h"
+#include "support/jvms/web_load.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "support/observed_jvm.h"
+#include "support/jvms/observed_jvm.h"
 
 namespace vmpulse::test {
 

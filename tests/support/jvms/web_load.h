@@ -1,12 +1,12 @@
 // Sends HTTP load to the Java workload work.WebServer.
-#ifndef VMPULSE_TESTS_SUPPORT_WEB_LOAD_H_
-#define VMPULSE_TESTS_SUPPORT_WEB_LOAD_H_
+#ifndef VMPULSE_TESTS_SUPPORT_JVMS_WEB_LOAD_H_
+#define VMPULSE_TESTS_SUPPORT_JVMS_WEB_LOAD_H_
 
 #include <array>
 #include <string>
 
 #include "support/exporter.h"
-#include "support/jvm.h"
+#include "support/jvms/jvm.h"
 #include "support/scratch.h"
 
 namespace vmpulse::test {
@@ -28,4 +28,4 @@ class WebLoad {
 
 }  // namespace vmpulse::test
 
-#endif  // VMPULSE_TESTS_SUPPORT_WEB_LOAD_H_
+#endif  // VMPULSE_TESTS_SUPPORT_JVMS_WEB_LOAD_H_

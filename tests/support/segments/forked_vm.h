@@ -1,6 +1,6 @@
 // The library's state is global to a process, so each test of it runs its VM in a forked child.
-#ifndef VMPULSE_TESTS_SUPPORT_FORKED_VM_H_
-#define VMPULSE_TESTS_SUPPORT_FORKED_VM_H_
+#ifndef VMPULSE_TESTS_SUPPORT_SEGMENTS_FORKED_VM_H_
+#define VMPULSE_TESTS_SUPPORT_SEGMENTS_FORKED_VM_H_
 
 #include <gtest/gtest.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "support/child.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 
@@ -61,4 +61,4 @@ inline Samples RunVm(const std::function<void()>& body) {
 
 }  // namespace vmpulse::test
 
-#endif  // VMPULSE_TESTS_SUPPORT_FORKED_VM_H_
+#endif  // VMPULSE_TESTS_SUPPORT_SEGMENTS_FORKED_VM_H_

@@ -1,6 +1,6 @@
 // Decides which VMs are served, and under what labels.
-#ifndef VMPULSE_MODEL_VM_LIST_H_
-#define VMPULSE_MODEL_VM_LIST_H_
+#ifndef VMPULSE_MODEL_SNAPSHOT_VM_LIST_H_
+#define VMPULSE_MODEL_SNAPSHOT_VM_LIST_H_
 
 #include <array>
 #include <cstddef>
@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/filter.h"
 #include "model/labels.h"
+#include "model/snapshot/filter.h"
 #include "model/vm.h"
 
 namespace vmpulse {
@@ -63,4 +63,4 @@ std::vector<std::string> Warnings(const ListedVm& entry);
 
 }  // namespace vmpulse
 
-#endif  // VMPULSE_MODEL_VM_LIST_H_
+#endif  // VMPULSE_MODEL_SNAPSHOT_VM_LIST_H_

@@ -1,5 +1,5 @@
-#ifndef VMPULSE_MODEL_FILTER_H_
-#define VMPULSE_MODEL_FILTER_H_
+#ifndef VMPULSE_MODEL_SNAPSHOT_FILTER_H_
+#define VMPULSE_MODEL_SNAPSHOT_FILTER_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -30,4 +30,4 @@ struct SnapshotFilter {
 
 }  // namespace vmpulse
 
-#endif  // VMPULSE_MODEL_FILTER_H_
+#endif  // VMPULSE_MODEL_SNAPSHOT_FILTER_H_

@@ -1,13 +1,13 @@
 // Some gauges bound others: a memory pool cannot use more than it has committed. Their values are
 // written one by one, and may come from different sources, so a reader can find them out of order.
-#ifndef VMPULSE_MODEL_CONTRADICTIONS_H_
-#define VMPULSE_MODEL_CONTRADICTIONS_H_
+#ifndef VMPULSE_MODEL_SNAPSHOT_CONTRADICTIONS_H_
+#define VMPULSE_MODEL_SNAPSHOT_CONTRADICTIONS_H_
 
 #include <deque>
 #include <span>
 
 #include "model/metric_set.h"
-#include "model/slice.h"
+#include "model/snapshot/slice.h"
 
 namespace vmpulse {
 
@@ -17,4 +17,4 @@ void LeaveOutContradictions(std::span<Slice> slices, std::deque<MetricSet>& stor
 
 }  // namespace vmpulse
 
-#endif  // VMPULSE_MODEL_CONTRADICTIONS_H_
+#endif  // VMPULSE_MODEL_SNAPSHOT_CONTRADICTIONS_H_

@@ -1,6 +1,6 @@
 // A real JVM that runs tests/agent/java/Subject.java.
-#ifndef VMPULSE_TESTS_SUPPORT_JVM_H_
-#define VMPULSE_TESTS_SUPPORT_JVM_H_
+#ifndef VMPULSE_TESTS_SUPPORT_JVMS_JVM_H_
+#define VMPULSE_TESTS_SUPPORT_JVMS_JVM_H_
 
 #include <string>
 
@@ -32,4 +32,4 @@ class Jvm : public Child {
 
 }  // namespace vmpulse::test
 
-#endif  // VMPULSE_TESTS_SUPPORT_JVM_H_
+#endif  // VMPULSE_TESTS_SUPPORT_JVMS_JVM_H_

@@ -1,4 +1,4 @@
-#include "model/contradictions.h"
+#include "model/snapshot/contradictions.h"
 
 #include <algorithm>
 #include <array>

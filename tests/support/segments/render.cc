@@ -1,4 +1,4 @@
-#include "support/render.h"
+#include "support/segments/render.h"
 
 #include <utility>
 

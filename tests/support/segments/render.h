@@ -1,6 +1,6 @@
 // The exporter's flow from files or VMs to text, without a server.
-#ifndef VMPULSE_TESTS_SUPPORT_RENDER_H_
-#define VMPULSE_TESTS_SUPPORT_RENDER_H_
+#ifndef VMPULSE_TESTS_SUPPORT_SEGMENTS_RENDER_H_
+#define VMPULSE_TESTS_SUPPORT_SEGMENTS_RENDER_H_
 
 #include <string>
 #include <vector>
@@ -34,4 +34,4 @@ std::string ReasonFor(const std::string& bytes);
 
 }  // namespace vmpulse::test
 
-#endif  // VMPULSE_TESTS_SUPPORT_RENDER_H_
+#endif  // VMPULSE_TESTS_SUPPORT_SEGMENTS_RENDER_H_

@@ -1,4 +1,4 @@
-#include "support/jvm.h"
+#include "support/jvms/jvm.h"
 
 #include <pwd.h>
 #include <unistd.h>

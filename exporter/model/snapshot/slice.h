@@ -1,5 +1,5 @@
-#ifndef VMPULSE_MODEL_SLICE_H_
-#define VMPULSE_MODEL_SLICE_H_
+#ifndef VMPULSE_MODEL_SNAPSHOT_SLICE_H_
+#define VMPULSE_MODEL_SNAPSHOT_SLICE_H_
 
 #include <cstdint>
 #include <limits>
@@ -29,4 +29,4 @@ struct Slice {
 
 }  // namespace vmpulse
 
-#endif  // VMPULSE_MODEL_SLICE_H_
+#endif  // VMPULSE_MODEL_SNAPSHOT_SLICE_H_

@@ -1,13 +1,13 @@
 // A real JVM with the agent in it.
-#ifndef VMPULSE_TESTS_SUPPORT_OBSERVED_JVM_H_
-#define VMPULSE_TESTS_SUPPORT_OBSERVED_JVM_H_
+#ifndef VMPULSE_TESTS_SUPPORT_JVMS_OBSERVED_JVM_H_
+#define VMPULSE_TESTS_SUPPORT_JVMS_OBSERVED_JVM_H_
 
 #include <functional>
 #include <map>
 #include <ostream>
 #include <string>
 
-#include "support/jvm.h"
+#include "support/jvms/jvm.h"
 #include "support/samples.h"
 #include "support/scratch.h"
 
@@ -57,4 +57,4 @@ void LoadNatives(Jvm& jvm);
 
 }  // namespace vmpulse::test
 
-#endif  // VMPULSE_TESTS_SUPPORT_OBSERVED_JVM_H_
+#endif  // VMPULSE_TESTS_SUPPORT_JVMS_OBSERVED_JVM_H_

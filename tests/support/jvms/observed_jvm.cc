@@ -1,4 +1,4 @@
-#include "support/observed_jvm.h"
+#include "support/jvms/observed_jvm.h"
 
 #include <algorithm>
 #include <sstream>
@@ -6,7 +6,7 @@
 
 #include "format/known_jdks.h"
 #include "support/exporter.h"
-#include "support/render.h"
+#include "support/segments/render.h"
 
 namespace vmpulse::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "model/vm_list.h"
+#include "model/snapshot/vm_list.h"
 
 #include <fmt/format.h>
 

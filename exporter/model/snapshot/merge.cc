@@ -1,4 +1,4 @@
-#include "model/merge.h"
+#include "model/snapshot/merge.h"
 
 #include <algorithm>
 #include <cmath>

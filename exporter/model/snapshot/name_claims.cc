@@ -1,4 +1,4 @@
-#include "model/name_claims.h"
+#include "model/snapshot/name_claims.h"
 
 #include <algorithm>
 #include <utility>

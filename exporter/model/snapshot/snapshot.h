@@ -1,6 +1,6 @@
 // Everything that one scrape serves, arranged by family.
-#ifndef VMPULSE_MODEL_SNAPSHOT_H_
-#define VMPULSE_MODEL_SNAPSHOT_H_
+#ifndef VMPULSE_MODEL_SNAPSHOT_SNAPSHOT_H_
+#define VMPULSE_MODEL_SNAPSHOT_SNAPSHOT_H_
 
 #include <deque>
 #include <map>
@@ -8,11 +8,11 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model/filter.h"
-#include "model/merge.h"
-#include "model/name_claims.h"
-#include "model/slice.h"
-#include "model/vm_list.h"
+#include "model/snapshot/filter.h"
+#include "model/snapshot/merge.h"
+#include "model/snapshot/name_claims.h"
+#include "model/snapshot/slice.h"
+#include "model/snapshot/vm_list.h"
 
 namespace vmpulse {
 
@@ -51,4 +51,4 @@ class Snapshot {
 
 }  // namespace vmpulse
 
-#endif  // VMPULSE_MODEL_SNAPSHOT_H_
+#endif  // VMPULSE_MODEL_SNAPSHOT_SNAPSHOT_H_

@@ -1,13 +1,13 @@
-#include "model/snapshot.h"
+#include "model/snapshot/snapshot.h"
 
 #include <algorithm>
 #include <numeric>
 #include <utility>
 
 #include "format/vocabulary.h"
-#include "model/contradictions.h"
 #include "model/metric_builder.h"
-#include "model/series_limit.h"
+#include "model/snapshot/contradictions.h"
+#include "model/snapshot/series_limit.h"
 
 namespace vmpulse {
 namespace {

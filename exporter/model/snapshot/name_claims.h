@@ -1,7 +1,7 @@
 // Keeps two families from using the same name in one scrape, as a summary x and a gauge x_sum
 // would.
-#ifndef VMPULSE_MODEL_NAME_CLAIMS_H_
-#define VMPULSE_MODEL_NAME_CLAIMS_H_
+#ifndef VMPULSE_MODEL_SNAPSHOT_NAME_CLAIMS_H_
+#define VMPULSE_MODEL_SNAPSHOT_NAME_CLAIMS_H_
 
 #include <functional>
 #include <string>
@@ -44,4 +44,4 @@ class NameClaims {
 
 }  // namespace vmpulse
 
-#endif  // VMPULSE_MODEL_NAME_CLAIMS_H_
+#endif  // VMPULSE_MODEL_SNAPSHOT_NAME_CLAIMS_H_

@@ -1,6 +1,6 @@
 // Makes one family out of what several sources of one VM give under the same name.
-#ifndef VMPULSE_MODEL_MERGE_H_
-#define VMPULSE_MODEL_MERGE_H_
+#ifndef VMPULSE_MODEL_SNAPSHOT_MERGE_H_
+#define VMPULSE_MODEL_SNAPSHOT_MERGE_H_
 
 #include <cstddef>
 #include <span>
@@ -27,4 +27,4 @@ MetricSet Merge(std::span<const Contribution> contributions, size_t& dropped);
 
 }  // namespace vmpulse
 
-#endif  // VMPULSE_MODEL_MERGE_H_
+#endif  // VMPULSE_MODEL_SNAPSHOT_MERGE_H_
