@@ -15,7 +15,8 @@ constexpr size_t kNone = std::string_view::npos;
 // Class generators put these marks before a part that they make up. All that follows is dropped.
 constexpr auto kGeneratorMarks = std::to_array<std::string_view>(
     {"$$Lambda", "CGLIB$$", "Guice$$", "$$_jvst", "$$_javassist", "$ByteBuddy$", "$auxiliary$",
-     "$MockitoMock$", "$HibernateProxy$", "$HibernateBasicProxy$", "$Recompilation$",
+     "$MockitoMock$", "$HibernateProxy$", "$HibernateBasicProxy$", "$Recompilation$", "_Accessor_",
+     "_Instantiator_",
      ".javascript.gen."});  // The last is Rhino's package, also in its repackaged copies.
 
 // The digits that follow one of these are a serial number, however few they are. A stem that starts
@@ -33,6 +34,10 @@ constexpr auto kNumberedStems = std::to_array<std::string_view>({
     "spel.Ex",
     "generated.CompiledExpression",  // Spring's expression language
     "pycode._pyx",                   // Jython
+    "ASMSerializer_",
+    "FastjsonASMDeserializer_",  // fastjson
+    "StreamExecCalc$",
+    "BatchExecCalc$",  // Flink
     "$JShell$",
 });
 
@@ -111,12 +116,17 @@ bool IsHashInClass(const Run& run) {
   if (run.before.ends_with("$$") && run.after.empty() && run.text.size() > 1) return true;
   if (run.IsDecimal()) return false;
   if (!run.before.ends_with('_') && !run.before.ends_with('$')) return false;
-  return run.text.size() >= 8 || (run.text.size() >= kSerialDigits && run.Alternations() > 0);
+  return run.text.size() >= 8 || (run.text.size() == 7 && run.Alternations() > 0);
 }
 
-// People name classes after dates, as in V20240131__AddTable, and after the messages of ISO 20022,
-// as in Pain00100103.
-bool IsDateOrCode(std::string_view digits) {
+// People name classes after versions (V2024013112__AddTable), codes (Error404001Exception), the
+// messages of ISO 20022 (Pain00100103) and dates.
+bool IsWrittenByHand(const Run& run) {
+  const std::string_view digits = run.text;
+  const bool follows_v = !run.before.empty() && ToLower(run.before.back()) == 'v' &&
+                         !EndsInWord(run.before.substr(0, run.before.size() - 1));
+  const bool precedes_word = !run.after.empty() && IsInWord(run.after.front());
+  if (follows_v || (digits.size() <= 8 && precedes_word)) return true;
   if (digits.size() == 8 && digits.starts_with('0')) return true;
   if (digits.size() != 8 && digits.size() != 12 && digits.size() != 14) return false;
   const auto is_within = [digits](size_t start, std::string_view min, std::string_view max) {
@@ -152,7 +162,7 @@ void DropGeneratedParts(std::string& class_name) {
   size_t dropped_at = kNone;
   ReplaceRuns(name, IsDigit, "", [&dropped_at](const Run& run) {
     const bool follows_serial = run.before.ends_with('_') && run.before.size() - 1 == dropped_at;
-    const bool is_serial = run.text.size() >= kSerialDigits && !IsDateOrCode(run.text);
+    const bool is_serial = run.text.size() >= kSerialDigits && !IsWrittenByHand(run);
     if (!is_serial && !follows_serial && !FollowsStem(run)) return false;
     dropped_at = run.before.size();
     return true;

@@ -47,6 +47,8 @@ TEST(ClassLabel, DropsTheSerialNumberOfAGeneratedClass) {
            {"Lorg/htmlunit/corejs/javascript/gen/c_12;", "org.htmlunit.corejs.javascript.gen"},
            {"LScript_1706700000000_58;", "Script__"},
            {"Lspel/Ex12;", "spel.Ex"},
+           {"La/User_Accessor_vxlq8s;", "a.User_Accessor_"},
+           {"LStreamExecCalc$45;", "StreamExecCalc$"},
            {"La/B$$EnhancerByModelMapper$$1a2;", "a.B$$EnhancerByModelMapper$$"},
            {"La/Rule_0b9e1c52_7d3a_4f10_9c1e_123456789012;", "a.Rule_"}}) {
     EXPECT_EQ(ClassLabel(name), label);
@@ -73,7 +75,12 @@ TEST(ClassLabel, KeepsNamesThatWereNotGenerated) {
                            "a.B$$anon$1",
                            "a.B$$anonfun$add$1",
                            "a.B$Facade",
-                           "a.X509_3"}) {
+                           "a.X509_3",
+                           "a.Error404001Exception",
+                           "a.v202402.Order",
+                           "V2024013112__X",
+                           "a.Aes_128cbc",
+                           "a.Ts$E1000E"}) {
     EXPECT_EQ(ClassLabel(name), name);
   }
 }
