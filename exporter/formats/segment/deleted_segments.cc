@@ -24,6 +24,10 @@ std::optional<std::string> ExplainDeletedSegment(const Process& process) {
     const std::string path = file.path.substr(0, file.path.size() - kDeleted.size());
     const bool is_created_again = std::ranges::count(*files, path, &Process::Mapping::path) > 0;
     if (is_created_again) continue;
+    if (!path.starts_with(segment::kDefaultParent)) {
+      return fmt::format("{} was deleted. Keep cleaners away from its folder, and restart the VM.",
+                         path);
+    }
     return fmt::format(
         "{} was deleted, perhaps by systemd-logind when its user logged out. Set RemoveIPC=no in "
         "logind.conf or move VMPULSE_DIR out of /dev/shm, and restart the VM.",
