@@ -127,7 +127,10 @@ void Agent::Apply(JNIEnv* env, bool is_start_up, Messages& messages) {
     Java java(context_.vm, env);
     poller_.RequestPoll(context_.vm, java);
   } catch (const Error& error) {
-    messages.AddError(error.reason(), std::string("nothing is polled: ") + error.what());
+    messages.AddError(
+        error.reason(),
+        std::string("until the next attach, nothing is polled and no waiting probe starts: ") +
+            error.what());
   }
 }
 

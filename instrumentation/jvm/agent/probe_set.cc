@@ -69,13 +69,15 @@ std::optional<Postponed> ProbeSet::Start(Entry& entry, JNIEnv* env, bool is_star
     entry.due = {};
     return cause;
   } catch (const Postponed& error) {
-    entry.is_postponed = true;
     cause = error;
+  } catch (const OutOfMemory& error) {
+    cause = Postponed(Reason::kLowMemory, error.what());
   } catch (const std::exception& error) {
     messages.AddError(entry.spec, "not started", error);
     // A later attach tries the probe again only if it asks for it.
     context_.options.set_mode(entry.spec, ProbeMode::kOff);
   }
+  entry.is_postponed = cause.has_value();
   Stop(entry, env, messages);
   return cause;
 }

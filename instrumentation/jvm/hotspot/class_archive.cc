@@ -23,8 +23,9 @@ bool MayWriteArchive(const Vm& vm, Java& java) {
 void RequireNoClassArchive(const Vm& vm, Java& java) {
   if (!MayWriteArchive(vm, java)) return;
   throw Error(Reason::kNeedsRestart,
-              "this JVM is recording a class archive, which would keep the agent's code. It needs "
-              "a restart, without -XX:ArchiveClassesAtExit or a similar flag");
+              "this JVM is recording a class archive, which would keep the agent's code. Restart "
+              "it without ArchiveClassesAtExit, AutoCreateSharedArchive, RecordDynamicDumpInfo, "
+              "AOTCacheOutput or AOTMode=record");
 }
 
 }  // namespace vmpulse::jvm

@@ -1,7 +1,6 @@
-// Nothing is allocated as a trial. If that failed, it would end a JVM that runs with
-// -XX:+ExitOnOutOfMemoryError.
 #include "jvm/hotspot/free_memory.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,10 +13,7 @@ namespace vmpulse::jvm {
 namespace {
 
 constexpr uint64_t kMebibyte = 1 << 20;
-
-// A full heap can still report this share as free: with the parallel collector, a survivor space
-// takes up to a ninth of it. Garbage counts as used, so a healthy JVM may have to collect first.
-constexpr uint64_t kUnusableShareOfHeap = 8;
+constexpr uint64_t kNeededHeap = kMebibyte;
 
 // The most classes are loaded by bytecode counting, on a JVM without a class archive.
 constexpr uint64_t kNeededMetaspace = 4 * kMebibyte;
@@ -27,10 +23,37 @@ uint64_t HeapFigure(const char* function) {
   return static_cast<uint64_t>(reinterpret_cast<jlong (*)()>(Vm::Function(function))());
 }
 
-bool IsHeapNearlyFull() {
-  const uint64_t max = HeapFigure("JVM_MaxMemory");
+uint64_t UsedHeap() {
   const uint64_t committed = HeapFigure("JVM_TotalMemory");
-  return committed + max / kUnusableShareOfHeap + kMebibyte > max + HeapFigure("JVM_FreeMemory");
+  return committed - std::min(committed, HeapFigure("JVM_FreeMemory"));
+}
+
+// Whether an OutOfMemoryError may end the JVM, dump its heap or run a command.
+bool MayReactToOutOfMemory(const Vm& vm, Java& java) {
+  if (!CanRunCommands(vm, java)) return true;
+  return !After(RunCommand(vm, java, "VM.flags"), "OnOutOfMemoryError").empty();
+}
+
+// The heap's figures alone do not tell. Garbage counts as used, and what counts as free may be of
+// no use: a survivor space, or the ends of regions. So where they leave a doubt, one array is
+// allocated as a trial. Only the thread that holds the agent's control mutex calls this.
+bool IsHeapNearlyFull(const Vm& vm, Java& java) {
+  // A trial that fails costs a full collection, so it is not repeated until less is in use.
+  static uint64_t used_after_failure = UINT64_MAX;
+  const uint64_t max = HeapFigure("JVM_MaxMemory");
+  const uint64_t used = UsedHeap();
+  if (used + kNeededHeap <= max / 2) return false;
+  if (used + kNeededHeap > std::min(max, used_after_failure)) return true;
+  try {
+    if (used > max - max / 8 && MayReactToOutOfMemory(vm, java)) return true;
+    Java frame(vm, java.env());
+    frame.Checked(java.env()->NewByteArray(kNeededHeap), "NewByteArray");
+    used_after_failure = UINT64_MAX;
+    return false;
+  } catch (const OutOfMemory&) {
+    used_after_failure = UsedHeap();
+    return true;
+  }
 }
 
 std::optional<uint64_t> NumberAfter(std::string_view text, std::string_view key) {
@@ -58,7 +81,7 @@ bool IsMetaspaceNearlyFull(const Vm& vm, Java& java) {
 
 // Returns "heap", "metaspace" or null.
 const char* NearlyFullArea(const Vm& vm, Java& java) {
-  if (IsHeapNearlyFull()) return "heap";
+  if (IsHeapNearlyFull(vm, java)) return "heap";
   return CanRunCommands(vm, java) && IsMetaspaceNearlyFull(vm, java) ? "metaspace" : nullptr;
 }
 

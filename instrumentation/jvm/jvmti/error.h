@@ -32,6 +32,12 @@ class Error : public std::runtime_error {
   Reason reason_;
 };
 
+// A call into Java has thrown an OutOfMemoryError.
+class OutOfMemory : public Error {
+ public:
+  OutOfMemory() : Error(Reason::kJvmError, "the JVM is out of memory") {}
+};
+
 // A probe cannot run now, but the cause may pass. It is stopped, and tried again at each poll.
 class Postponed : public Error {
  public:

@@ -108,9 +108,7 @@ void Java::Check(const char* what) {
   jthrowable exception = env_->ExceptionOccurred();
   env_->ExceptionClear();
   const std::string type = ClassLabel(vm_.SignatureOf(env_, exception).get());
-  if (type == "java.lang.OutOfMemoryError") {
-    throw Error(Reason::kJvmError, "the JVM is out of memory");
-  }
+  if (type == "java.lang.OutOfMemoryError") throw OutOfMemory();
   if (type == "java.lang.NoClassDefFoundError") {
     throw Error(Reason::kUnavailable,
                 std::string(what) + " needs a class that is missing or has failed to initialise");

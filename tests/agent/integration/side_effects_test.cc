@@ -65,7 +65,7 @@ class ShortOfMemory : public AgentTest {
   static void AttachWhileShortOf(const std::string& area, const std::string& command,
                                  const Command& flags) {
     const Scratch folder;
-    Jvm jvm(QuickJava(jdk()) + flags);
+    Jvm jvm(Command{JavaOf(jdk()), "-XX:TieredStopAtLevel=1"} + flags);
     const auto attach = [&](const std::string& options) {
       return Execute(
           Vmpulse({"attach", std::to_string(jvm.pid()), "dir=" + folder.path(), options}));
@@ -92,11 +92,25 @@ class ShortOfMemory : public AgentTest {
 };
 
 TEST_P(ShortOfMemory, AnAttachToAFullHeapBreaksNoClassAndTheProbesStartLater) {
-  AttachWhileShortOf("heap", "Shortage.ofHeap", {"-Xmx16m"});
+  AttachWhileShortOf("heap", "Shortage.ofHeap", {"-XX:+UseSerialGC", "-Xmx16m"});
+}
+
+// The parallel collector reports its empty survivor space as free.
+TEST_P(ShortOfMemory, AFullHeapIsRecognisedAlthoughMuchOfItSeemsFree) {
+  AttachWhileShortOf("heap", "Shortage.ofHeap",
+                     {"-XX:+UseParallelGC", "-Xms32m", "-Xmx32m", "-Xmn16m", "-XX:SurvivorRatio=2",
+                      "-XX:-UseAdaptiveSizePolicy", "-XX:-UseGCOverheadLimit"});
+}
+
+TEST_P(ShortOfMemory, GarbageDoesNotKeepProbesFromStarting) {
+  ObservedJvm& jvm = Start({.flags = {"-XX:+UseSerialGC", "-Xms64m", "-Xmx64m"},
+                            .prepare = [](Jvm& quiet) { quiet.Do("Shortage.seemingly"); }});
+  EXPECT_EQ(jvm.Read().Text(kEnabled, Probe("beans")), "1");
 }
 
 TEST_P(ShortOfMemory, AnAttachToAFullMetaspaceBreaksNoClassAndTheProbesStartLater) {
-  AttachWhileShortOf("metaspace", "Shortage.ofMetaspace", {"-XX:MaxMetaspaceSize=32m"});
+  AttachWhileShortOf("metaspace", "Shortage.ofMetaspace",
+                     {"-XX:+UseSerialGC", "-XX:MaxMetaspaceSize=32m"});
 }
 
 // Memory may be short by the time of a later poll, so those must have nothing left to load. The

@@ -16,6 +16,7 @@ public final class Shortage {
   private static final FileOutputStream OUT = new FileOutputStream(FileDescriptor.out);
 
   private static Object[] kept;
+  private static volatile Object garbage;
 
   /** Leaves only the few kilobytes that an attach needs. */
   public static void ofHeap() throws IOException {
@@ -30,6 +31,15 @@ public final class Shortage {
     }
     spare[0] = null;
     holdUntilALine();
+  }
+
+  /** Fills two thirds of the heap with live data, and nearly all the rest with garbage. */
+  public static void seemingly() {
+    Runtime runtime = Runtime.getRuntime();
+    long max = runtime.maxMemory();
+    for (long i = 0; i < max * 2 / 3; i += 1 << 14) kept = new Object[] {kept, new byte[1 << 14]};
+    System.gc();
+    while (runtime.totalMemory() - runtime.freeMemory() < max * 0.9) garbage = new byte[1 << 14];
   }
 
   public static void ofMetaspace() throws IOException {
