@@ -84,20 +84,22 @@ RC_GTEST_PROP(BytecodePlans, OfADamagedClassAreRefusedOrCanBeDecoded, ()) {
 TEST(BytecodePlans, AreRefusedOnceTheCellsRunOut) {
   std::string bytes = test::Contents(test::BuildPath("java/counted/ControlFlow.class"));
   const ClassFile type(bytes);
-  ClassPlanner planner;
-  const ClassPlan first = planner.PlanClass(type, "0");
-  try {
-    for (uint32_t i = 1; i < kSlabCells; ++i) {
-      planner.PlanClass(type, std::to_string(i));
-      planner.TakeNewMethods();
+  constexpr uint32_t kLeft = 20'000;
+  for (const CellOffsets nearly_full : {CellOffsets{kFirstRareCell - kLeft, 0},
+                                        CellOffsets{0, kSlabCells - kFirstRareCell - kLeft}}) {
+    ClassPlanner planner(nearly_full);
+    const ClassPlan first = planner.PlanClass(type, "0");
+    try {
+      for (uint32_t i = 1; i <= kLeft; ++i) planner.PlanClass(type, std::to_string(i));
+      ADD_FAILURE() << "the cells did not run out";
+    } catch (const Skip& skip) {
+      EXPECT_EQ(skip.reason(), SkipReason::kCapacity);
     }
-  } catch (const Skip& skip) {
-    EXPECT_EQ(skip.reason(), SkipReason::kCapacity);
+    const CellOffsets used = planner.TakeNewMethods().second;
+    EXPECT_LE(used.common, kFirstRareCell);
+    EXPECT_LE(kFirstRareCell + used.rare, kSlabCells);
+    EXPECT_EQ(planner.PlanClass(type, "0").edits, first.edits);
   }
-  const CellOffsets used = planner.TakeNewMethods().second;
-  EXPECT_LE(used.common, kFirstRareCell);
-  EXPECT_LE(kFirstRareCell + used.rare, kSlabCells);
-  EXPECT_EQ(planner.PlanClass(type, "0").edits, first.edits);
 }
 
 TEST(BytecodeSlabs, GiveEachCountOnceWhileThreadsComeAndGo) {

@@ -36,6 +36,9 @@ struct ClassPlan {
 // Thread-safe. Cells are never reused, but a class that is loaded again gets those that it had.
 class ClassPlanner {
  public:
+  // `used` is the cells that are taken from the start.
+  explicit ClassPlanner(CellOffsets used = {kFirstCommonCell, 0}) : used_(used) {}
+
   // `bytes` is the class file that `type` was parsed from. Throws Skip if there are no cells left.
   ClassPlan PlanClass(const ClassFile& type, std::string_view bytes);
 
@@ -44,7 +47,7 @@ class ClassPlanner {
 
  private:
   std::mutex mutex_;
-  CellOffsets used_{kFirstCommonCell, 0};
+  CellOffsets used_;
   std::map<size_t, CellOffsets> first_by_hash_;
   std::vector<CountedMethod> new_methods_;
 };
