@@ -29,7 +29,7 @@ Explanation ExplainMappedFile(const Process& process, const std::string& path) {
   }
   return fmt::format(
       "{} is not in a folder that is searched, or cannot be read. Check "
-      "--path.perfdata.",
+      "--path.perfdata, or list again if the JVM has only just started.",
       path);
 }
 
