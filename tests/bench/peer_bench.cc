@@ -172,7 +172,7 @@ int Run(int argc, char** argv) {
       text.Truncate(0);
       scraper.Scrape({}, text);
     }
-  });
+  })->MeasureProcessCPUTime();  // The files are read on another thread.
   benchmark::RegisterBenchmark("serialize", [&](benchmark::State& state) {
     while (state.KeepRunning()) {
       benchmark::DoNotOptimize(prometheus::TextSerializer().Serialize(registry.Collect()));
