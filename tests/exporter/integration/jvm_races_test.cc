@@ -132,9 +132,15 @@ class JvmRaces : public testing::TestWithParam<RaceSetup> {
 
   void RestartExporter() { exporter_.emplace(Searching(segments_.path(), tmp_.path())); }
 
+  // A concurrent collector that gets too little CPU lets garbage fill the heap. At such a moment
+  // the agent postpones its probes and says so, and only then is it attached again.
   void AttachAgent(const std::string& options) {
-    const Result result = Execute(
-        Vmpulse({"attach", std::to_string(jvm_->pid()), "dir=" + segments_.path(), options}));
+    Result result{};
+    Eventually([&] {
+      result = Execute(
+          Vmpulse({"attach", std::to_string(jvm_->pid()), "dir=" + segments_.path(), options}));
+      return !result.errors.ends_with("nearly full, so the agent waits until there is room\n");
+    });
     ASSERT_EQ(result.status, 0) << result.errors;
     has_agent_ = true;
   }
