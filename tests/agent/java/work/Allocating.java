@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** Allocation in known amounts. */
 public final class Allocating {
@@ -52,12 +53,15 @@ public final class Allocating {
     }
   }
 
-  /** Prints how many collections there are while the heap is full and this program does nothing. */
-  public static void idleWhenFull() throws InterruptedException {
+  /**
+   * Prints how many collections there are while the heap is full and this program does nothing. It
+   * parks, because Thread.sleep allocates on JDK 25 and so would cause collections itself.
+   */
+  public static void idleWhenFull() {
     GarbageCollectorMXBean[] collectors =
         ManagementFactory.getGarbageCollectorMXBeans().toArray(new GarbageCollectorMXBean[0]);
     collections(collectors);
-    Thread.sleep(1);
+    LockSupport.parkNanos(1);
     try {
       while (true) {
         sink = new Object[] {sink};
@@ -65,7 +69,7 @@ public final class Allocating {
     } catch (OutOfMemoryError expected) {
       long before = collections(collectors);
       for (int i = 0; i < 50; i++) {
-        Thread.sleep(10);
+        LockSupport.parkNanos(10_000_000);
       }
       long during = collections(collectors) - before;
       sink = null;
