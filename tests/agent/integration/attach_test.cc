@@ -131,7 +131,7 @@ TEST_P(Signals, AJvmWithAttachDisabledGetsNoSignal) {
 TEST_P(Signals, AJvmWithNoHandlerIsReachedThroughItsSocketOrNotAtAll) {
   const Scratch segments;
   Jvm jvm({JavaOf(jdk()), "-Xrs"});
-  const std::string socket = "/tmp/.java_pid" + std::to_string(jvm.pid());
+  const std::string socket = jvm.SocketPath();
   ASSERT_TRUE(Eventually([&] { return std::filesystem::exists(socket); }));
   EXPECT_EQ(AttachTo(std::to_string(jvm.pid()), {"dir=" + segments.path()}).status, 0);
   std::filesystem::remove(socket);
@@ -145,7 +145,7 @@ TEST_P(Signals, AJvmWhoseSocketWasDeletedIsAskedAgainOnlyIfItIsKnownToOpenAnothe
     Jvm jvm({JavaOf(jdk()), has_perfdata ? "-XX:+UsePerfData" : "-XX:-UsePerfData",
              "-XX:+StartAttachListener"});
     const std::string pid = std::to_string(jvm.pid());
-    ASSERT_TRUE(Eventually([&] { return std::filesystem::remove("/tmp/.java_pid" + pid); }));
+    ASSERT_TRUE(Eventually([&] { return std::filesystem::remove(jvm.SocketPath()); }));
     const Result result = AttachTo(pid, {"dir=" + segments.path()});
     EXPECT_EQ(result.status, has_perfdata ? 0 : 1) << result.errors;
     EXPECT_EQ(result.errors.find("has lost its socket in /tmp") == std::string::npos, has_perfdata);
@@ -299,6 +299,8 @@ TEST(Refusals, ACapabilityThatHidesAJvmFromItsOwnUserIsNamedAndRootStillAttaches
                             "--pdeathsig=KILL", std::filesystem::canonical(DefaultJava()),
                             "-XX:-UsePerfData", "-Xbootclasspath/a:" + folder.path()});
   const std::string pid = std::to_string(jvm.pid());
+  // That user's JVM cannot remove the socket of a killed JVM of root that had the same process id.
+  std::filesystem::remove(jvm.SocketPath());
   const Command vmpulse = as_user + Command{folder / "vmpulse"};
   const std::string cause = "has the capability cap_net_bind_service, so /proc hides it";
   EXPECT_THAT(

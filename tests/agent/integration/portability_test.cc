@@ -75,7 +75,7 @@ TEST(PortableAgent, LoadsThrowsForksAndCountsUnderMusl) {
   ASSERT_EQ(built.status, 0) << built.errors;
 
   const Scratch segments;
-  Child host({scratch / "host", AgentPath(), "wrong,dir=" + segments.path()});
+  Child host({scratch / "host", AgentPath(), "wrong,dir=" + segments.path(), "wrong_in_child"});
   ASSERT_EQ(host.Wait(), 0) << host.Output() << host.Errors();
   EXPECT_THAT(host.Errors(), HasSubstr("not started: PushLocalFrame failed"));
   const Samples samples = ReadFolder(segments);
@@ -85,8 +85,8 @@ TEST(PortableAgent, LoadsThrowsForksAndCountsUnderMusl) {
   EXPECT_EQ(samples.Text("vmpulse_agent_errors_total", parent), "1");
 
   // The two C libraries have incompatible functions of one name for the text of an errno.
-  const Result unwritable =
-      Execute({scratch / "host", AgentPath(), "dir=" + scratch / "host/below"});
+  const Result unwritable = Execute(
+      {scratch / "host", AgentPath(), "dir=" + scratch / "host/below", "dir=" + segments.path()});
   for (const std::string& segment : Captures(unwritable.errors, R"((/dev/shm/\S+\.vmpulse))")) {
     std::filesystem::remove(segment);
   }

@@ -10,8 +10,11 @@
 namespace vmpulse::test {
 namespace {
 
+// The folder is moved away first, or the agent might refill it before it has been removed.
 bool DeleteAndAwaitSegment(const std::string& path) {
-  std::filesystem::remove_all(std::filesystem::path(path).parent_path());
+  const Scratch removed;
+  std::filesystem::rename(std::filesystem::path(path).parent_path(), removed / "segments");
+  std::filesystem::remove_all(removed / "segments");
   return Eventually([&] { return std::filesystem::exists(path); });
 }
 

@@ -1,6 +1,6 @@
 /* A minimal fake JVM that runs the agent under musl, for which the tests have no real JVM.
  *
- *   musl_host AGENT OPTIONS
+ *   musl_host AGENT OPTIONS OPTIONS_OF_FORKED_CHILD
  *
  * It has no Java, so every probe fails, which takes the agent through C++ exceptions too. */
 #include <dlfcn.h>
@@ -89,7 +89,7 @@ int main(int argc, char** argv) {
 
   /* Without the agent's fork handlers, the child would count into its parent's segment. */
   const pid_t child = fork();
-  if (child == 0) _exit(on_load(&vm, "wrong_in_the_child", NULL));
+  if (child == 0) _exit(on_load(&vm, argv[3], NULL));
   int status = 1;
   waitpid(child, &status, 0);
 

@@ -18,7 +18,11 @@ Jvm::Jvm(const Command& java, const Command& arguments)
   ReadUntil("ready\n");
 }
 
-Jvm::~Jvm() { unlink(PerfDataPath().c_str()); }
+// A JVM that is killed leaves these two files behind.
+Jvm::~Jvm() {
+  unlink(PerfDataPath().c_str());
+  unlink(SocketPath().c_str());
+}
 
 std::string Jvm::Do(const std::string& command) {
   Send(command);
@@ -30,5 +34,7 @@ std::string Jvm::PerfDataPath() const {
   return std::string("/tmp/hsperfdata_") + (user == nullptr ? "" : user->pw_name) + "/" +
          std::to_string(pid());
 }
+
+std::string Jvm::SocketPath() const { return "/tmp/.java_pid" + std::to_string(pid()); }
 
 }  // namespace vmpulse::test

@@ -28,6 +28,8 @@ class Jvm : public Child {
   // The labels that select this JVM's series, unless it is in a PID namespace of its own.
   [[nodiscard]] Labels labels() const { return {{"pid", std::to_string(pid())}}; }
   [[nodiscard]] std::string PerfDataPath() const;
+  // Where it listens once something has attached to it.
+  [[nodiscard]] std::string SocketPath() const;
 };
 
 }  // namespace vmpulse::test
