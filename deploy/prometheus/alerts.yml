@@ -64,7 +64,7 @@ groups:
         expr: |-
           (
             (
-              last_over_time(jvm_threads_deadlocked{vm!=""}[2m])
+              sum without () (last_over_time(jvm_threads_deadlocked{vm!=""}[2m]))
             )
             unless last_over_time(vmpulse_vm_up[1h]) == 0
           ) > 0
@@ -72,7 +72,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: '{{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are deadlocked.'
+          summary: '{{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are deadlocked.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (site, caller) ( 4, sum without (class) (last_over_time(vmpulse_deadlocked_threads{%[1]s}[2m]) > 0) ), \"wording\", \"The cycle passes through\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}'
           runbook_url: docs/alerts.md#vmpulsedeadlock
       - alert: VmpulseContentionSurge
         expr: |-
@@ -81,47 +81,61 @@ groups:
               (
                 (
                   (
-                    (vmpulse_monitor_contended_seconds_total unless vmpulse_monitor_contended_seconds_total offset 10m)
-                    and ignoring (class) (
-                      vmpulse_monitor_contended_seconds_total offset 10m
-                      or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                    (
+                      (vmpulse_monitor_contended_seconds_total unless vmpulse_monitor_contended_seconds_total offset 10m)
+                      and ignoring (class) (
+                        vmpulse_monitor_contended_seconds_total offset 10m
+                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      )
                     )
+                    / ignoring (class) group_left ()
+                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                    or rate(vmpulse_monitor_contended_seconds_total[10m])
                   )
-                  / ignoring (class) group_left ()
-                    (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                  or rate(vmpulse_monitor_contended_seconds_total[10m])
-                )
-                - on (cluster, namespace, job, vm, class) group_left ()
-                3 * max by (cluster, namespace, job, vm, class) (
-                  max_over_time(rate(vmpulse_monitor_contended_seconds_total[10m])[2h:5m] offset 23h)
-                  or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
-                )
-                or
-                (
+                  - on (cluster, namespace, job, vm, class) group_left ()
+                  3 * max by (cluster, namespace, job, vm, class) (
+                    max_over_time(rate(vmpulse_monitor_contended_seconds_total[10m])[2h:5m] offset 23h)
+                    or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
+                  )
+                  or
                   (
-                    (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
-                    and ignoring (class) (
-                      vmpulse_lock_park_seconds_total offset 10m
-                      or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                    (
+                      (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
+                      and ignoring (class) (
+                        vmpulse_lock_park_seconds_total offset 10m
+                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      )
                     )
+                    / ignoring (class) group_left ()
+                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                    or rate(vmpulse_lock_park_seconds_total[10m])
                   )
-                  / ignoring (class) group_left ()
-                    (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                  or rate(vmpulse_lock_park_seconds_total[10m])
+                  - on (cluster, namespace, job, vm, class) group_left ()
+                  3 * max by (cluster, namespace, job, vm, class) (
+                    max_over_time(rate(vmpulse_lock_park_seconds_total[10m])[2h:5m] offset 23h)
+                    or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
+                  )
                 )
-                - on (cluster, namespace, job, vm, class) group_left ()
-                3 * max by (cluster, namespace, job, vm, class) (
-                  max_over_time(rate(vmpulse_lock_park_seconds_total[10m])[2h:5m] offset 23h)
-                  or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
+                * ignoring (class) group_left () (
+                  last_over_time(vmpulse_vm_start_time_seconds[5m])
+                    == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 10m)
+                  or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
                 )
               )
-              * ignoring (class) group_left () (
-                last_over_time(vmpulse_vm_start_time_seconds[5m])
-                  == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 10m)
-                or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
-              )
+              unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
             )
-            unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+            unless (
+              (
+                rate(vmpulse_monitor_contended_seconds_total[2m]) >= 1
+                or
+                rate(vmpulse_lock_park_seconds_total[2m]) >= 1
+                or
+                rate(vmpulse_monitor_contended_seconds_total[2m])
+                or
+                rate(vmpulse_lock_park_seconds_total[2m])
+              ) < 1
+              and ignoring (class, site, caller) vmpulse_blocked_threads
+            )
           ) > 2
         for: 5m
         labels:
@@ -446,3 +460,90 @@ groups:
         annotations:
           summary: The exporter has refused a new configuration or certificate, and still uses the old one.
           runbook_url: docs/alerts.md#vmpulsereloadfailed
+  - name: vmpulse-urgent
+    interval: 10s
+    rules:
+      - alert: VmpulseThreadsBlocked
+        expr: |-
+          (
+            (
+              sum without (class, site, caller) (
+                last_over_time(vmpulse_blocked_threads[2m])
+              )
+              and (
+                sum without (class, site, caller) (
+                  last_over_time(vmpulse_blocked_threads[2m])
+                ) >= 5
+                or
+                sum without (class, site, caller) (
+                  last_over_time(vmpulse_blocked_threads[2m]) > 0 unless resets(vmpulse_blocked_threads[30m]) > 1
+                )
+              )
+              unless
+              sum without (class, site, caller) (
+                irate(vmpulse_contention_site_seconds_total[3m])
+                or (vmpulse_contention_site_seconds_total / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+              ) < 0.75
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are blocked on monitors or locks.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, irate(vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"}[3m]) or (vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ), \"wording\", \"The lock is held by\", \"\", \"\" ) and ignoring (class, site, caller, wording) sum without (class, site, caller) ( irate(vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"}[3m]) or (vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ) > sum without (class, site, caller) ( last_over_time(vmpulse_blocked_threads{%[1]s}[2m]) ) / 3 or ignoring (class, site, caller, wording) label_replace( topk without (class, site, caller) ( 1, last_over_time(vmpulse_blocked_threads{%[1]s}[2m]) > 0 ), \"wording\", \"The holder is not known. Most wait in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}'
+          runbook_url: docs/alerts.md#vmpulsethreadsblocked
+      - alert: VmpulsePoolExhausted
+        expr: |-
+          (
+            (
+              sum without (class, site, caller) (
+                (
+                  irate(vmpulse_resource_wait_seconds_total[3m])
+                  or (vmpulse_resource_wait_seconds_total / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+                )
+                - on (cluster, namespace, job, vm, site, caller) group_left ()
+                3 * max by (cluster, namespace, job, vm, site, caller) (
+                  quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[10m])[2h:10m] offset 23h)
+                  or 0 * count_over_time(vmpulse_resource_wait_seconds_total[3m])
+                )
+                > 0
+              )
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 2
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: At least {{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` wait for a pool or another resource.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, ( irate(vmpulse_resource_wait_seconds_total{%[1]s}[3m]) or (vmpulse_resource_wait_seconds_total{%[1]s} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ) - on (cluster, namespace, job, vm, site, caller) group_left () 3 * max by (cluster, namespace, job, vm, site, caller) ( quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total{vm=%[2]q}[10m])[2h:10m] offset 23h) or 0 * count_over_time(vmpulse_resource_wait_seconds_total{vm=%[2]q}[3m]) ) > 0 ), \"wording\", \"Most wait in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsepoolexhausted
+      - alert: VmpulseCarriersPinned
+        expr: |-
+          (
+            (
+              sum without (class, site, caller) (
+                irate(vmpulse_virtual_thread_pinned_seconds_total[3m])
+                or (vmpulse_virtual_thread_pinned_seconds_total / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+              )
+              and ignoring (state) last_over_time(vmpulse_virtual_threads{state="queued"}[2m]) >= 5
+              unless
+              sum without (class, site, caller) (
+                irate(vmpulse_virtual_thread_pinned_seconds_total[3m])
+                or (vmpulse_virtual_thread_pinned_seconds_total / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+              ) < irate(vmpulse_process_cpu_seconds_total[3m])
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.75
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: Virtual threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot run, because {{ .Value | humanize }} carrier threads are pinned.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, irate(vmpulse_virtual_thread_pinned_seconds_total{%[1]s}[3m]) or (vmpulse_virtual_thread_pinned_seconds_total{%[1]s} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ), \"wording\", \"Most are pinned in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsecarrierspinned

@@ -70,8 +70,13 @@ class Compose : public DeployTest {
   }
 
   static void ExpectData(const std::string& file) {
+    // The demo has none of these. RealPrometheus.HasDataForEveryQueryAboutWaiting covers them.
+    const RE2 not_in_demo("vmpulse_(deadlocked_threads|resource_wait|virtual_thread)");
     std::set<std::string> queries;
-    for (const std::string& query : GrafanaQueries(file)) queries.insert(Faster(query));
+    for (const std::string& query : GrafanaQueries(file)) {
+      if (file.starts_with("dashboards/") && RE2::PartialMatch(query, not_in_demo)) continue;
+      queries.insert(Faster(query));
+    }
     std::cout << file << " has " << queries.size() << " queries.\n";
     EXPECT_GE(queries.size(), 10) << file;
     Eventually([&] {
@@ -100,6 +105,7 @@ TEST_F(Compose, PublishesPortsOnLoopbackOnlyAndMountsFilesThatExist) {
 
 TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
   scratch_.Write("prometheus/alerts.yml", Faster(Contents(scratch_ / "prometheus/alerts.yml")));
+  Replace("prometheus/alerts.yml", "interval: 10s", "interval: 500ms");
   Replace("compose/prometheus.yml", "15s", "500ms");
   Replace("compose/alertmanager.yml", "group_wait: 10s", "group_wait: 1s");
   Replace("compose/alertmanager.yml", "name: operator",
@@ -116,10 +122,13 @@ TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
   };
   EXPECT_NE(pid_namespace("vmpulse-demo-1"), pid_namespace("vmpulse-vmpulse-1"));
 
-  EXPECT_TRUE(Eventually([&] { return webhook.Alerts().size() >= 2; }, kLongTimeout));
+  EXPECT_TRUE(Eventually([&] { return webhook.Alerts().size() >= 3; }, kLongTimeout));
   std::map<std::string, Json> alerts = webhook.Alerts();
   ASSERT_THAT(alerts, testing::ElementsAre(testing::Key("VmpulseContentionSurge"),
-                                           testing::Key("VmpulseJniHandleLeak")));
+                                           testing::Key("VmpulseJniHandleLeak"),
+                                           testing::Key("VmpulseThreadsBlocked")));
+  EXPECT_THAT(alerts["VmpulseThreadsBlocked"]["annotations"].value("summary", ""),
+              HasSubstr("DemoWorkload$Ledger.post"));
   for (const auto& [name, label, culprit] :
        {std::tuple("VmpulseContentionSurge", "class", "DemoWorkload$Ledger"),
         std::tuple("VmpulseJniHandleLeak", "library", "libleak.so")}) {

@@ -1,5 +1,6 @@
 import { firstOf, living, promql } from "../promql.js";
 import type { Alert } from "./alert.js";
+import { worded } from "./culprits.js";
 
 export const crashed: Alert = {
   name: "VmpulseVmCrashed",
@@ -67,11 +68,21 @@ export const restarting: Alert = {
 export const deadlock: Alert = {
   name: "VmpulseDeadlock",
   severity: "critical",
-  query: living('last_over_time(jvm_threads_deadlocked{vm!=""}[2m])'),
+  // The sum drops the metric's name, with which Grafana would not match the culprits to the alert.
+  query: living('sum without () (last_over_time(jvm_threads_deadlocked{vm!=""}[2m]))'),
   above: 0,
   // This is longer than the time between two searches, because one search can catch a cycle of
   // timed locks that then resolves itself. It is also longer than the query's window, or a single
   // sample from a pod that was then deleted would raise the alert.
   for: "3m",
   summary: "{value|humanize} threads of {vm} are deadlocked.",
+  culprits: (scope) =>
+    worded(
+      promql`
+        topk without (site, caller) (
+          4,
+          sum without (class) (last_over_time(${scope.ofVm("vmpulse_deadlocked_threads")}[2m]) > 0)
+        )`,
+      "The cycle passes through",
+    ),
 };

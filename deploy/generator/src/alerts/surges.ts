@@ -48,15 +48,28 @@ function surgeAfter(warmUp: string, ...counters: string[]): string {
   return living(afterWarmUp(firstOf(...counters.map(surge)), warmUp, "class"), "class");
 }
 
+const blockedSeconds = [
+  "vmpulse_monitor_contended_seconds_total",
+  "vmpulse_lock_park_seconds_total",
+];
+const blockedLately = blockedSeconds.map((counter) => `rate(${counter}[2m])`);
+
 export const contentionSurge: Alert = {
   name: "VmpulseContentionSurge",
   severity: "warning",
-  // The value is seconds blocked per second, which is the mean number of blocked threads.
-  query: surgeAfter(
-    "10m",
-    "vmpulse_monitor_contended_seconds_total",
-    "vmpulse_lock_park_seconds_total",
-  ),
+  // The value is seconds blocked per second, which is the mean number of blocked threads. The alert
+  // ends with the contention, although the window still holds it. That needs a VM that counts time
+  // while threads wait, and vmpulse_blocked_threads is the sign of one.
+  query: promql`
+    (
+      ${surgeAfter("10m", ...blockedSeconds)}
+    )
+    unless (
+      (
+        ${firstOf(...blockedLately.map((rate) => `${rate} >= 1`), ...blockedLately)}
+      ) < 1
+      and ignoring (class, site, caller) vmpulse_blocked_threads
+    )`,
   above: 2,
   for: "5m",
   summary: "On average, at least {value|humanize} threads of {vm} are blocked on {class}.",

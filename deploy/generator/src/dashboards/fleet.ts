@@ -3,7 +3,7 @@ import { DataqueryBuilder, PromQueryFormat } from "@grafana/grafana-foundation-s
 import * as table from "@grafana/grafana-foundation-sdk/table";
 import { page } from "./page.js";
 import { datasource, figure, graph, type Unit } from "./panels.js";
-import { exceptionRate, gauge, gcPauseShare, rate, sum, targets, top } from "./queries.js";
+import { byPlace, exceptionRate, gauge, gcPauseShare, rate, sum, targets, top } from "./queries.js";
 
 const identity = "job, instance, vm, pid, container_id";
 
@@ -82,6 +82,36 @@ export const fleetDashboard = page({
         sum(`vmpulse_exporter_unreadable_files{${targets}}`),
       ),
       roster,
+    ],
+    Waiting: [
+      ranking(
+        "Waiters",
+        "short",
+        "Threads that are blocked on a monitor or lock now, by where they wait.",
+        byPlace(gauge("vmpulse_blocked_threads")),
+        "place",
+      ).span(12),
+      ranking(
+        "Holders",
+        "short",
+        "The mean number of blocked threads, by the method that held the lock.",
+        byPlace(rate("vmpulse_lock_holder_seconds_total")),
+        "place",
+      ).span(12),
+      ranking(
+        "Waits for pools",
+        "short",
+        "The mean number of threads that wait for a pool, semaphore, latch, future or full queue, by where they wait.",
+        byPlace(rate("vmpulse_resource_wait_seconds_total")),
+        "place",
+      ).span(12),
+      ranking(
+        "Pinned carriers",
+        "short",
+        "The mean number of carrier threads that are held by a blocked virtual thread, by where it is blocked.",
+        byPlace(rate("vmpulse_virtual_thread_pinned_seconds_total")),
+        "place",
+      ).span(12),
     ],
     "What is at fault": [
       ranking(

@@ -43,6 +43,12 @@ export function top(query: string, labels: string): string {
   return `topk(10, ${sum(query, labels)})`;
 }
 
+/** Adds the label `place`, which reads "caller → site", or is the site if there is no caller. */
+export function byPlace(query: string): string {
+  const joined = `label_join(${query}, "place", " → ", "caller", "site")`;
+  return `label_replace(${joined}, "place", "$1", "place", " → (.*)")`;
+}
+
 export function quantile(share: number, histogram: string): string {
   return `histogram_quantile(${share}, ${sum(rate(`${histogram}_bucket`), "le")})`;
 }

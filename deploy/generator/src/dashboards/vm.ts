@@ -3,6 +3,7 @@ import { figure } from "./panels.js";
 import { gauge, gcPauseShare, sum } from "./queries.js";
 import { programRows } from "./vm_program.js";
 import { runtimeRows } from "./vm_runtime.js";
+import { waitingRows } from "./vm_waiting.js";
 
 const start = gauge("vmpulse_vm_start_time_seconds");
 
@@ -38,6 +39,7 @@ export const vmDashboard = page({
         sum(gauge("jvm_threads_deadlocked")),
       ),
     ],
+    ...waitingRows,
     ...programRows,
     ...runtimeRows,
   },

@@ -7,7 +7,7 @@ export const programRows = {
     graph(
       "Threads blocked on monitors",
       "short",
-      "The mean number of blocked threads, by the monitor's class. Time is added when a thread resumes.",
+      "The mean number of blocked threads, by the monitor's class.",
       { "{{class}}": top(rate("vmpulse_monitor_contended_seconds_total"), "class") },
     ),
     graph(
@@ -29,7 +29,7 @@ export const programRows = {
     graph(
       "Wait for a monitor",
       "s",
-      "How long one contended enter takes, estimated from histogram buckets.",
+      "How long one contended enter takes, estimated from histogram buckets. A JVM with virtual threads has this only with the agent's option virtual_threads=exact.",
       {
         median: quantile(0.5, "vmpulse_monitor_contention_duration_seconds"),
         "99th percentile": quantile(0.99, "vmpulse_monitor_contention_duration_seconds"),
@@ -110,7 +110,7 @@ export const programRows = {
     graph(
       "Bytes by class",
       "Bps",
-      "Bytes allocated per second, estimated from samples. A JVM needs JDK 11 or later.",
+      "Bytes allocated per second, estimated from samples. A JVM needs JDK 11 or later, or JDK 25 if it has virtual threads.",
       {
         "{{class}}": top(rate("vmpulse_estimated_allocated_bytes_total"), "class"),
       },
@@ -118,7 +118,7 @@ export const programRows = {
     graph(
       "Objects by class",
       "ops",
-      "Objects allocated per second, estimated from samples. A JVM needs JDK 11 or later.",
+      "Objects allocated per second, estimated from samples. A JVM needs JDK 11 or later, or JDK 25 if it has virtual threads.",
       {
         "{{class}}": top(rate("vmpulse_estimated_allocated_objects_total"), "class"),
       },

@@ -10,17 +10,32 @@ function labelAsText(name: string): string {
   return `\`{{ index .Labels "${name}" | reReplaceAll "[\\x60\\x3c\\x3e\\x26\\\\pC]" "?" }}\``;
 }
 
+/** A template for the sentence about one series of an alert's culprits. */
+const culpritSentence =
+  `{{ if index .Labels "site" }} {{ index .Labels "wording" }} ${labelAsText("site")}` +
+  `{{ if index .Labels "caller" }}, called from ${labelAsText("caller")}{{ end }}.{{ end }}`;
+
+/** What differs between the templates of Prometheus and those of Grafana. */
+export interface Dialect {
+  /** The expression for the value of the alert's query. */
+  value: string;
+  /** Returns a template that expands `body` with each of the culprits as its dot. */
+  forEachCulprit(culprits: NonNullable<Alert["culprits"]>, body: string): string;
+}
+
 /**
- * `value` is the template expression for the query's value. The templates use `.Labels` because
- * Grafana's provisioning would take `$labels` for an environment variable.
+ * The templates use `.Labels` because Grafana's provisioning would take `$labels` for an
+ * environment variable.
  */
-export function annotations(alert: Alert, value: string, runbookUrl: string) {
+export function annotations(alert: Alert, dialect: Dialect, runbookUrl: string) {
+  const summary = alert.summary.replace(
+    /\{(\w+)(?:\|([^}]+))?\}/g,
+    (_, name: string, format?: string) =>
+      format ? `{{ ${dialect.value} | ${format} }}` : labelAsText(name),
+  );
+  const culprits = alert.culprits ? dialect.forEachCulprit(alert.culprits, culpritSentence) : "";
   return {
-    summary: alert.summary.replace(
-      /\{(\w+)(?:\|([^}]+))?\}/g,
-      (_, name: string, format?: string) =>
-        format ? `{{ ${value} | ${format} }}` : labelAsText(name),
-    ),
+    summary: summary + culprits,
     runbook_url: `${runbookUrl}#${alert.name.toLowerCase()}`,
   };
 }

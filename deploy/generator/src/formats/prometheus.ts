@@ -1,9 +1,32 @@
-import type { Alert } from "../alerts/alert.js";
+import type { Alert, Scope } from "../alerts/alert.js";
 import { promql } from "../promql.js";
-import { annotations } from "./annotations.js";
+import { annotations, type Dialect } from "./annotations.js";
+import { groups } from "./groups.js";
 
-export function prometheusRules(alerts: Alert[], runbookUrl: string) {
-  const rules = alerts.map((alert) => ({
+/** Makes a query into a format for printf, whose arguments are the VM's matchers and its name. */
+const alertingVm: Scope = {
+  ofVm: (family, ...matchers) => `${family}{${["%[1]s", ...matchers].join(", ")}}`,
+  ofService: (family) => `${family}{vm=%[2]q}`,
+};
+
+// The matchers always have container_id, or a VM without one would match its namesake in a
+// container.
+const defineMatchers =
+  '{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}' +
+  '{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}' +
+  '{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}';
+
+const dialect: Dialect = {
+  value: ".Value",
+  forEachCulprit(culprits, body) {
+    const format = JSON.stringify(culprits(alertingVm).replace(/\n */g, " "));
+    const series = `printf ${format} $vm (index .Labels "vm") | query | sortByLabel "site"`;
+    return `${defineMatchers}{{ range ${series} }}${body}{{ end }}`;
+  },
+};
+
+function rule(alert: Alert, runbookUrl: string) {
+  return {
     alert: alert.name,
     expr: promql`
       (
@@ -11,9 +34,18 @@ export function prometheusRules(alerts: Alert[], runbookUrl: string) {
       ) > ${alert.above}`,
     for: alert.for,
     labels: { severity: alert.severity },
-    annotations: annotations(alert, ".Value", runbookUrl),
-  }));
-  return { groups: [{ name: "vmpulse", rules }] };
+    annotations: annotations(alert, dialect, runbookUrl),
+  };
+}
+
+export function prometheusRules(alerts: Alert[], runbookUrl: string) {
+  return {
+    groups: groups(alerts).map(({ name, interval, alerts }) => ({
+      name,
+      interval,
+      rules: alerts.map((alert) => rule(alert, runbookUrl)),
+    })),
+  };
 }
 
 export function operatorRules(alerts: Alert[], runbookUrl: string) {

@@ -154,7 +154,7 @@ groups:
             model:
               expr: |-
                 (
-                  last_over_time(jvm_threads_deadlocked{vm!=""}[2m])
+                  sum without () (last_over_time(jvm_threads_deadlocked{vm!=""}[2m]))
                 )
                 unless last_over_time(vmpulse_vm_up[1h]) == 0
               refId: A
@@ -174,13 +174,33 @@ groups:
               expression: A
               type: threshold
               refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (site, caller) (
+                      4,
+                      sum without (class) (last_over_time(vmpulse_deadlocked_threads[2m]) > 0)
+                    ),
+                    "wording", "The cycle passes through", "", ""
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
         for: 3m
         noDataState: OK
         execErrState: KeepLast
         labels:
           severity: critical
         annotations:
-          summary: '{{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are deadlocked.'
+          summary: '{{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are deadlocked.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}'
           runbook_url: docs/alerts.md#vmpulsedeadlock
       - uid: vmpulse-contention-surge
         title: VmpulseContentionSurge
@@ -197,47 +217,61 @@ groups:
                   (
                     (
                       (
-                        (vmpulse_monitor_contended_seconds_total unless vmpulse_monitor_contended_seconds_total offset 10m)
-                        and ignoring (class) (
-                          vmpulse_monitor_contended_seconds_total offset 10m
-                          or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                        (
+                          (vmpulse_monitor_contended_seconds_total unless vmpulse_monitor_contended_seconds_total offset 10m)
+                          and ignoring (class) (
+                            vmpulse_monitor_contended_seconds_total offset 10m
+                            or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                          )
                         )
+                        / ignoring (class) group_left ()
+                          (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                        or rate(vmpulse_monitor_contended_seconds_total[10m])
                       )
-                      / ignoring (class) group_left ()
-                        (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                      or rate(vmpulse_monitor_contended_seconds_total[10m])
-                    )
-                    - on (cluster, namespace, job, vm, class) group_left ()
-                    3 * max by (cluster, namespace, job, vm, class) (
-                      max_over_time(rate(vmpulse_monitor_contended_seconds_total[10m])[2h:5m] offset 23h)
-                      or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
-                    )
-                    or
-                    (
+                      - on (cluster, namespace, job, vm, class) group_left ()
+                      3 * max by (cluster, namespace, job, vm, class) (
+                        max_over_time(rate(vmpulse_monitor_contended_seconds_total[10m])[2h:5m] offset 23h)
+                        or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
+                      )
+                      or
                       (
-                        (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
-                        and ignoring (class) (
-                          vmpulse_lock_park_seconds_total offset 10m
-                          or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                        (
+                          (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
+                          and ignoring (class) (
+                            vmpulse_lock_park_seconds_total offset 10m
+                            or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                          )
                         )
+                        / ignoring (class) group_left ()
+                          (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                        or rate(vmpulse_lock_park_seconds_total[10m])
                       )
-                      / ignoring (class) group_left ()
-                        (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                      or rate(vmpulse_lock_park_seconds_total[10m])
+                      - on (cluster, namespace, job, vm, class) group_left ()
+                      3 * max by (cluster, namespace, job, vm, class) (
+                        max_over_time(rate(vmpulse_lock_park_seconds_total[10m])[2h:5m] offset 23h)
+                        or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
+                      )
                     )
-                    - on (cluster, namespace, job, vm, class) group_left ()
-                    3 * max by (cluster, namespace, job, vm, class) (
-                      max_over_time(rate(vmpulse_lock_park_seconds_total[10m])[2h:5m] offset 23h)
-                      or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
+                    * ignoring (class) group_left () (
+                      last_over_time(vmpulse_vm_start_time_seconds[5m])
+                        == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 10m)
+                      or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
                     )
                   )
-                  * ignoring (class) group_left () (
-                    last_over_time(vmpulse_vm_start_time_seconds[5m])
-                      == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 10m)
-                    or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
-                  )
+                  unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
                 )
-                unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+                unless (
+                  (
+                    rate(vmpulse_monitor_contended_seconds_total[2m]) >= 1
+                    or
+                    rate(vmpulse_lock_park_seconds_total[2m]) >= 1
+                    or
+                    rate(vmpulse_monitor_contended_seconds_total[2m])
+                    or
+                    rate(vmpulse_lock_park_seconds_total[2m])
+                  ) < 1
+                  and ignoring (class, site, caller) vmpulse_blocked_threads
+                )
               refId: A
               instant: true
               range: false
@@ -865,3 +899,258 @@ groups:
         annotations:
           summary: The exporter has refused a new configuration or certificate, and still uses the old one.
           runbook_url: docs/alerts.md#vmpulsereloadfailed
+  - orgId: 1
+    name: vmpulse-urgent
+    folder: vmpulse
+    interval: 10s
+    rules:
+      - uid: vmpulse-threads-blocked
+        title: VmpulseThreadsBlocked
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  sum without (class, site, caller) (
+                    last_over_time(vmpulse_blocked_threads[2m])
+                  )
+                  and (
+                    sum without (class, site, caller) (
+                      last_over_time(vmpulse_blocked_threads[2m])
+                    ) >= 5
+                    or
+                    sum without (class, site, caller) (
+                      last_over_time(vmpulse_blocked_threads[2m]) > 0 unless resets(vmpulse_blocked_threads[30m]) > 1
+                    )
+                  )
+                  unless
+                  sum without (class, site, caller) (
+                    irate(vmpulse_contention_site_seconds_total[3m])
+                    or (vmpulse_contention_site_seconds_total / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+                  ) < 0.75
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (class, site, caller) (
+                      1,
+                      irate(vmpulse_lock_holder_seconds_total{site!~"unspecified|__overflow__"}[3m])
+                      or (vmpulse_lock_holder_seconds_total{site!~"unspecified|__overflow__"} / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+                    ),
+                    "wording", "The lock is held by", "", ""
+                  )
+                  and ignoring (class, site, caller, wording)
+                  sum without (class, site, caller) (
+                    irate(vmpulse_lock_holder_seconds_total{site!~"unspecified|__overflow__"}[3m])
+                    or (vmpulse_lock_holder_seconds_total{site!~"unspecified|__overflow__"} / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+                  )
+                  >
+                  sum without (class, site, caller) (
+                    last_over_time(vmpulse_blocked_threads[2m])
+                  ) / 3
+                  or ignoring (class, site, caller, wording)
+                  label_replace(
+                    topk without (class, site, caller) (
+                      1,
+                      last_over_time(vmpulse_blocked_threads[2m]) > 0
+                    ),
+                    "wording", "The holder is not known. Most wait in", "", ""
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 1m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are blocked on monitors or locks.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}'
+          runbook_url: docs/alerts.md#vmpulsethreadsblocked
+      - uid: vmpulse-pool-exhausted
+        title: VmpulsePoolExhausted
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  sum without (class, site, caller) (
+                    (
+                      irate(vmpulse_resource_wait_seconds_total[3m])
+                      or (vmpulse_resource_wait_seconds_total / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+                    )
+                    - on (cluster, namespace, job, vm, site, caller) group_left ()
+                    3 * max by (cluster, namespace, job, vm, site, caller) (
+                      quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[10m])[2h:10m] offset 23h)
+                      or 0 * count_over_time(vmpulse_resource_wait_seconds_total[3m])
+                    )
+                    > 0
+                  )
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 2
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (class, site, caller) (
+                      1,
+                      (
+                        irate(vmpulse_resource_wait_seconds_total[3m])
+                        or (vmpulse_resource_wait_seconds_total / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+                      )
+                      - on (cluster, namespace, job, vm, site, caller) group_left ()
+                      3 * max by (cluster, namespace, job, vm, site, caller) (
+                        quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[10m])[2h:10m] offset 23h)
+                        or 0 * count_over_time(vmpulse_resource_wait_seconds_total[3m])
+                      )
+                      > 0
+                    ),
+                    "wording", "Most wait in", "", ""
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 1m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: At least {{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` wait for a pool or another resource.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsepoolexhausted
+      - uid: vmpulse-carriers-pinned
+        title: VmpulseCarriersPinned
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  sum without (class, site, caller) (
+                    irate(vmpulse_virtual_thread_pinned_seconds_total[3m])
+                    or (vmpulse_virtual_thread_pinned_seconds_total / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+                  )
+                  and ignoring (state) last_over_time(vmpulse_virtual_threads{state="queued"}[2m]) >= 5
+                  unless
+                  sum without (class, site, caller) (
+                    irate(vmpulse_virtual_thread_pinned_seconds_total[3m])
+                    or (vmpulse_virtual_thread_pinned_seconds_total / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+                  ) < irate(vmpulse_process_cpu_seconds_total[3m])
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.75
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (class, site, caller) (
+                      1,
+                      irate(vmpulse_virtual_thread_pinned_seconds_total[3m])
+                      or (vmpulse_virtual_thread_pinned_seconds_total / 60 and ignoring (class, site, caller) vmpulse_vm_up offset 1m)
+                    ),
+                    "wording", "Most are pinned in", "", ""
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 1m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: Virtual threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot run, because {{ (index .Values "A").Value | humanize }} carrier threads are pinned.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsecarrierspinned
