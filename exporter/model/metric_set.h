@@ -97,7 +97,10 @@ struct MetricSet {
   std::vector<MetricFamily> families;
   std::vector<uint64_t> cells;  // already summed over the VM's threads; read them with ValueOf
   size_t invalid_series = 0;    // those left out because their family breaks the naming rules
-  std::string warning;          // tells a person which numbers the source had to leave out, and why
+  // They tell a person which numbers the source had to estimate or leave out, and why.
+  std::vector<std::string> warnings;
+  // The source has stopped counting these families, so no output may have its series of them.
+  std::vector<std::string_view> absent_families;
   bool is_from_agent = false;
   std::vector<PolledTotal> polled_totals;
 };

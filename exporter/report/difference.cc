@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <string>
+#include <string_view>
 #include <utility>
 
 #include "model/snapshot/vm_list.h"
@@ -50,6 +52,16 @@ bool Subtract(VmSum& now, VmSum& before) {
   return true;
 }
 
+// A family that was absent from only one of two readings has no difference that covers the time.
+void LeaveOutIfAbsentOnce(const MetricSet& earlier, const MetricSet& later, VmSum& now) {
+  for (const auto& [one, other] : {std::pair(&earlier, &later), std::pair(&later, &earlier)}) {
+    for (const std::string_view name : one->absent_families) {
+      if (std::ranges::count(other->absent_families, name) > 0) continue;
+      now.LeaveOut(std::string(name), "the agent counted it for only a part of the time");
+    }
+  }
+}
+
 void DropIdle(VmSum& sum) {
   for (auto& [name, family] : sum.families) {
     if (segment::IsLevel(family.type)) continue;
@@ -90,6 +102,7 @@ ReportInput Baseline::Until(std::span<const Vm> vms, std::span<const Vm> new_vms
       if (const MetricSet* old = index_.Find(vm, part)) {
         later.parts.push_back(part);
         earlier.parts.push_back({part.source, old});
+        LeaveOutIfAbsentOnce(*old, *part.metrics, now);
       } else if (part.source != &kProcSource) {
         now.notes.insert(fmt::format("{}: {} is left out, because there is no earlier copy of it.",
                                      Describe(vm), part.source->description));

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "common/text.h"
+#include "format/family_spec.h"
 #include "format/own_families.h"
 #include "format/vocabulary.h"
 #include "report/report.h"
@@ -14,17 +15,21 @@ namespace {
 constexpr size_t kTopRows = 20;
 constexpr std::string_view kMethodEvents = catalog::vmpulse_method_events_total.name;
 
-// Whether a label names a part of the program. In other families, `site` is a kind of call.
-bool IsDetail(std::string_view family, std::string_view label) {
-  return label == "class" || label == "method" ||
-         (label == "site" && family == catalog::vmpulse_contention_site_seconds_total.name);
+// Whether a label names a part of the program. A `site` with a fixed list of values is a kind of
+// call instead.
+bool IsDetail(const vmpulse_family_spec& family, std::string_view label) {
+  if (label != "site") return label == "class" || label == "method" || label == "caller";
+  return std::ranges::any_of(segment::LabelsOf(family), [label](const vmpulse_label& declared) {
+    return declared.name == label && declared.value_count == 0;
+  });
 }
 
 // Sums a family over the labels that name a part of the program. A gauge cannot be summed, and
 // loses its series. Returns false if the family has no such label.
 bool DropDetail(const std::string& name, FamilySum& family) {
-  if (catalog::Find(name) == nullptr || name == kMethodEvents) return false;
-  const auto is_detail = [&name](std::string_view label) { return IsDetail(name, label); };
+  const vmpulse_family_spec* spec = catalog::Find(name);
+  if (spec == nullptr || name == kMethodEvents) return false;
+  const auto is_detail = [spec](std::string_view label) { return IsDetail(*spec, label); };
   if (std::erase_if(family.labels, is_detail) == 0) return false;
   const auto detailed = std::exchange(family.series, {});
   if (family.type == Type::kGauge || family.type == Type::kInfo) return true;

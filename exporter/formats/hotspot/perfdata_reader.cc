@@ -57,7 +57,7 @@ void PerfDataReader::Read(FileView& file) {
   ReadIdentity(counters);
 
   MetricSet metrics = MapCounters(counters);
-  if (!counters.IsKnownJdk()) metrics.warning = UnknownJdkWarning(counters.JavaVersion());
+  if (!counters.IsKnownJdk()) metrics.warnings.push_back(UnknownJdkWarning(counters.JavaVersion()));
   file.Verify();
   metrics_ = std::move(metrics);
   footprint_.kept = 2 * file.size();  // the index, and as much again for the series

@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "format/agent_limitations.h"
 #include "format/agent_options.h"
 #include "format/vocabulary.h"
 
@@ -35,16 +36,17 @@ const MetricFamily* FindFamily(const MetricSet& metrics, const vmpulse_family_sp
   return found == metrics.families.end() ? nullptr : &*found;
 }
 
-// Returns the names of the probes that the segment says are off.
-std::vector<std::string_view> StoppedProbes(const MetricSet& metrics) {
+// Returns the label values of the series that have this value, in a gauge with one label.
+std::vector<std::string_view> NamesWithValue(const MetricSet& metrics,
+                                             const vmpulse_family_spec& gauge, double wanted) {
   std::vector<std::string_view> names;
-  const MetricFamily* enabled = FindFamily(metrics, vocabulary::vmpulse_agent_probe_enabled);
-  if (enabled == nullptr) return names;
-  for (const Series& series : enabled->series()) {
-    const Value value = metrics.ValueOf(*enabled, series);
+  const MetricFamily* family = FindFamily(metrics, gauge);
+  if (family == nullptr) return names;
+  for (const Series& series : family->series()) {
+    const Value value = metrics.ValueOf(*family, series);
     const auto* level = std::get_if<double>(&value);
-    if (level == nullptr || *level != 0) continue;
-    for (const Label& label : enabled->LabelsOf(series).Items()) names.push_back(label.value);
+    if (level == nullptr || *level != wanted) continue;
+    for (const Label& label : family->LabelsOf(series).Items()) names.push_back(label.value);
   }
   return names;
 }
@@ -69,13 +71,28 @@ bool IsFromAgent(const Identity& identity, const MetricSet& metrics) {
 }
 
 std::vector<PolledTotal> PolledTotalsOf(const MetricSet& metrics) {
-  const std::vector<std::string_view> stopped = StoppedProbes(metrics);
+  const std::vector<std::string_view> stopped =
+      NamesWithValue(metrics, vocabulary::vmpulse_agent_probe_enabled, 0);
   std::vector<PolledTotal> totals;
   totals.reserve(kPolledFamilies.size());
   for (const auto& [family, probe] : kPolledFamilies) {
     totals.push_back({family.name, std::ranges::count(stopped, probe.name) == 0});
   }
   return totals;
+}
+
+void ApplyLimitations(MetricSet& metrics) {
+  metrics.warnings.clear();
+  metrics.absent_families.clear();
+  const std::vector<std::string_view> names =
+      NamesWithValue(metrics, vocabulary::vmpulse_agent_limitation, 1);
+  for (const jvm::Limitation& limitation : jvm::kLimitations) {
+    if (std::ranges::count(names, limitation.name) == 0) continue;
+    metrics.warnings.emplace_back(limitation.explanation);
+    for (const vmpulse_family_spec* family : limitation.absent_families) {
+      metrics.absent_families.emplace_back(family->name);
+    }
+  }
 }
 
 }  // namespace vmpulse

@@ -16,6 +16,10 @@ bool IsFromAgent(const Identity& identity, const MetricSet& metrics);
 // Requires IsFromAgent.
 std::vector<PolledTotal> PolledTotalsOf(const MetricSet& metrics);
 
+// Sets the warnings and the absent families to those of the limitations that the agent has now. It
+// ignores a limitation that only a newer agent knows. Requires IsFromAgent.
+void ApplyLimitations(MetricSet& metrics);
+
 }  // namespace vmpulse
 
 #endif  // VMPULSE_FORMATS_SEGMENT_AGENT_FAMILIES_H_

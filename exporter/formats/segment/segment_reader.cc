@@ -70,7 +70,10 @@ void SegmentReader::Read(FileView& file) {
   }
   file.Verify();
   identity_.is_jvm = metrics_.is_from_agent = IsFromAgent(identity_, metrics_);
-  if (metrics_.is_from_agent) metrics_.polled_totals = PolledTotalsOf(metrics_);
+  if (metrics_.is_from_agent) {
+    metrics_.polled_totals = PolledTotalsOf(metrics_);
+    ApplyLimitations(metrics_);
+  }
   if (file.Load(offsetof(Header, instance)) != identity_.instance)
     ThrowDamaged("it was overwritten");
 }

@@ -103,6 +103,7 @@ std::vector<Contribution> Snapshot::Contributions(ListedVm& entry) {
   for (const auto& [source, set, instance] : entry.vm.parts) {
     Dropped(entry, DropReason::kInvalid) += set->invalid_series;
     for (const MetricFamily& family : set->families) {
+      if (std::ranges::count(set->absent_families, family.name()) > 0) continue;
       const std::optional<double>& since = filter_.serving_since;
       if (since && IsOutOfDate(family, *set, entry.vm, *since)) continue;
       const Decision decision = family.series().empty() ? Decision::kExclude : Decide(family);

@@ -110,7 +110,7 @@ std::vector<std::string> Warnings(const ListedVm& entry) {
   bool has_invalid_family = false;
   for (const Vm::Part& part : entry.vm.parts) {
     has_invalid_family |= part.metrics->invalid_series > 0;
-    if (!part.metrics->warning.empty()) warnings.push_back(part.metrics->warning);
+    warnings.insert(warnings.end(), part.metrics->warnings.begin(), part.metrics->warnings.end());
   }
   if (has_invalid_family) {
     warnings.emplace_back(

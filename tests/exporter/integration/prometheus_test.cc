@@ -2,6 +2,8 @@
 #include <arpa/inet.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <re2/re2.h>
+#include <vmpulse/catalog.h>
 
 #include <nlohmann/json.hpp>
 #include <vmpulse/vmpulse.hpp>
@@ -116,6 +118,35 @@ TEST(RealPrometheus, HasDataForEveryQueryOfTheExecutionDashboard) {
   EXPECT_GE(queries.size(), 15);
   for (const std::string& query : queries) {
     EXPECT_TRUE(prometheus.Answers("count((" + query + ") >= 0) > bool 0", "1"));
+  }
+}
+
+// The Compose test covers the other queries. Its demo has no deadlock and no virtual threads.
+TEST(RealPrometheus, HasDataForEveryQueryAboutWaiting) {
+  const Scratch segments("/dev/shm");
+  ForkedVm vm(segments.path(), [] {
+    vmpulse_init("shop");
+    vmpulse_gauge_set(vmpulse_blocked_threads("Ledger", "Ledger.post", "Cart.add"), 9);
+    vmpulse_gauge_set(vmpulse_deadlocked_threads("Ledger", "Ledger.move", ""), 2);
+    vmpulse_gauge_set(vmpulse_virtual_threads(VMPULSE_VIRTUAL_THREAD_LIVE), 50);
+    vmpulse_gauge_set(vmpulse_virtual_threads(VMPULSE_VIRTUAL_THREAD_QUEUED), 40);
+    vmpulse_add_fractional(vmpulse_lock_holder_seconds_total("Ledger.post", "Cart.pay"), 1);
+    vmpulse_add_fractional(vmpulse_resource_wait_seconds_total("Pool.borrow", "Cart.pay"), 1);
+    vmpulse_add_fractional(vmpulse_virtual_thread_pinned_seconds_total("Cache.load", ""), 1);
+    Pause();
+  });
+  vm.AwaitPause();
+  const Scratch none;
+  Exporter exporter(Searching(segments.path(), none.path()));
+  Prometheus prometheus(exporter.address());
+  const RE2 waiting("vmpulse_((dead|b)locked_threads|lock_holder|resource_wait|virtual_thread)");
+  for (const char* dashboard : {"dashboards/vm.json", "dashboards/fleet.json"}) {
+    std::set<std::string> queries = GrafanaQueries(dashboard);
+    std::erase_if(queries, [&](const auto& query) { return !RE2::PartialMatch(query, waiting); });
+    EXPECT_GE(queries.size(), 4) << dashboard;
+    for (const std::string& query : queries) {
+      EXPECT_TRUE(prometheus.Answers("count((" + query + ") >= 0) > bool 0", "1"));
+    }
   }
 }
 

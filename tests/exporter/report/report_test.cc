@@ -84,6 +84,23 @@ TEST_F(Reports, ClassesAndMethodsAreSummedAwayUnlessDetailIsAskedFor) {
   EXPECT_THAT(detail, HasSubstr("2 Pair class\n"));
 }
 
+TEST_F(Reports, SitesAndCallersOfWaitsAreDetail) {
+  const std::string file = Record([] {
+    vmpulse_add_fractional(vmpulse_lock_holder_seconds_total("Log.write", "Cart.add"), 6);
+    vmpulse_add_fractional(vmpulse_lock_holder_seconds_total("Ledger.post", ""), 2);
+    vmpulse_gauge_set(vmpulse_blocked_threads("Log", "Log.write", "Cart.show"), 3);
+    vmpulse_gauge_set(vmpulse_virtual_threads(VMPULSE_VIRTUAL_THREAD_QUEUED), 40);
+  });
+  const Parsed brief = Report({file});
+  EXPECT_EQ(brief.Series("vmpulse_lock_holder_seconds_total")["value"], 8);
+  EXPECT_EQ(brief.Series("vmpulse_virtual_threads", {{"state", "queued"}})["value"], 40);
+  EXPECT_THAT(Text({file}), testing::AllOf(HasSubstr("Waiting\n"), Not(HasSubstr("Cart"))));
+
+  const std::string detail = Squeezed(Text({file, "--detail"}));
+  EXPECT_THAT(detail, HasSubstr("75.0% Log.write Cart.add\n"));
+  EXPECT_THAT(detail, HasSubstr("3 Log Log.write Cart.show\n"));
+}
+
 TEST_F(Reports, OnlyTheTopPairsAreShownButAllAreInTheShares) {
   const std::string file = Record([] {
     for (unsigned i = 1; i <= 30; ++i) {
