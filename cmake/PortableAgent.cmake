@@ -26,6 +26,11 @@ if("@CMAKE_CXX_COMPILER_LAUNCHER@" STREQUAL "ccache")
       env CCACHE_COMPILERTYPE=clang CCACHE_COMPILERCHECK=content ccache)
 endif()
 set(CMAKE_C_COMPILER_LAUNCHER "")
+# Without this flag in CMake's checks of the compiler, Zig would first build its debugging runtimes.
+set(CMAKE_C_FLAGS_INIT -O2)
+set(CMAKE_CXX_FLAGS_INIT -O2)
+# Zig writes debug information by default, which takes a third of its time and is not shipped.
+add_compile_options(-g0)
 set(CMAKE_AR "@CMAKE_AR@" CACHE FILEPATH "")
 set(CMAKE_RANLIB "@CMAKE_RANLIB@" CACHE FILEPATH "")
 ]])
