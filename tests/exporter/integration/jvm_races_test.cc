@@ -139,7 +139,7 @@ class JvmRaces : public testing::TestWithParam<RaceSetup> {
     Eventually([&] {
       result = Execute(
           Vmpulse({"attach", std::to_string(jvm_->pid()), "dir=" + segments_.path(), options}));
-      return !result.errors.ends_with("nearly full, so the agent waits until there is room\n");
+      return result.errors.find("the heap is nearly full") == std::string::npos;
     });
     ASSERT_EQ(result.status, 0) << result.errors;
     has_agent_ = true;
