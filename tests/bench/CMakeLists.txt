@@ -4,7 +4,7 @@ function(add_bench name)
   add_dependencies(${name}_bench java_subject maker vmpulse vmpulse_jvm)
 endfunction()
 
-add_bench(agent profile.cc)
+add_bench(agent overhead.cc profile.cc)
 add_bench(bytecode)
 add_bench(dormant)
 add_dependencies(dormant_bench example_vm example_vm_disabled)

@@ -2,7 +2,12 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <optional>
 
+#include "bench/overhead.h"
 #include "bench/profile.h"
 #include "bench/verdict.h"
 #include "bench/workload.h"
@@ -14,74 +19,75 @@
 namespace vmpulse::test {
 namespace {
 
-constexpr double kTarget = 1.03;
+constexpr int kDefaultJdk = 17;
+constexpr int kProfiledSlices = 160;
 
-struct Plan {
-  int jdk = 17;
-  int pairs = 8;
-
-  int slices = 80;
-  int switches = 400;
-  std::string options;
-  std::vector<std::string> workloads = {"h2", "tomcat"};
-  std::vector<std::string> parts = {"total", "switching", "shares", "events"};
+struct Target {
+  const char* workload;
+  int jdk;
+  double ratio;
+  const char* loading;  // How the agent is loaded: "start-up" or "attach".
+  bool is_pinned;
+  double slice_size;
+  double trial_seconds;
+  double total_seconds;  // For all the trials, with their warm-ups.
 };
 
-Command Java(const Plan& plan) { return {JavaOf(plan.jdk), "-Xms512m", "-Xmx512m"}; }
+// A JVM that has virtual threads already is not the same case for the agent as one that gets them
+// later, so that workload has the agent from start-up.
+constexpr auto kTargets = std::to_array<Target>({
+    {"virtual_queue", 21, 1.15, "start-up", false, 1, 3, 55},
+    {"virtual_queue", 25, 1.15, "start-up", false, 1, 3, 55},
+    {"fair_pool", kDefaultJdk, 1.05, "attach", true, 0.25, 8, 80},
+    {"tomcat", kDefaultJdk, 1.015, "attach", true, 0.125, 32, 400},
+    {"h2", kDefaultJdk, 1.03, "attach", false, 0.25, 32, 400},
+});
 
-void Switch(const Jvm& jvm, const std::string& options) {
-  const Result result = Execute(Vmpulse({"attach", std::to_string(jvm.pid()), options}));
-  if (result.status != 0) throw std::runtime_error(result.errors);
-}
+struct Plan {
+  std::optional<int> jdk;
+  std::optional<std::string> loading;
+  std::optional<bool> is_pinned;
+  double time_factor = 1;
+  double slice_factor = 1;
+  std::string options;
+  std::vector<std::string> workloads = {"virtual_queue", "fair_pool", "tomcat", "h2"};
+  std::vector<std::string> parts = {"total", "shares", "events"};
+};
 
-void PrintVerdict(const std::string& what, const Estimate& ratio) {
-  fmt::print("{}: CPU {}\n", what, AtMost(ratio, kTarget));
-}
+int JdkOf(const Plan& plan) { return plan.jdk.value_or(kDefaultJdk); }
+Command Java(int jdk) { return {JavaOf(jdk), "-Xms512m", "-Xmx512m"}; }
+Command Java(const Plan& plan) { return Java(JdkOf(plan)); }
 
-// Each JVM compiles its code a little differently, so the confidence interval is over pairs of
-// JVMs.
-void MeasureTotal(const Plan& plan, const std::string& name) {
+// Runs trials while there is time for another, and at least two.
+void MeasureTotal(const Plan& plan, const Target& target) {
+  const int jdk = plan.jdk.value_or(target.jdk);
+  const std::string loading = plan.loading.value_or(target.loading);
+  const Experiment experiment{target.workload,
+                              Java(jdk),
+                              plan.options,
+                              target.slice_size * plan.slice_factor,
+                              target.trial_seconds * std::min(1.0, plan.time_factor),
+                              plan.is_pinned.value_or(target.is_pinned)};
+  fmt::print("{} on JDK {}{}, with the agent loaded by {}:\n", target.workload, jdk,
+             experiment.is_pinned ? " on one core" : "", loading);
   std::vector<double> ratios;
-  for (int pair = 0; pair < plan.pairs; ++pair) {
-    const Scratch segments("/dev/shm");
-    Workload bare(name, Java(plan));
-    Workload observed(
-        name, Java(plan) + Command{AgentFlag("dir=" + segments.path() + "," + plan.options)});
-    const auto run = [&](int slices) {
-      const double bare_before = bare.CpuSeconds();
-      const double observed_before = observed.CpuSeconds();
-      for (int i = 0; i < 2 * slices; ++i)
-        (((i + 1) / 2 + pair) % 2 == 0 ? bare : observed).RunSlice();
-      return (observed.CpuSeconds() - observed_before) / (bare.CpuSeconds() - bare_before);
-    };
-    bare.WarmUp();
-    observed.WarmUp();
-    run(5);
-    ratios.push_back(run(plan.slices));
+  std::vector<double> controls;
+  const auto start = std::chrono::steady_clock::now();
+  for (bool has_time = true; has_time || ratios.size() < 2;) {
+    const Trial trial =
+        loading == "attach" ? CompareByAttach(experiment) : CompareFromStartUp(experiment);
+    ratios.push_back(trial.ratio);
+    controls.push_back(trial.control);
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+    fmt::print("  after {:3.0f} s: {:.4f}, control {:.4f}\n", spent.count(), trial.ratio,
+               trial.control);
+    has_time = spent.count() * (1 + 1 / static_cast<double>(ratios.size())) <=
+               target.total_seconds * plan.time_factor;
   }
-  PrintVerdict(name + ", a JVM with the agent against one without", GeometricMean(ratios));
-  fmt::print("  pairs: {:.3f}\n", fmt::join(ratios, " "));
-}
-
-// One JVM, whose probes are switched between slices, so that both sides run the same compiled code.
-// An attach makes the polled probes poll at once, so only the profile measures those.
-void MeasureSwitching(const Plan& plan, const std::string& name) {
-  const Scratch segments("/dev/shm");
-  Workload jvm(name, Java(plan) + Command{AgentFlag("dir=" + segments.path())});
-  jvm.WarmUp();
-  const auto run = [&jvm](bool is_on) {
-    Switch(jvm, is_on ? "probes=default,beans=off,deadlocks=off,native_memory=off,process=off"
-                      : "probes=none");
-    return jvm.RunSlice();
-  };
-  std::vector<double> ratios;
-  for (int pair = 0; pair < plan.switches; ++pair) {
-    const bool is_on_first = pair % 2 == 0;
-    const double first = run(is_on_first);
-    const double second = run(!is_on_first);
-    ratios.push_back(is_on_first ? first / second : second / first);
-  }
-  PrintVerdict(name + ", probes on against off", GeometricMean(ratios));
+  const Estimate control = GeometricMean(controls);
+  fmt::print("  CPU against no agent: {}\n", AtMost(GeometricMean(ratios), target.ratio));
+  fmt::print("  A/A control: {:.3f}x ({:.3f} to {:.3f}){}\n", control.mean, control.low,
+             control.high, control.low > 1 || control.high < 1 ? ": IT EXCLUDES 1" : "");
 }
 
 void MeasureShares(const Plan& plan, const std::string& name) {
@@ -90,11 +96,11 @@ void MeasureShares(const Plan& plan, const std::string& name) {
                Java(plan) + Command{AgentFlag("dir=" + segments.path() + "," + plan.options)});
   jvm.WarmUp();
   const Profile profile = ProfileAgent(jvm.pid(), [&] {
-    for (int i = 0; i < 2 * plan.slices; ++i) jvm.RunSlice();
+    for (int i = 0; i < kProfiledSlices; ++i) jvm.RunSlice();
   });
   const Samples samples = ReadFolder(segments);
-  fmt::print("{}, shares of {} samples; {} of {} collections missed:\n", name, profile.samples,
-             samples.Sum("vmpulse_agent_missed_collections_total"),
+  fmt::print("{} on JDK {}, shares of {} samples; {} of {} collections missed:\n", name,
+             JdkOf(plan), profile.samples, samples.Sum("vmpulse_agent_missed_collections_total"),
              samples.Sum("jvm_gc_collection_seconds_count"));
   double total = 0;
   for (const auto& [probe, count] : profile.by_probe) {
@@ -106,7 +112,7 @@ void MeasureShares(const Plan& plan, const std::string& name) {
 
 void MeasurePoll(const Plan& plan) {
   constexpr int kPolls = 100;
-  ObservedJvm jvm({plan.jdk}, {.options = "interval=20ms"});
+  ObservedJvm jvm({JdkOf(plan)}, {.options = "interval=20ms"});
   WebLoad(jvm).Run(2000);
   const auto await_polls = [&jvm] {
     for (int i = 0; i < kPolls / 2; ++i) static_cast<void>(jvm.ReadAfterPoll());
@@ -124,9 +130,9 @@ void MeasureEvents(const Plan& plan) {
   Jvm observed(Java(plan) + Command{AgentFlag("dir=" + segments.path() + "," + plan.options)});
   LoadNatives(bare);
   LoadNatives(observed);
-  fmt::print("CPU for one event, without the agent and with it:\n");
+  fmt::print("CPU for one event on JDK {}, without the agent and with it:\n", JdkOf(plan));
   for (const std::string event : {"exception", "handle", "park", "remount"}) {
-    if (event == "remount" && plan.jdk < 21) continue;
+    if (event == "remount" && JdkOf(plan) < 21) continue;
     std::map<Jvm*, std::vector<double>> nanoseconds;
     for (int i = 0; i < 30; ++i) {
       Jvm& jvm = i % 2 == 0 ? bare : observed;
@@ -144,25 +150,30 @@ int Run(int argc, char** argv) {
   Plan plan;
   CLI::App app("What the agent costs a JVM.");
   app.option_defaults()->always_capture_default();
-  app.add_option("--jdk", plan.jdk);
-  app.add_option("--pairs", plan.pairs, "Pairs of JVMs")->check(CLI::Range(2, 1000));
-
-  app.add_option("--slices", plan.slices, "Slices measured")->check(CLI::Range(1, 100'000));
-  app.add_option("--switches", plan.switches, "Pairs of slices, for switching")
-      ->check(CLI::Range(2, 100'000));
-  app.add_option("--options", plan.options, "The agent's, except for switching");
+  app.add_option("--jdk", plan.jdk, "Instead of each workload's own");
+  app.add_option("--loading", plan.loading, "Instead of each workload's own way to load the agent")
+      ->check(CLI::IsMember({"start-up", "attach"}));
+  app.add_option("--pin", plan.is_pinned, "Whether the JVMs of a total are confined to one core");
+  app.add_option("--time", plan.time_factor, "Multiplies the time that each total takes")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--slice", plan.slice_factor, "Multiplies the length of the slices of a total")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--options", plan.options, "The agent's");
   app.add_option("--workloads", plan.workloads)->check(CLI::IsMember(Plan().workloads));
   app.add_option("--parts", plan.parts)->check(CLI::IsMember(Plan().parts));
   CLI11_PARSE(app, argc, argv);
 
   setlinebuf(stdout);
-  fmt::print("The agent on JDK {}\n", plan.jdk);
   for (const std::string& part : plan.parts) {
     if (part == "events") MeasureEvents(plan);
     for (const std::string& name : plan.workloads) {
-      if (part == "total") MeasureTotal(plan, name);
-      if (part == "switching") MeasureSwitching(plan, name);
-      if (part == "shares") MeasureShares(plan, name);
+      if (name == "virtual_queue" && plan.jdk.value_or(21) < 21) continue;
+      if (part == "shares" && (name == "h2" || name == "tomcat")) MeasureShares(plan, name);
+      for (const Target& target : kTargets) {
+        if (part != "total" || name != target.workload) continue;
+        MeasureTotal(plan, target);
+        if (plan.jdk) break;  // A workload's other targets differ only in their JDK.
+      }
     }
   }
   return 0;
