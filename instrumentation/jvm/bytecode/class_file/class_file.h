@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "jvm/bytecode/class_file/byte_reader.h"
+#include "jvm/bytecode/class_file/constant_pool.h"
 
 namespace vmpulse::jvm::bytecode {
 
@@ -40,13 +41,6 @@ struct Method {
   bool has_parameters = false;    // Whether it has the attribute MethodParameters.
 };
 
-struct Member {
-  std::string_view owner;
-  std::string_view name;
-  std::string_view descriptor;
-  bool operator==(const Member&) const = default;
-};
-
 // The object points into the bytes, which must outlive it. Any method throws Skip if it finds them
 // malformed.
 class ClassFile {
@@ -57,30 +51,17 @@ class ClassFile {
   [[nodiscard]] std::string_view name() const { return name_; }  // with slashes
   [[nodiscard]] std::string_view super_name() const { return super_name_; }
   [[nodiscard]] const std::vector<Method>& methods() const { return methods_; }
+  [[nodiscard]] const ConstantPool& constants() const { return constants_; }
 
-  // Returns the index of a text in the constant pool, or 0 if it is not there.
-  [[nodiscard]] uint16_t IndexOf(std::string_view text) const;
-
-  // These take an index into the constant pool.
-  [[nodiscard]] Member MemberAt(uint16_t index) const;
-  [[nodiscard]] bool IsNumberOrString(uint16_t index) const;
-  // Returns the access flags of a field, if this class declares it.
+  // Returns the access flags of the field at that index of the constants, if this class declares
+  // it.
   [[nodiscard]] std::optional<uint16_t> OwnField(uint16_t index) const;
 
  private:
-  struct Constant {
-    uint8_t tag = 0;
-    std::string_view body;
-  };
-
-  void ReadConstants(ByteReader& reader);
   Method ReadMethodOrField(ByteReader& reader) const;
-  [[nodiscard]] const Constant& At(uint16_t index) const;
-  [[nodiscard]] std::string_view Text(uint16_t index) const;
-  [[nodiscard]] std::string_view ClassName(uint16_t index) const;
 
   uint16_t version_ = 0;
-  std::vector<Constant> constants_;
+  ConstantPool constants_;
   std::string_view name_;
   std::string_view super_name_;
   std::map<std::pair<std::string_view, std::string_view>, uint16_t> fields_;

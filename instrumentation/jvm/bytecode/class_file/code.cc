@@ -70,6 +70,7 @@ Instruction ReadInstruction(ByteReader& reader) {
   Require(is_wide ? HasSlotOperand(action) : action < kEntry);
   Instruction instruction{opcode, action, ReadOperand(action, is_wide, reader),
                           FallsThrough(action)};
+  instruction.offset = offset;
   for (const int32_t distance : ReadJumps(action, reader)) {
     instruction.targets.push_back(offset + static_cast<uint32_t>(distance));
   }

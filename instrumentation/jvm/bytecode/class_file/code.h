@@ -16,6 +16,7 @@ struct Instruction {
   uint16_t operand = 0;     // a slot, an index into the constant pool, or the type of `newarray`
   bool falls_through = true;
   std::vector<uint32_t> targets;  // Where it can jump to, without duplicates.
+  uint32_t offset = 0;            // Where in the method's bytes it starts.
 };
 
 // Jumps and handlers refer to instructions by their index. Instruction 0 is the pseudo-instruction

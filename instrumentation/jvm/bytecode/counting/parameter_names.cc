@@ -31,12 +31,13 @@ std::string AttributeOf(const Vm& vm, Java& java, jobject parameters, const Clas
     Java frame(vm, java.env());
     jobject parameter = frame.Element(parameters, i);
     const std::string name = NameOf(frame, parameter);
-    const uint16_t index = name.empty() ? 0 : file.IndexOf(name);
+    const uint16_t index = name.empty() ? 0 : file.constants().IndexOf(name);
     Require(name.empty() || index != 0);
     body += BigEndian(index, 2) +
             BigEndian(static_cast<size_t>(frame.IntField(parameter, "modifiers")), 2);
   }
-  return BigEndian(file.IndexOf(kMethodParameters), 2) + BigEndian(body.size(), 4) + body;
+  return BigEndian(file.constants().IndexOf(kMethodParameters), 2) + BigEndian(body.size(), 4) +
+         body;
 }
 
 // JNI's FromReflectedMethod would be shorter, but it initialises the class.
@@ -77,7 +78,7 @@ void PrepareParameterNames(Java& java) { java.Class("java/lang/reflect/Parameter
 std::optional<std::string> WithParameterNames(const Vm& vm, JNIEnv* env, jclass loaded,
                                               std::string_view class_file) {
   const ClassFile file(class_file);
-  if (file.IndexOf(kMethodParameters) == 0 ||
+  if (file.constants().IndexOf(kMethodParameters) == 0 ||
       std::ranges::any_of(file.methods(), &Method::has_parameters)) {
     return std::nullopt;
   }

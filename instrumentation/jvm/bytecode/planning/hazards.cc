@@ -28,7 +28,7 @@ class NonThrowingUses {
       case "ldc"_op:
       case "ldc_w"_op:
       case "ldc2_w"_op:
-        return type_.IsNumberOrString(operand);
+        return type_.constants().IsNumberOrString(operand);
       case "getstatic"_op:  // a static method runs only in a class that is initialised
         return (method_.access & type_.OwnField(operand).value_or(0) & kStatic) != 0;
       case "getfield"_op:
@@ -37,7 +37,7 @@ class NonThrowingUses {
         return !is_head_[i] && OnlyPushes(code_[i - 1].action) && FollowsThis(i - 1) &&
                IsOwnFieldWithout(operand, method_.name == "<init>" ? kStatic : kStatic | kFinal);
       case "invokespecial"_op:
-        return type_.MemberAt(operand) == Member{"java/lang/Object", "<init>", "()V"};
+        return type_.constants().MemberAt(operand) == Member{"java/lang/Object", "<init>", "()V"};
       default:
         return false;
     }
@@ -91,7 +91,7 @@ uint32_t FirstCoverable(const ClassFile& type, const Method& method, const Code&
   uint32_t first = 1;
   for (uint32_t i = 1; i < code.size(); ++i) {
     if (code[i].action != "invokespecial"_op) continue;
-    const Member callee = type.MemberAt(code[i].operand);
+    const Member callee = type.constants().MemberAt(code[i].operand);
     const bool is_this_or_super = callee.owner == type.name() || callee.owner == type.super_name();
     if (is_this_or_super && callee.name == "<init>") first = i + 1;
   }

@@ -220,7 +220,8 @@ class MethodPlanner {
         AddCall({Before(i), Edit::kCount, static_cast<int32_t>(counters.size())});
         counters.push_back({Counter::kReach, Short(i)});
       }
-      if (step.opcode == "invokestatic"_op && type_.MemberAt(code_[i].operand) == kArrayCopy) {
+      if (step.opcode == "invokestatic"_op &&
+          type_.constants().MemberAt(code_[i].operand) == kArrayCopy) {
         plan_.edits.push_back({Before(i), Edit::kCountCopy});
       }
     }
