@@ -38,15 +38,19 @@ constexpr std::string_view NameOfSourceFile(std::string_view arguments, bool has
   return name;
 }
 
+// With -jar, the class path starts with the jar. That shows where a path with spaces in it ends.
+constexpr bool RunsJar(std::string_view command, std::string_view first_path) {
+  return !first_path.empty() && command.starts_with(first_path) &&
+         (command.size() == first_path.size() || command[first_path.size()] == ' ');
+}
+
 // Returns the main class, or the name of the jar or source file without its folder and extension.
 // The result never includes the program's arguments, which follow it in `command`.
 constexpr std::string_view NameOfJvm(std::string_view command, std::string_view class_path,
                                      bool has_source_option = true) {
-  // With -jar, the class path starts with the jar. That shows where a path with spaces in it ends.
   class_path = class_path.substr(0, class_path.find(':'));
-  const bool is_jar = !class_path.empty() && command.starts_with(class_path) &&
-                      (command.size() == class_path.size() || command[class_path.size()] == ' ');
-  std::string_view name = is_jar ? class_path : command.substr(0, command.find(' '));
+  std::string_view name =
+      RunsJar(command, class_path) ? class_path : command.substr(0, command.find(' '));
   const std::string_view arguments = command.substr(std::min(name.size() + 1, command.size()));
   name.remove_prefix(name.rfind('/') + 1);
   if (name.ends_with(".jar") || name.ends_with(".war")) name.remove_suffix(4);

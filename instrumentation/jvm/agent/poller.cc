@@ -13,11 +13,8 @@ jthread NewThread(const Vm& vm, Java& java) {
   jthreadGroup* groups = nullptr;
   Check(vm.jvmti()->GetTopThreadGroups(&count, &groups), "GetTopThreadGroups");
   const auto owned = vm.Own(groups);
-  jclass type = java.Class("java/lang/Thread");
-  jmethodID constructor =
-      java.Method(type, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
-  return java.Checked(java.env()->NewObject(type, constructor, groups[0], java.String("vmpulse")),
-                      "new Thread");
+  return java.New(java.Class("java/lang/Thread"), "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V",
+                  groups[0], java.String("vmpulse"));
 }
 
 }  // namespace

@@ -35,13 +35,14 @@ void ProbeSet::Prepare(Messages& messages) {
 }
 
 void ProbeSet::Apply(JNIEnv* env, bool is_start_up, Messages& messages) {
+  context_.walks.set_budget(context_.options.stack_budget);
   for (Entry& entry : entries_) {
     const ProbeMode mode = context_.options.mode(entry.spec);
     const bool was_postponed = std::exchange(entry.is_postponed, false);
     if (mode == ProbeMode::kOff) {
       Stop(entry, env, messages);
     } else if (const auto cause = Start(entry, env, is_start_up, messages)) {
-      if (was_postponed && mode == ProbeMode::kAuto) {
+      if (!cause->is_error() || (was_postponed && mode == ProbeMode::kAuto)) {
         messages.AddNote(std::string(entry.spec.name) + ": " + cause->what());
       } else {
         messages.AddError(entry.spec, "not started", *cause);
@@ -133,7 +134,7 @@ void ProbeSet::Poll(Entry& entry, JNIEnv* env, bool is_last) {
   } catch (const Postponed& cause) {
     Messages messages;
     entry.is_postponed = true;
-    messages.AddError(entry.spec, "stopped", cause);
+    if (cause.is_error()) messages.AddError(entry.spec, "stopped", cause);
     Stop(entry, env, messages);
     messages.Print();
   } catch (const std::exception& error) {

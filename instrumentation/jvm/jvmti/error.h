@@ -42,6 +42,17 @@ class OutOfMemory : public Error {
 class Postponed : public Error {
  public:
   using Error::Error;
+
+  // Returns a cause that is no error, because the agent has chosen not to run the probe.
+  static Postponed ByChoice(const std::string& message) {
+    Postponed cause(Reason::kUnavailable, message);
+    cause.is_error_ = false;
+    return cause;
+  }
+  [[nodiscard]] bool is_error() const { return is_error_; }
+
+ private:
+  bool is_error_ = true;
 };
 
 }  // namespace vmpulse::jvm

@@ -70,12 +70,13 @@ jobject Java::ObjectField(jobject object, const char* name, const char* signatur
   return env_->GetObjectField(object, Field(env_->GetObjectClass(object), name, signature));
 }
 
-jint Java::IntField(jobject object, const char* name) {
-  return env_->GetIntField(object, Field(env_->GetObjectClass(object), name, "I"));
+jobject Java::StaticField(jclass type, const char* name, const char* signature) {
+  return env_->GetStaticObjectField(type,
+                                    Checked(env_->GetStaticFieldID(type, name, signature), name));
 }
 
-jobject Java::New(jclass type) {
-  return Checked(env_->NewObject(type, Method(type, "<init>", "()V")), "a constructor");
+jint Java::IntField(jobject object, const char* name) {
+  return env_->GetIntField(object, Field(env_->GetObjectClass(object), name, "I"));
 }
 
 std::string Java::Text(jobject string) {

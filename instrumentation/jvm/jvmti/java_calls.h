@@ -79,12 +79,16 @@ class Java {
     }
   }
 
-  // Reads a field that holds a reference, even a private one.
+  // These read a field, even a private one.
   jobject ObjectField(jobject object, const char* name, const char* signature);
+  jobject StaticField(jclass type, const char* name, const char* signature);
   jint IntField(jobject object, const char* name);
 
-  // Creates an object with the constructor that takes no arguments.
-  jobject New(jclass type);
+  template <typename... Arguments>
+  jobject New(jclass type, const char* signature = "()V", Arguments... arguments) {
+    return Checked(env_->NewObject(type, Method(type, "<init>", signature), arguments...),
+                   "a constructor");
+  }
 
   // Returns a global reference. Use it only for objects of the JDK, because it would keep an
   // application's class loader alive.

@@ -86,6 +86,12 @@ void Vm::PatchJniFunctions(const std::function<void(jniNativeInterface&)>& patch
   Check(jvmti_->SetJNIFunctionTable(table.get()), "SetJNIFunctionTable");
 }
 
+bool Vm::IsInitialised(jclass type) const {
+  jint status = 0;
+  Check(jvmti_->GetClassStatus(type, &status), "GetClassStatus");
+  return (status & JVMTI_CLASS_STATUS_INITIALIZED) != 0;
+}
+
 Vm::Owned<char> Vm::Signature(jclass type) const {
   char* signature = nullptr;
   Check(jvmti_->GetClassSignature(type, &signature, nullptr), "GetClassSignature");

@@ -50,6 +50,8 @@ class Vm {
   [[nodiscard]] Owned<jniNativeInterface> JniFunctions() const;
   void PatchJniFunctions(const std::function<void(jniNativeInterface&)>& patch) const;
 
+  [[nodiscard]] bool IsInitialised(jclass type) const;
+
   // These return the signature of a class, and are safe in any event that has a JNIEnv. The name is
   // read each time. Caching it would take JVMTI's tags, whose table has one lock for all threads.
   [[nodiscard]] Owned<char> Signature(jclass type) const;

@@ -4,6 +4,7 @@
 
 #include <vmpulse/vmpulse.h>
 
+#include <cstdint>
 #include <string_view>
 
 #include "jvm/labels/capped_family.h"
@@ -35,8 +36,10 @@ class TimedFamilies {
   SecondsSeries Find(std::string_view value) { return At(cap_.Find(value)); }
   SecondsSeries FindClass(std::string_view name) { return At(cap_.FindClass(name)); }
 
-  // Counts one period, under the same label as the series.
-  void Count(const SecondsSeries& series) { vmpulse_add(counts_[series.placement.slot], 1); }
+  // Counts periods, under the same label as the series.
+  void Count(const SecondsSeries& series, uint64_t count = 1) {
+    vmpulse_add(counts_[series.placement.slot], count);
+  }
 
  private:
   SecondsSeries At(const LabelCap::Placement& placement) {

@@ -26,11 +26,20 @@ std::optional<ClassFilter> ClassFilter::Parse(std::string_view list) {
   return filter;
 }
 
+ClassFilter ClassFilter::OfPackage(std::string name) {
+  ClassFilter filter;
+  filter.names_.push_back(std::move(name));
+  return filter;
+}
+
 const std::string* ClassFilter::Find(std::string_view name_in_jvm) const {
-  const std::string text = FromModifiedUtf8(name_in_jvm);
-  const std::string_view class_name = text;
+  // The two encodings differ only in characters that start with this byte.
+  const bool differs = name_in_jvm.find('\xed') != std::string_view::npos;
+  const std::string converted = differs ? FromModifiedUtf8(name_in_jvm) : "";
+  const std::string_view class_name = differs ? converted : name_in_jvm;
   const std::string* longest = nullptr;
   for (const std::string& name : names_) {
+    if (name.empty() && class_name.find('/') == std::string_view::npos) return &name;
     const std::string_view rest = class_name.substr(std::min(name.size(), class_name.size()));
     if (std::ranges::equal(name, class_name.substr(0, name.size()),
                            [](char a, char b) { return a == (b == '/' ? '.' : b); }) &&

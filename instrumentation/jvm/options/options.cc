@@ -31,6 +31,21 @@ bool SetPath(std::string& setting, std::string_view value) {
   return !value.empty();
 }
 
+// No package can be named "default", because that is a keyword of Java.
+bool SetNames(ClassFilter& setting, std::string_view value) {
+  const auto filter = value == "default" ? ClassFilter() : ClassFilter::Parse(value);
+  if (filter) setting = *filter;
+  return filter.has_value();
+}
+
+bool SetShare(double& setting, std::string_view value) {
+  if (!value.ends_with('%')) return false;
+  const auto percent = ParseNumber<double>(Trim(value.substr(0, value.size() - 1)));
+  if (!percent || !(*percent >= 0.1 && *percent <= 50)) return false;  // That also refuses NaN.
+  setting = *percent / 100;
+  return true;
+}
+
 std::optional<ProbeMode> ParseSwitch(std::string_view value) {
   const auto is = [value](std::string_view word) { return EqualsIgnoringCase(value, word); };
   if (value.empty() || is("on") || is("true")) return ProbeMode::kOn;
@@ -47,15 +62,25 @@ std::string Quoted(std::string_view text) {
 const Options::Parser* Options::FindParser(std::string_view name) {
   using Text = std::string_view;
   constexpr Text kInterval = "a duration from 10ms to 24h with its unit, such as 1.5s or 5m";
+  constexpr Text kNames =
+      "packages, classes or methods, as in com.acme:org.x.Pool.take, or default";
   static constexpr auto kParsers = std::to_array<Parser>({
       {"probes", "none or default", [](Options& o, Text v) { return o.SetAllProbes(v); }},
       {probe::exceptions.name, "on, off or exact",
        [](Options& o, Text v) { return o.SetExceptions(v); }},
+      {probe::virtual_threads.name, "on, off or exact",
+       [](Options& o, Text v) { return o.SetVirtualThreads(v); }},
       {probe::bytecode.name, "packages or classes, as in bytecode=com.acme:org.h2, or off",
        [](Options& o, Text v) { return o.SetBytecode(v); }},
       {"interval", kInterval, [](Options& o, Text v) { return SetInterval(o.interval, v); }},
       {"deadlock_interval", kInterval,
        [](Options& o, Text v) { return SetInterval(o.deadlock_interval, v); }},
+      {"app", "packages or classes, as in app=com.acme:org.shop, or default",
+       [](Options& o, Text v) { return SetNames(o.app, v); }},
+      {"work_waits", kNames, [](Options& o, Text v) { return SetNames(o.work_waits, v); }},
+      {"idle_waits", kNames, [](Options& o, Text v) { return SetNames(o.idle_waits, v); }},
+      {"stack_budget", "a share of one core from 0.1% to 50%",
+       [](Options& o, Text v) { return SetShare(o.stack_budget, v); }},
       {"max_series", "a number from 1 to 1000",
        [](Options& o, Text v) { return o.SetMaxSeries(v); }},
       {"max_methods", "a number from 1 to 10000",
@@ -99,7 +124,9 @@ std::optional<std::string> Options::ApplyOne(std::string_view option) {
     if (name == spec.name) return check(SetProbe(spec, Trim(value)), "on or off");
   }
   // The value is not repeated, in case it was meant for another agent and is a secret.
-  const bool may_be_package = mode(probe::bytecode) == ProbeMode::kOn && name == option;
+  const bool has_packages = mode(probe::bytecode) == ProbeMode::kOn || !app.names().empty() ||
+                            !work_waits.names().empty() || !idle_waits.names().empty();
+  const bool may_be_package = has_packages && name == option;
   return "ignored the unknown option " + Quoted(name) +
          (may_be_package ? " (packages are separated by colons)" : "");
 }
@@ -119,6 +146,7 @@ bool Options::SetAllProbes(std::string_view value) {
   if (!is_none && !EqualsIgnoringCase(value, "default")) return false;
   for (const ProbeSpec& spec : kProbes)
     set_mode(spec, is_none ? ProbeMode::kOff : spec.default_mode);
+  has_exact_virtual_threads = false;
   return true;
 }
 
@@ -128,6 +156,13 @@ bool Options::SetExceptions(std::string_view value) {
   if (!SetProbe(probe::exceptions, is_exact ? "on" : value)) return false;
   if (!value.empty())
     set_mode(probe::exceptions_exact, is_exact ? ProbeMode::kOn : ProbeMode::kOff);
+  return true;
+}
+
+bool Options::SetVirtualThreads(std::string_view value) {
+  const bool is_exact = EqualsIgnoringCase(value, "exact");
+  if (!SetProbe(probe::virtual_threads, is_exact ? "on" : value)) return false;
+  if (!value.empty()) has_exact_virtual_threads = is_exact;
   return true;
 }
 

@@ -39,7 +39,12 @@ class Options {
   size_t max_series = 64;
   size_t allocation_sample = size_t{512} << 10;
   int newest_jdk = kNewestKnownJdk;
+  double stack_budget = 0.01;  // A share of one core.
+  bool has_exact_virtual_threads = false;
   ClassFilter bytecode;
+  ClassFilter app;  // If it is empty, the main class decides.
+  ClassFilter work_waits;
+  ClassFilter idle_waits;
   std::string dir;
   std::string reply;  // The file in which `vmpulse attach` expects the agent's messages.
 
@@ -62,6 +67,7 @@ class Options {
   bool SetProbe(const ProbeSpec& spec, std::string_view value);
   bool SetAllProbes(std::string_view value);
   bool SetExceptions(std::string_view value);
+  bool SetVirtualThreads(std::string_view value);
   bool SetBytecode(std::string_view value);
   bool SetMaxSeries(std::string_view value);
 

@@ -8,6 +8,7 @@
 #include <typeindex>
 
 #include "jvm/hotspot/bind_events.h"
+#include "jvm/hotspot/virtual_thread_use.h"
 #include "jvm/jvmti/event_dispatcher.h"
 #include "jvm/jvmti/mount_events.h"
 #include "jvm/jvmti/native_methods.h"
@@ -15,6 +16,8 @@
 #include "jvm/labels/label_cap.h"
 #include "jvm/options/options.h"
 #include "jvm/probes/base/wakeup.h"
+#include "jvm/stacks/places.h"
+#include "jvm/stacks/stack_walks.h"
 
 namespace vmpulse::jvm {
 
@@ -46,6 +49,9 @@ class Context {
   MountEvents mounts{vm};
   NativeMethods methods{vm};
   BindEvents binds{vm, events, methods};
+  VirtualThreadUse virtual_threads{vm, events};
+  StackWalks walks{vm};
+  Places places;
   Wakeup wakeup;    // Wakes the poller.
   Options options;  // Listeners must not read these, because an attach may be changing them.
   std::deque<LabelCap> caps;

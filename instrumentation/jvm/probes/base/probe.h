@@ -13,8 +13,6 @@
 
 namespace vmpulse::jvm {
 
-using Clock = std::chrono::steady_clock;
-
 // A probe measures one subject, and is switched on and off as a whole. Each probe is constructed
 // once, even if it is off, and is never destroyed. Its constructor adds its listeners and must not
 // call the JVM. One thread at a time calls its methods, which may throw Error. If Start or

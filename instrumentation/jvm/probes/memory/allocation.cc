@@ -1,9 +1,11 @@
 // Allocation by class, estimated from the JVM's samples.
 #include <vmpulse/catalog.h>
 
+#include <atomic>
 #include <cmath>
 
 #include "jvm/jvmti/error.h"
+#include "jvm/probes/base/limitation.h"
 #include "jvm/probes/base/probe.h"
 #include "jvm/probes/memory/allocation_sampler.h"
 
@@ -15,19 +17,29 @@ class AllocationProbe : public Probe {
   explicit AllocationProbe(Context& context)
       : vm_(context.vm),
         options_(context.options),
+        virtual_threads_(context.virtual_threads),
         cap_(context.NewCap()),
         sampler_(context.vm,
                  context.events.AddListener<&jvmtiEventCallbacks::SampledObjectAlloc>(
                      [this](JNIEnv*, jthread, jobject, jclass type, jlong size) {
                        UnlessAgentWork([&] { OnSample(type, static_cast<double>(size)); });
                      }),
-                 context.wakeup) {}
+                 context.wakeup) {
+    virtual_threads_.OnFirstUse([this, &context] {
+      if (!WouldKeepThreadsAlive()) return;
+      sampler_.Release();
+      context.wakeup.Notify();
+    });
+  }
 
-  bool Start(Java& /*java*/) override {
+  bool Start(Java& java) override {
     if (vm_.version() < 11) {  // The calls below would crash JDK 8.
       if (options_.mode(probe::allocation) == ProbeMode::kAuto) return false;
       throw Error(Reason::kUnavailable, "it needs JDK 11 or later");
     }
+    spares_virtual_threads_ = vm_.version() < 25 && !options_.has_exact_virtual_threads;
+    virtual_threads_.Watch(java);
+    RequireNoVirtualThreads();
     interval_ = static_cast<double>(options_.allocation_sample);
     if (!sampler_.Take(static_cast<jint>(options_.allocation_sample))) throw TakenByAnother();
     return true;
@@ -38,13 +50,29 @@ class AllocationProbe : public Probe {
   [[nodiscard]] std::optional<Options::Duration> Period() const override {
     return options_.interval;
   }
-  [[nodiscard]] bool WantsEarlyPoll() const override { return !sampler_.is_held(); }
+  [[nodiscard]] bool WantsEarlyPoll() const override {
+    return !sampler_.is_held() || WouldKeepThreadsAlive();
+  }
 
   void Poll(Java& /*java*/) override {
+    virtual_threads_.Refresh();
+    RequireNoVirtualThreads();
     if (!sampler_.is_held()) throw TakenByAnother();
   }
 
  private:
+  // While samples are on, JDK 21 keeps a state for every virtual thread. JDK 25 keeps one only for
+  // the few that are sampled.
+  [[nodiscard]] bool WouldKeepThreadsAlive() const {
+    return spares_virtual_threads_ && virtual_threads_.is_in_use();
+  }
+
+  void RequireNoVirtualThreads() {
+    const bool is_withheld = WouldKeepThreadsAlive();
+    limitation_.Set(is_withheld);
+    if (is_withheld) throw Postponed::ByChoice("its samples would keep virtual threads alive");
+  }
+
   static Postponed TakenByAnother() {
     return {Reason::kOtherAgent, "another agent is sampling allocations"};
   }
@@ -62,6 +90,9 @@ class AllocationProbe : public Probe {
 
   const Vm& vm_;
   const Options& options_;
+  VirtualThreadUse& virtual_threads_;
+  LimitationFlag limitation_{limitation::no_allocation_samples};
+  std::atomic<bool> spares_virtual_threads_ = false;
   LabelCap& cap_;
   AllocationSampler sampler_;
   CappedFractionalCounters objects_{cap_, vmpulse_estimated_allocated_objects_total};

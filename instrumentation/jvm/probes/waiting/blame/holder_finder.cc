@@ -1,0 +1,91 @@
+#include "jvm/probes/waiting/blame/holder_finder.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+constexpr size_t kMaxRememberedOwners = 64;
+
+bool IsVirtualAndWaiting(const ThreadState& state) { return state.is_unmounted || state.is_pinned; }
+
+// Object.wait and Condition.await release a lock inside the region that holds it.
+bool HasLetGo(Stack& stack, bool is_monitor) {
+  for (size_t depth = 0; const Frame* frame = stack.At(depth); ++depth) {
+    if (!frame->is_jdk) break;
+    if (frame->method.starts_with(is_monitor ? "wait" : "await")) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+void HolderFinder::Start() const {
+  vm_.Acquire({.can_get_bytecodes = 1, .can_get_constant_pool = 1});
+}
+
+// The owner runs on between the moment in which it is found and that in which its stack is read.
+// So the stack counts only if it shows a frame that holds the lock.
+std::optional<std::string> HolderFinder::Find(Java& java, jthread waiter, const Frame& taker) {
+  Java frame(vm_, java.env());
+  JNIEnv* env = java.env();
+  std::optional<ThreadsById> threads;
+  const Ownership before = OwnershipOf(frame, waiter, threads);
+  if (before.owner == nullptr) return std::nullopt;
+
+  const jlong id = inspector_.threads.Id(env, before.owner);
+  const std::optional<jlong> cpu_time = inspector_.bean.CpuTime(frame, id);
+  if (const auto last = remembered_.find(id);
+      last != remembered_.end() && cpu_time == last->second.cpu_time &&
+      before.lock_class == last->second.lock_class && taker.id == last->second.taker) {
+    return last->second.labels;
+  }
+
+  const bool was_waiting = IsVirtualAndWaiting(inspector_.threads.Read(frame, before.owner));
+  Stack stack = inspector_.StackOf(frame, before.owner);
+  const auto found = frames_.Find(env, stack, {before.is_monitor, before.lock_class, taker});
+  const bool has_stood_still =
+      cpu_time ? inspector_.bean.CpuTime(frame, id) == cpu_time
+               : was_waiting && IsVirtualAndWaiting(inspector_.threads.Read(frame, before.owner));
+  const bool is_clear = found && found->is_likely && !HasLetGo(stack, before.is_monitor);
+  if (!is_clear) {
+    jthread owner_now = OwnershipOf(frame, waiter, threads).owner;
+    if (env->IsSameObject(owner_now, before.owner) == JNI_FALSE) return std::nullopt;
+    // The owner of a busy lock is often the same again, although it has let go in between.
+    const bool has_ended = stack.At(0) == nullptr;
+    if (!found && !has_stood_still && !has_ended) return std::nullopt;
+  }
+
+  std::string labels =
+      found ? places_.Find(stack, found->depth).Labels() : WithoutHoldingFrame(stack);
+  if (cpu_time && has_stood_still) {
+    if (remembered_.size() >= kMaxRememberedOwners) remembered_.clear();
+    remembered_[id] = {*cpu_time, before.lock_class, taker.id, labels};
+  }
+  return labels;
+}
+
+// The method that took the lock has returned. What the owner does meanwhile is to blame, unless it
+// is idle because it forgot to release the lock.
+std::string HolderFinder::WithoutHoldingFrame(Stack& stack) const {
+  const Frame* top = stack.At(0);
+  const bool is_waiting = top != nullptr && top->is_jdk && DepthOfLockCall(stack).has_value();
+  if (is_waiting && !origins_.Find(stack, WaitKind::kPark, false)->is_work) return Place().Labels();
+  return places_.Find(stack).Labels();
+}
+
+HolderFinder::Ownership HolderFinder::OwnershipOf(Java& java, jthread waiter,
+                                                  std::optional<ThreadsById>& threads) {
+  ThreadReader& reader = inspector_.threads;
+  const ThreadState state = reader.Read(java, waiter);
+  if (state.wait == WaitKind::kLock) {
+    jthread owner = reader.Owner(java.env(), state.blocker);
+    return {owner != nullptr ? owner : reader.FirstReader(java, state.blocker)};
+  }
+  if (state.wait != WaitKind::kMonitor || state.is_pinned || state.is_unmounted) return {};
+  // The threads are listed first, so that little time passes between the answer and the walk.
+  if (!threads) threads.emplace(java, reader);
+  std::optional<AwaitedMonitor> monitor = inspector_.MonitorOf(java, waiter);
+  if (!monitor) return {};
+  return {threads->Find(monitor->owner_id), true, std::move(monitor->class_name)};
+}
+
+}  // namespace vmpulse::jvm

@@ -1,0 +1,196 @@
+#include "jvm/probes/waiting/threads/thread_reader.h"
+
+#include <span>
+#include <tuple>
+
+namespace vmpulse::jvm {
+namespace {
+
+constexpr const char* kThreadType = "Ljava/lang/Thread;";
+
+std::optional<WaitKind> KindOfMonitorWait(jint status) {
+  if ((status & JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER) != 0) return WaitKind::kMonitor;
+  if ((status & JVMTI_THREAD_STATE_IN_OBJECT_WAIT) != 0) return WaitKind::kNotification;
+  return std::nullopt;
+}
+
+}  // namespace
+
+void ThreadReader::Start(Java& java) {
+  if (is_started()) return;
+  jclass thread = java.Class("java/lang/Thread");
+  if (vm_.version() < 19) {
+    status_ = java.Field(thread, "threadStatus", "I");
+  } else {
+    holder_ = java.Field(thread, "holder", "Ljava/lang/Thread$FieldHolder;");
+    status_ = java.Field(java.Class("java/lang/Thread$FieldHolder"), "threadStatus", "I");
+  }
+  blocker_ = java.Field(thread, "parkBlocker", "Ljava/lang/Object;");
+  const auto load = [&java](const char* name) { return java.NewGlobal(java.LoadClass(name)); };
+  ownable_ = load("java/util/concurrent/locks/AbstractOwnableSynchronizer");
+  owner_ = java.Field(ownable_, "exclusiveOwnerThread", kThreadType);  // It has no initialiser.
+  reentrant_ = load("java/util/concurrent/locks/ReentrantLock$Sync");
+  read_write_ = load("java/util/concurrent/locks/ReentrantReadWriteLock$Sync");
+  stamped_ = load("java/util/concurrent/locks/StampedLock");
+  id_ = java.Field(thread, "tid", "J");
+}
+
+// The numbers of the states differ between JDKs, and not every JDK has every state.
+void ThreadReader::StartForVirtualThreads(Java& java) {
+  if (virtual_state_ != nullptr) return;
+  constexpr auto kVirtualStates = std::to_array<std::tuple<const char*, Phase, bool>>({
+      {"RUNNING", Phase::kRunning, false},
+      {"PINNED", Phase::kPinned, false},
+      {"TIMED_PINNED", Phase::kPinned, false},
+      {"PARKING", Phase::kParked, false},
+      {"PARKED", Phase::kParked, true},
+      {"TIMED_PARKING", Phase::kParked, false},
+      {"TIMED_PARKED", Phase::kParked, false},
+      {"UNPARKED", Phase::kUnparked, false},
+      {"RUNNABLE", Phase::kUnparked, false},
+      {"BLOCKING", Phase::kBlocked, false},
+      {"BLOCKED", Phase::kBlocked, true},
+      {"UNBLOCKED", Phase::kBlocked, false},
+      {"WAIT", Phase::kWaiting, true},
+      {"TIMED_WAIT", Phase::kWaiting, false},
+  });
+  JNIEnv* env = java.env();
+  jclass type = virtual_threads_.thread_class();
+  for (const auto& [name, phase, is_quiet] : kVirtualStates) {
+    jfieldID field = env->GetStaticFieldID(type, name, "I");
+    env->ExceptionClear();
+    if (field == nullptr) continue;
+    virtual_states_.at(static_cast<size_t>(env->GetStaticIntField(type, field))) = {phase,
+                                                                                    is_quiet};
+  }
+  carrier_ = java.Field(type, "carrierThread", kThreadType);
+  continuation_ =
+      java.Field(java.Class("java/lang/Thread"), "cont", "Ljdk/internal/vm/Continuation;");
+  target_ = java.Field(virtual_threads_.continuation_class(), "target", "Ljava/lang/Runnable;");
+  virtual_state_ = java.Field(type, "state", "I");
+}
+
+// A condition, latch or future is no lock, because it has no owning thread.
+WaitKind ThreadReader::KindOfPark(JNIEnv* env, jobject blocker) const {
+  const auto is = [&](jclass type) { return env->IsInstanceOf(blocker, type) == JNI_TRUE; };
+  if (is(reentrant_)) return WaitKind::kLock;
+  if (!is(ownable_)) return is(stamped_) ? WaitKind::kLock : WaitKind::kPark;
+  if (is(read_write_)) return WaitKind::kLock;
+  jobject owner = env->GetObjectField(blocker, owner_);
+  if (owner == nullptr) return WaitKind::kPark;
+  env->DeleteLocalRef(owner);
+  return WaitKind::kLock;
+}
+
+jthread ThreadReader::Owner(JNIEnv* env, jobject lock) const {
+  const bool is_ownable = lock != nullptr && env->IsInstanceOf(lock, ownable_) == JNI_TRUE;
+  return is_ownable ? env->GetObjectField(lock, owner_) : nullptr;
+}
+
+jthread ThreadReader::FirstReader(Java& java, jobject lock) const {
+  const bool has_readers =
+      lock != nullptr && java.env()->IsInstanceOf(lock, read_write_) == JNI_TRUE;
+  return has_readers ? java.ObjectField(lock, "firstReader", kThreadType) : nullptr;
+}
+
+// The status has the bits of JVMTI's thread states. GetThreadState would search the list of all
+// threads at each call.
+jint ThreadReader::Status(JNIEnv* env, jthread platform_thread) const {
+  if (holder_ == nullptr) return env->GetIntField(platform_thread, status_);
+  jobject holder = env->GetObjectField(platform_thread, holder_);
+  if (holder == nullptr) return 0;  // The thread is still attaching itself to the JVM.
+  const jint status = env->GetIntField(holder, status_);
+  env->DeleteLocalRef(holder);
+  return status;
+}
+
+ThreadState ThreadReader::Parked(JNIEnv* env, jthread thread) const {
+  jobject blocker = Blocker(env, thread);
+  if (blocker == nullptr) return {};
+  return {KindOfPark(env, blocker), blocker};
+}
+
+ThreadState ThreadReader::Read(Java& java, jthread thread) {
+  JNIEnv* env = java.env();
+  if (virtual_threads_.is_in_use() && virtual_threads_.IsVirtual(env, thread)) {
+    return ReadVirtual(java, thread);
+  }
+  const jint status = Status(env, thread);
+  if ((status & JVMTI_THREAD_STATE_PARKED) != 0) return Parked(env, thread);
+  return {KindOfMonitorWait(status)};
+}
+
+ThreadState ThreadReader::ReadVirtual(Java& java, jthread thread) {
+  StartForVirtualThreads(java);
+  JNIEnv* env = java.env();
+  // The higher bits say only that somebody is reading the thread's stack.
+  const auto number = static_cast<size_t>(env->GetIntField(thread, virtual_state_));
+  const auto [phase, is_quiet] = virtual_states_[number % virtual_states_.size()];
+  ThreadState state;
+  if (phase == Phase::kRunning) {
+    if (jthread carrier = env->GetObjectField(thread, carrier_)) {
+      state.wait = KindOfMonitorWait(Status(env, carrier));
+      state.is_pinned = state.wait.has_value();
+      env->DeleteLocalRef(carrier);
+    }
+    return state;
+  }
+  if (phase == Phase::kPinned) {
+    // A pinned thread counts even if it has no blocker, as when it sleeps or reads from a socket.
+    state = Parked(env, thread);
+    state.wait = state.wait.value_or(WaitKind::kPark);
+    state.is_pinned = true;
+    return state;
+  }
+  if (phase == Phase::kParked || phase == Phase::kUnparked) state = Parked(env, thread);
+  // A thread that has been woken is blocked until it has a carrier, but its other waits are over.
+  if (phase == Phase::kUnparked && state.wait == WaitKind::kPark) state.wait.reset();
+  if (phase == Phase::kBlocked) state.wait = WaitKind::kMonitor;
+  if (phase == Phase::kWaiting) state.wait = WaitKind::kNotification;
+  state.is_unmounted = true;
+  state.is_quiet = is_quiet;
+  return state;
+}
+
+std::vector<jthread> ThreadReader::PlatformThreads(Java& java) const {
+  jint count = 0;
+  jthread* list = nullptr;
+  Check(vm_.jvmti()->GetAllThreads(&count, &list), "GetAllThreads");
+  const auto owned = vm_.Own(list);
+  java.EnsureCapacity(3 * count);  // Each may also get a reference to its blocker and its owner.
+  return {list, list + count};
+}
+
+std::vector<jthread> ThreadReader::RunningThreads(Java& java) {
+  std::vector<jthread> threads = PlatformThreads(java);
+  for (jthread& thread : threads) thread = Mounted(java, thread);
+  return threads;
+}
+
+// The carrier's continuation runs a Runnable that has captured the virtual thread. JVMTI's
+// extension GetVirtualThread is not used, because it can give that thread a state.
+jthread ThreadReader::Mounted(Java& java, jthread thread) {
+  if (!virtual_threads_.is_in_use()) return thread;
+  StartForVirtualThreads(java);
+  JNIEnv* env = java.env();
+  jobject continuation = env->GetObjectField(thread, continuation_);
+  if (continuation == nullptr ||
+      env->IsInstanceOf(continuation, virtual_threads_.continuation_class()) == JNI_FALSE) {
+    return thread;
+  }
+  jobject target = env->GetObjectField(continuation, target_);
+  if (thread_of_target_ == nullptr) {
+    constexpr const char* kType = "Ljava/lang/VirtualThread;";
+    jclass type = env->GetObjectClass(target);
+    thread_of_target_ = env->GetFieldID(type, "val$vthread", kType);
+    env->ExceptionClear();
+    // In the first updates of JDK 21, the Runnable is a lambda.
+    if (thread_of_target_ == nullptr) thread_of_target_ = java.Field(type, "arg$1", kType);
+  }
+  jthread mounted = env->GetObjectField(target, thread_of_target_);
+  env->DeleteLocalRef(target);
+  env->DeleteLocalRef(continuation);
+  return mounted;
+}
+
+}  // namespace vmpulse::jvm

@@ -1,0 +1,97 @@
+// Reads what a thread waits for from the JDK's private fields. That runs no Java code, and stops no
+// thread.
+#ifndef VMPULSE_JVM_PROBES_WAITING_THREADS_THREAD_READER_H_
+#define VMPULSE_JVM_PROBES_WAITING_THREADS_THREAD_READER_H_
+
+#include <jvmti.h>
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "jvm/hotspot/virtual_thread_use.h"
+#include "jvm/jvmti/java_calls.h"
+#include "jvm/probes/waiting/threads/wait_kind.h"
+
+namespace vmpulse::jvm {
+
+struct ThreadState {
+  std::optional<WaitKind> wait;  // It is empty if the thread runs, sleeps or does I/O.
+  jobject blocker = nullptr;     // What a parked thread waits for.
+  bool is_pinned = false;        // A virtual thread waits while it holds its carrier.
+  bool is_unmounted = false;     // A virtual thread has no carrier.
+  // An unmounted thread waits without a timeout, so nothing but its blocker may refer to it.
+  bool is_quiet = false;
+};
+
+// References in results are local ones. Only the poller may call the methods that take a Java,
+// which throw Error. Any thread may call the others, once Start has returned.
+class ThreadReader {
+ public:
+  ThreadReader(const Vm& vm, const VirtualThreadUse& virtual_threads)
+      : vm_(vm), virtual_threads_(virtual_threads) {}
+
+  // Looks up the fields, which initialises no class. The JDK must be one that the agent knows.
+  void Start(Java& java);
+  [[nodiscard]] bool is_started() const { return id_ != nullptr; }
+
+  [[nodiscard]] jlong Id(JNIEnv* env, jthread thread) const {
+    return env->GetLongField(thread, id_);
+  }
+  [[nodiscard]] jobject Blocker(JNIEnv* env, jthread thread) const {
+    return env->GetObjectField(thread, blocker_);
+  }
+  // Returns kLock or kPark.
+  [[nodiscard]] WaitKind KindOfPark(JNIEnv* env, jobject blocker) const;
+  // Returns the thread that holds a lock exclusively, or null.
+  [[nodiscard]] jthread Owner(JNIEnv* env, jobject lock) const;
+
+  // Returns the first of the threads that hold a read lock, or null if that one has released it.
+  jthread FirstReader(Java& java, jobject lock) const;
+
+  ThreadState Read(Java& java, jthread thread);
+
+  // Returns the platform threads, with each carrier replaced by the virtual thread that it runs.
+  std::vector<jthread> RunningThreads(Java& java);
+  std::vector<jthread> PlatformThreads(Java& java) const;
+  // Returns the virtual thread that a carrier runs, or else the thread itself.
+  jthread Mounted(Java& java, jthread thread);
+
+ private:
+  // What a value of the field VirtualThread.state means.
+  enum class Phase : uint8_t { kOther, kRunning, kPinned, kParked, kUnparked, kBlocked, kWaiting };
+  struct VirtualState {
+    Phase phase = Phase::kOther;
+    bool is_quiet = false;
+  };
+
+  void StartForVirtualThreads(Java& java);
+  [[nodiscard]] jint Status(JNIEnv* env, jthread platform_thread) const;
+  ThreadState ReadVirtual(Java& java, jthread thread);
+  [[nodiscard]] ThreadState Parked(JNIEnv* env, jthread thread) const;
+
+  const Vm& vm_;
+  const VirtualThreadUse& virtual_threads_;
+
+  jfieldID id_ = nullptr;
+  jfieldID holder_ = nullptr;  // From JDK 19, the status is in this object.
+  jfieldID status_ = nullptr;
+  jfieldID blocker_ = nullptr;
+  jclass ownable_ = nullptr;
+  jfieldID owner_ = nullptr;
+  jclass reentrant_ = nullptr;
+  jclass read_write_ = nullptr;
+  jclass stamped_ = nullptr;
+
+  jfieldID virtual_state_ = nullptr;
+  std::array<VirtualState, 128> virtual_states_{};
+  jfieldID carrier_ = nullptr;
+  jfieldID continuation_ = nullptr;
+  jfieldID target_ = nullptr;
+  jfieldID thread_of_target_ = nullptr;
+};
+
+}  // namespace vmpulse::jvm
+
+#endif  // VMPULSE_JVM_PROBES_WAITING_THREADS_THREAD_READER_H_

@@ -1,0 +1,87 @@
+#include "jvm/probes/waiting/timing/ledger.h"
+
+#include <vmpulse/catalog.h>
+
+#include <chrono>
+#include <cmath>
+#include <utility>
+
+#include "jvm/labels/names.h"
+
+namespace vmpulse::jvm {
+
+Ledger::Ledger(Context& context)
+    : monitors_(context.NewCap(), vmpulse_monitor_contended_enters_total,
+                vmpulse_monitor_contended_seconds_total),
+      locks_(context.NewCap(), vmpulse_lock_parks_total, vmpulse_lock_park_seconds_total),
+      notifications_(context.NewCap(), vmpulse_monitor_waits_total,
+                     vmpulse_monitor_wait_seconds_total),
+      sites_(context.NewCap(), vmpulse_contention_site_seconds_total),
+      holders_(context.NewCap(), vmpulse_lock_holder_seconds_total),
+      resources_(context.NewCap(), vmpulse_resource_wait_seconds_total),
+      pinned_(context.NewCap(), vmpulse_virtual_thread_pinned_seconds_total),
+      blocked_(context.NewCap(), vmpulse_blocked_threads) {}
+
+void Ledger::Switch(Feature feature, bool is_on) {
+  features_ = is_on ? features_ | Bit(feature) : features_ & ~Bit(feature);
+  if (!IsOn(Feature::kSites) || !(IsOn(Feature::kMonitors) || IsOn(Feature::kLocks)))
+    blocked_.Clear();
+}
+
+bool Ledger::NeedsOrigin(const Wait& wait) const {
+  if (wait.is_pinned && IsOn(Feature::kVirtualThreads)) return true;
+  if (!IsBlocked(wait.kind)) return IsOn(Feature::kResourceWaits) && !wait.counts_only_as_pinned;
+  return CountsAsBlocked(wait) && (IsOn(Feature::kSites) || IsOn(Feature::kHolders));
+}
+
+TimedFamilies* Ledger::FamiliesOf(const Wait& wait) {
+  if (!Times(wait.kind) || wait.counts_only_as_pinned || wait.lock_class.empty()) return nullptr;
+  if (wait.kind == WaitKind::kLock) return &locks_;
+  return wait.kind == WaitKind::kMonitor ? &monitors_ : &notifications_;
+}
+
+void Ledger::Count(const Wait& wait, uint64_t count) {
+  if (TimedFamilies* families = FamiliesOf(wait))
+    families->Count(families->FindClass(wait.lock_class), count);
+}
+
+// The series is looked up each time, because a class can get its own during a long wait.
+void Ledger::AddByClass(const Wait& wait, double seconds) {
+  if (TimedFamilies* families = FamiliesOf(wait)) families->FindClass(wait.lock_class).Add(seconds);
+}
+
+void Ledger::AddByOrigin(const Wait& wait, const Load& load) {
+  const std::string& labels = wait.origin->labels;
+  if (wait.is_pinned && IsOn(Feature::kVirtualThreads)) pinned_.Add(labels, load.seconds);
+  if (wait.origin->is_work && !wait.counts_only_as_pinned && IsOn(Feature::kResourceWaits)) {
+    resources_.Add(labels, load.seconds);
+  }
+  if (!CountsAsBlocked(wait) || !IsOn(Feature::kSites)) return;
+  sites_.Add(std::string_view(labels).substr(0, labels.find('\0')), load.seconds);
+  if (load.threads == 0) return;
+  const std::lock_guard lock(mutex_);
+  blocked_sums_[wait.lock_class][labels] += load.threads;
+}
+
+void Ledger::EndTick(Clock::time_point now, bool is_complete) {
+  ++ticks_;
+  if (now < next_mean_ || !is_complete) return;
+  next_mean_ = now + std::chrono::seconds(1);
+  std::unique_lock lock(mutex_);
+  const auto sums = std::exchange(blocked_sums_, {});
+  lock.unlock();
+
+  std::map<std::string, double> means;
+  for (const auto& [lock_class, by_origin] : sums) {
+    for (const auto& [labels, sum] : by_origin) {
+      means[JoinLabels({ClassLabel(lock_class), labels})] += sum / ticks_;
+    }
+  }
+  // The brief contention of a healthy program rounds to nothing, and so gets no series.
+  for (auto& [labels, mean] : means) mean = std::round(mean);
+  std::erase_if(means, [](const auto& item) { return item.second == 0; });
+  blocked_.Replace(means);
+  ticks_ = 0;
+}
+
+}  // namespace vmpulse::jvm
