@@ -6,7 +6,7 @@ find_package(rapidcheck REQUIRED)
 find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
-set(jars ${VMPULSE_CACHE}/jars-2)
+set(jars ${VMPULSE_CACHE}/jars-3)
 
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cc)
 list(FILTER support_sources EXCLUDE REGEX "(/main|/samples|_test)[.]cc$")

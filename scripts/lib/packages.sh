@@ -50,7 +50,7 @@ need_test_tools() {
   need_release_tools "${test_libraries[@]}" apache2-utils curl git iproute2 locales musl-tools \
     openssl python3-prometheus-client
   fill_cache prometheus unpack prometheus
-  fill_cache jars-2 fetch_jars
+  fill_cache jars-3 fetch_jars
   fill_cache async-profiler-4.1 fetch_async_profiler
 }
 
@@ -68,10 +68,11 @@ fetch_zig() {
 # After a change to the list, give the folder a new number, here and in tests/CMakeLists.txt.
 fetch_jars() {
   local artifact
-  say "Downloading jmx_exporter, JaCoCo, H2, Tomcat and sqlite-jdbc with Maven into $cache/jars-2"
+  say "Downloading jmx_exporter, JaCoCo, H2, HikariCP, Tomcat and sqlite-jdbc with Maven into $cache/jars-3"
   for artifact in io.prometheus.jmx:jmx_prometheus_javaagent:1.0.1 com.h2database:h2:2.2.224 \
     org.apache.tomcat.embed:tomcat-embed-core:9.0.98 org.xerial:sqlite-jdbc:3.50.3.0 \
-    org.apache.tomcat:tomcat-annotations-api:9.0.98 org.jacoco:org.jacoco.agent:0.8.16:jar:runtime; do
+    org.apache.tomcat:tomcat-annotations-api:9.0.98 org.jacoco:org.jacoco.agent:0.8.16:jar:runtime \
+    com.zaxxer:HikariCP:4.0.3 org.slf4j:slf4j-api:1.7.36 org.slf4j:slf4j-nop:1.7.36; do
     copy_from_maven "$artifact"
   done
 }

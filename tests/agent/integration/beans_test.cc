@@ -34,13 +34,17 @@ double Tolerance(const std::string& name, const Labels& labels) {
 }
 
 std::string Differences(const Values& before, const Values& ours, const Values& after,
-                        bool has_extra_nmt) {
+                        bool is_jdk8) {
   std::ostringstream out;
   Values all = ours;
   all.insert(after.begin(), after.end());
   for (const auto& [series, unused] : all) {
     const auto& [name, labels] = series;
-    if (has_extra_nmt && name.starts_with("jvm_native_memory")) continue;
+    // On JDK 8 only the agent has native memory, and the bean may count a thread that merely waits
+    // for deadlocked ones.
+    if (is_jdk8 &&
+        (name.starts_with("jvm_native_memory") || name.starts_with("jvm_threads_deadlocked")))
+      continue;
     const auto value = [&key = series](const Values& values) {
       return values.contains(key) ? values.at(key) : NAN;
     };
@@ -93,10 +97,8 @@ class Beans : public AgentTest {
       return (differences = Differences(before, ours, theirs(), jdk() == 8)).empty();
     })) << differences;
 
-    // JDK 8 may count a thread that only waits for the deadlocked ones.
-    EXPECT_GE(samples.Number("jvm_threads_deadlocked_monitor"), 2);
-    EXPECT_EQ(samples.Number("jvm_threads_deadlocked"),
-              samples.Number("jvm_threads_deadlocked_monitor") + 2);
+    EXPECT_EQ(samples.Number("jvm_threads_deadlocked_monitor"), 2);
+    EXPECT_EQ(samples.Number("jvm_threads_deadlocked"), 4);
     EXPECT_EQ(samples.Text("jvm_threads_state", {{"state", "BLOCKED"}}), "7");
     EXPECT_EQ(samples.Number("jvm_native_memory_committed_bytes", {{"pool", "Java Heap"}}),
               600 << 20);

@@ -1,14 +1,10 @@
 // Monitors and locks, against ThreadMXBean and the threads' own clocks.
-#include "agent/integration/fixture.h"
+#include "agent/integration/waiting.h"
 
 namespace vmpulse::test {
 namespace {
 
-constexpr const char* kEnters = "vmpulse_monitor_contended_enters_total";
-constexpr const char* kSeconds = "vmpulse_monitor_contended_seconds_total";
 constexpr const char* kParks = "vmpulse_lock_parks_total";
-constexpr const char* kParkSeconds = "vmpulse_lock_park_seconds_total";
-constexpr const char* kSiteSeconds = "vmpulse_contention_site_seconds_total";
 constexpr const char* kLocks = "java.util.concurrent.locks.";
 
 Labels Site(const std::string& method) { return {{"site", "work.Contention." + method}}; }
@@ -26,13 +22,13 @@ TEST_P(Contention, MonitorsAgreeWithThreadMXBean) {
   const Labels gate = Class("work.Contention$Gate");
   EXPECT_EQ(bean.at("blocked"), 40);
   EXPECT_EQ(samples.Number(kEnters, gate), bean.at("blocked"));
-  ExpectSameTime(samples.Number(kSeconds, gate), bean.at("blocked_seconds"));
-  EXPECT_NEAR(samples.Number(kSiteSeconds, Site("enterGate")), samples.Number(kSeconds, gate),
-              1e-9);
+  ExpectSameTime(samples.Number(kMonitorSeconds, gate), bean.at("blocked_seconds"));
+  EXPECT_NEAR(samples.Number(kSiteSeconds, Site("enterGate")),
+              samples.Number(kMonitorSeconds, gate), 1e-9);
 
   const std::string histogram = "vmpulse_monitor_contention_duration_seconds";
   EXPECT_GE(samples.Number(histogram + "_count"), 40);
-  EXPECT_NEAR(samples.Number(histogram + "_sum"), samples.Sum(kSeconds), 1e-6);
+  EXPECT_NEAR(samples.Number(histogram + "_sum"), samples.Sum(kMonitorSeconds), 1e-6);
 }
 
 TEST_P(Contention, WaitsAgreeWithThreadMXBeanAndAreNotContention) {
@@ -53,7 +49,7 @@ TEST_P(Contention, TheSiteIsTheFirstMethodOutsideTheJdk) {
   const Samples samples = jvm.Read();
   EXPECT_EQ(samples.Number(kEnters, Class("java.util.Hashtable")), 10);
   EXPECT_NEAR(samples.Number(kSiteSeconds, Site("useTable")),
-              samples.Number(kSeconds, Class("java.util.Hashtable")), 1e-9);
+              samples.Number(kMonitorSeconds, Class("java.util.Hashtable")), 1e-9);
 }
 
 TEST_P(Contention, LocksAgreeWithThreadMXBeanAndIdleWaitsDoNotCount) {
@@ -77,13 +73,14 @@ TEST_P(Contention, LocksAgreeWithThreadMXBeanAndIdleWaitsDoNotCount) {
 
 FOR_SETUPS(Contention);
 
-class VirtualThreads : public AgentTest {
+class ExactVirtualThreads : public AgentTest {
  protected:
   // On JDK 21 a virtual thread that blocks on a monitor keeps its carrier, so the test needs two.
   // On JDK 25 both threads share one.
   ObservedJvm& StartWithFewCarriers() {
     const std::string carriers = jdk() == 21 ? "2" : "1";
-    return Start({.flags = {"-Djdk.virtualThreadScheduler.parallelism=" + carriers},
+    return Start({.options = "virtual_threads=exact",
+                  .flags = {"-Djdk.virtualThreadScheduler.parallelism=" + carriers},
                   .prepare = [](Jvm& jvm) { jvm.Do("Contention.idle virtual"); }});
   }
 
@@ -96,18 +93,18 @@ class VirtualThreads : public AgentTest {
   }
 };
 
-TEST_P(VirtualThreads, EachIsTimedOnItsOwnMonitor) {
+TEST_P(ExactVirtualThreads, EachIsTimedOnItsOwnMonitor) {
   ObservedJvm& jvm = StartWithFewCarriers();
   const auto clocks = Figures(jvm.Do("Contention.virtual 30 monitor"));
   const Samples samples = jvm.Read();
   for (const auto& [kind, name] : Labels{{"slow", "SlowGate"}, {"quick", "Gate"}}) {
     EXPECT_EQ(samples.Number(kEnters, Class("work.Contention$" + name)), 30);
-    ExpectWithin(samples.Number(kSeconds, Class("work.Contention$" + name)), clocks, kind);
+    ExpectWithin(samples.Number(kMonitorSeconds, Class("work.Contention$" + name)), clocks, kind);
   }
   EXPECT_GT(samples.Number(kSiteSeconds, Site("enterGate")), clocks.at("slow_least"));
 }
 
-TEST_P(VirtualThreads, EachIsTimedOnItsOwnLockAndIdleWaitsDoNotCount) {
+TEST_P(ExactVirtualThreads, EachIsTimedOnItsOwnLockAndIdleWaitsDoNotCount) {
   ObservedJvm& jvm = StartWithFewCarriers();
   jvm.Do("Contention.idle virtual");
   EXPECT_EQ(jvm.Read().Text(kSiteSeconds, Site("parkIdly")), "absent");
@@ -123,7 +120,7 @@ TEST_P(VirtualThreads, EachIsTimedOnItsOwnLockAndIdleWaitsDoNotCount) {
   EXPECT_GT(samples.Number(kSiteSeconds, Site("takeLock")), clocks.at("slow_least"));
 }
 
-TEST_P(VirtualThreads, OneThatIsPinnedIsCountedOnce) {
+TEST_P(ExactVirtualThreads, OneThatIsPinnedIsCountedOnce) {
   ObservedJvm& jvm = StartWithFewCarriers();
   const double before = jvm.Read().Sum(kParks);
   jvm.Do("Contention.pinned");
@@ -132,7 +129,7 @@ TEST_P(VirtualThreads, OneThatIsPinnedIsCountedOnce) {
   EXPECT_GT(samples.Number(kSiteSeconds, {{"site", "work.Contention$Initialiser.<clinit>"}}), 0.02);
 }
 
-FOR_SETUPS(VirtualThreads, {21, 25});
+FOR_SETUPS(ExactVirtualThreads, {21, 25});
 
 }  // namespace
 }  // namespace vmpulse::test

@@ -2,7 +2,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "agent/integration/fixture.h"
+#include "agent/integration/waiting.h"
 #include "format/agent_options.h"
 #include "support/exporter.h"
 #include "support/segments/render.h"
@@ -17,7 +17,7 @@ using testing::MatchesRegex;
 void ExpectRunsOnWithOneLine(Jvm& jvm, const std::string& part) {
   jvm.Do("contend");
   EXPECT_EQ(jvm.Wait(), 0);
-  EXPECT_EQ(jvm.Output(), "ready\ndone\n");
+  EXPECT_THAT(jvm.Output(), MatchesRegex("ready\n(done\n)+"));
   EXPECT_THAT(jvm.Errors(), MatchesRegex("vmpulse: [^\n]*\n"));
   EXPECT_THAT(jvm.Errors(), HasSubstr(part));
 }
@@ -187,15 +187,26 @@ TEST(Degrading, OnAJdkThatIsNotKnownOnlyTheCautiousProbesRunUntilItIsAllowed) {
 
   EXPECT_EQ(jvm.Attach("newest_jdk=17").status, 0);
   const Samples allowed = jvm.ReadAfterPoll();
-  EXPECT_EQ(allowed.Sum(kEnabled), cautious.Sum(kEnabled) + 5);
+  EXPECT_EQ(allowed.Sum(kEnabled), cautious.Sum(kEnabled) + 8);
   EXPECT_TRUE(allowed.Has("jvm_threads_state"));
   ExpectRunsOnWithOneLine(jvm,
-                          "locks, exceptions, allocation, pool_allocation, bytecode not started: "
+                          "locks, holders, resource_waits, virtual_threads, exceptions, "
+                          "allocation, pool_allocation, deadlocks, bytecode not started: "
                           "the agent has not been checked on JDK 17");
+}
+
+TEST(Degrading, OnAJdkThatIsNotKnownMonitorsStopWhenVirtualThreadsAppear) {
+  REQUIRE_JDK(25);
+  ObservedJvm jvm({25}, {.options = "probes=none,monitors,newest_jdk=24"});
+  jvm.Do("Virtual.idle 1");
+  EXPECT_TRUE(Becomes(jvm, kEnabled, {}, 0));
+  ExpectRunsOnWithOneLine(jvm, "monitors stopped: its events would keep virtual threads alive");
 }
 
 TEST(Degrading, ARuntimeWithoutManagementModulesKeepsTheOtherProbes) {
   ObservedJvm jvm({}, {.flags = {"--limit-modules", "java.base"}});
+  jvm.Do("Outage.begin lock platform platform 2");
+  EXPECT_TRUE(Reaches(jvm, kHolders, At("library.Journal.rotateInLock"), 0.1));
   const Samples samples = jvm.ReadCopy();
   EXPECT_EQ(samples.Text(kErrors, {{"probe", "beans"}, {"reason", "unavailable"}}), "1");
   EXPECT_EQ(samples.Text(kEnabled, {{"probe", "monitors"}}), "1");

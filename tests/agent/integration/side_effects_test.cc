@@ -78,8 +78,9 @@ class ShortOfMemory : public AgentTest {
     jvm.ReadUntil("full\n");
     const Result result = attach("probes=default,interval=20ms");
     EXPECT_THAT(result.errors, HasSubstr("deadlocks not started: the " + area + " is nearly full"));
-    EXPECT_THAT(result.output,
-                testing::ContainsRegex("on: monitors, sites, jni, (allocation, )?gc, process\n"));
+    EXPECT_THAT(
+        result.output,
+        testing::ContainsRegex("on: monitors, sites, holders, jni, (allocation, )?gc, process\n"));
 
     jvm.Do("");
     EXPECT_GT(Figures(jvm.Do("Shortage.useJdk")).at("beans"), 10);
@@ -114,10 +115,12 @@ TEST_P(ShortOfMemory, AnAttachToAFullMetaspaceBreaksNoClassAndTheProbesStartLate
 }
 
 // Memory may be short by the time of a later poll, so those must have nothing left to load. The
-// program has run the same commands before, and so loads nothing itself.
+// program has run the same commands before, and so loads nothing itself. Asking for a
+// monitor's owner does load classes, but has its own check for free memory.
 TEST_P(ShortOfMemory, PollsLoadNoClassOnceTheProbesHaveStarted) {
   const auto work = [](Jvm& jvm) {
-    for (const char* command : {"contend", "allocate 20 100", "Throwing.fresh 2 0"})
+    for (const char* command :
+         {"Contention.idle platform", "allocate 20 100", "Throwing.fresh 2 0"})
       jvm.Do(command);
   };
   ObservedJvm jvm(

@@ -67,7 +67,7 @@ TEST(AgentOptions, EachProbeOfTheTableHasItsDefaultAndCanBeSwitchedOff) {
 TEST(AgentOptions, EachSettingInTheHelpIsTakenAndIsShownWithItsDefault) {
   const auto values = [](const Options& o) {
     return std::tuple(o.interval, o.deadlock_interval, o.max_series, o.max_methods(),
-                      o.allocation_sample, o.newest_jdk);
+                      o.allocation_sample, o.newest_jdk, o.stack_budget);
   };
   Options options;
   for (const SettingSpec& spec : kSettings) {
@@ -91,6 +91,24 @@ TEST(AgentOptions, AnInvalidOneChangesNothingAndSaysWhatItTakes) {
               ElementsAre(HasSubstr("from 1 to 1000"), HasSubstr("on, off or exact"),
                           HasSubstr("none or default"), HasSubstr("unknown option"),
                           R"(ignored the unknown option "token")"));
+}
+
+TEST(AgentOptions, ThoseOfWaitingThreadsAreCheckedAndCanBeTakenBack) {
+  Options options;
+  EXPECT_THAT(
+      options.Apply(
+          "app=com.acme.*:org.shop,stack_budget=2.5 %,virtual_threads=EXACT,virtual_threads"),
+      IsEmpty());
+  EXPECT_THAT(options.app.names(), ElementsAre("com.acme", "org.shop"));
+  EXPECT_EQ(options.stack_budget, 0.025);
+  EXPECT_TRUE(options.has_exact_virtual_threads);
+  EXPECT_THAT(
+      options.Apply("stack_budget=0.5,stack_budget=nan%,stack_budget=0%,app=,org.other"),
+      ElementsAre(HasSubstr("from 0.1% to 50%"), HasSubstr("from 0.1%"), HasSubstr("from 0.1%"),
+                  HasSubstr("packages or classes"), HasSubstr("separated by colons")));
+  EXPECT_THAT(options.Apply("app=default,stack_budget=1%,virtual_threads=on,probes=default"),
+              IsEmpty());
+  EXPECT_EQ(options, Options());
 }
 
 RC_GTEST_PROP(AgentOptions, AnyTextLeavesTheSettingsInRange, ()) {

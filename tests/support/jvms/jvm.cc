@@ -7,7 +7,8 @@ namespace vmpulse::test {
 
 Command SubjectArguments() {
   std::string class_path = BuildPath("java") + ":" + AsmJar();
-  for (const char* name : {"h2", "sqlite-jdbc", "tomcat-annotations-api", "tomcat-embed-core"}) {
+  for (const char* name : {"h2", "HikariCP", "slf4j-api", "slf4j-nop", "sqlite-jdbc",
+                           "tomcat-annotations-api", "tomcat-embed-core"}) {
     class_path += ":" + Jar(name);
   }
   return {"-cp", class_path, "Subject"};

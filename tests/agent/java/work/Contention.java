@@ -59,6 +59,11 @@ public final class Contention {
     } catch (IllegalMonitorStateException expected) {
       // That was no wait.
     }
+    try {
+      enterGate(target, () -> target.wait(-1));
+    } catch (IllegalArgumentException expected) {
+      // Nor was that.
+    }
     Threads.start(() -> measure(() -> waitOften(target, rounds))).join();
   }
 
@@ -115,6 +120,24 @@ public final class Contention {
     for (int i = 0; i < 5; i++) {
       Threads.awaitState(Threads.start(() -> enterGate(gate, () -> {})), Thread.State.BLOCKED);
     }
+  }
+
+  /**
+   * Leaves two threads deadlocked, one of them on its way back from Object.wait. The JVM has no
+   * event for that.
+   */
+  public static void deadlockAfterWait() throws Exception {
+    Object outer = new Gate();
+    Object inner = new WaitTarget();
+    Thread waiter = Threads.start(() -> enterGate(outer, () -> enterGate(inner, inner::wait)));
+    Threads.awaitState(waiter, Thread.State.WAITING);
+    Thread notifier = Threads.start(() -> enterGate(inner, () -> notifyThenEnter(inner, outer)));
+    Threads.awaitState(notifier, Thread.State.BLOCKED);
+  }
+
+  private static void notifyThenEnter(Object held, Object other) throws Exception {
+    held.notify();
+    enterGate(other, () -> {});
   }
 
   private static void cross(Exclusion a, Exclusion b, Thread.State state) throws Exception {

@@ -16,10 +16,14 @@ final class Threads {
 
   /** The kind is "platform" or "virtual". An exception in the thread ends the JVM. */
   static Thread start(String kind, Task task) throws Exception {
-    Runnable body = () -> runOrHalt(task);
+    Thread thread = create(kind, () -> runOrHalt(task));
+    thread.start();
+    return thread;
+  }
+
+  static Thread create(String kind, Runnable body) {
     Thread thread = kind.equals("virtual") ? virtualFactory().newThread(body) : new Thread(body);
     thread.setDaemon(true);
-    thread.start();
     return thread;
   }
 
@@ -38,10 +42,14 @@ final class Threads {
     System.out.println(name + " " + value);
   }
 
-  private static ThreadFactory virtualFactory() throws Exception {
-    Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
-    Class<?> type = Class.forName("java.lang.Thread$Builder");
-    return (ThreadFactory) type.getMethod("factory").invoke(builder);
+  private static ThreadFactory virtualFactory() {
+    try {
+      Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
+      Class<?> type = Class.forName("java.lang.Thread$Builder");
+      return (ThreadFactory) type.getMethod("factory").invoke(builder);
+    } catch (ReflectiveOperationException error) {
+      throw new IllegalStateException(error);
+    }
   }
 
   private static void runOrHalt(Task task) {

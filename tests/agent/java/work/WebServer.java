@@ -46,13 +46,18 @@ public final class WebServer {
 
   /** Prints its port. */
   public static void start(String folder) throws Exception {
+    serve(folder, new Items());
+  }
+
+  /** Serves /items, and prints the port. */
+  static void serve(String folder, HttpServlet servlet) throws Exception {
     Logger.getLogger("").setLevel(Level.SEVERE);
     Tomcat tomcat = new Tomcat();
     tomcat.setBaseDir(folder);
     tomcat.setPort(0);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     Context context = tomcat.addContext("", null);
-    Tomcat.addServlet(context, "items", new Items());
+    Tomcat.addServlet(context, "items", servlet);
     context.addServletMappingDecoded("/items", "items");
     tomcat.start();
     Threads.print("port", tomcat.getConnector().getLocalPort());
