@@ -36,8 +36,8 @@ struct Target {
 // A JVM that has virtual threads already is not the same case for the agent as one that gets them
 // later, so that workload has the agent from start-up.
 constexpr auto kTargets = std::to_array<Target>({
-    {"virtual_queue", 21, 1.15, "start-up", false, 1, 3, 55},
-    {"virtual_queue", 25, 1.15, "start-up", false, 1, 3, 55},
+    {"virtual_queue", 21, 1.15, "start-up", false, 0.25, 3, 55},
+    {"virtual_queue", 25, 1.15, "start-up", false, 0.25, 3, 55},
     {"fair_pool", kDefaultJdk, 1.05, "attach", true, 0.25, 8, 80},
     {"tomcat", kDefaultJdk, 1.015, "attach", true, 0.125, 32, 400},
     {"h2", kDefaultJdk, 1.03, "attach", false, 0.25, 32, 400},

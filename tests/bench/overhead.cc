@@ -28,10 +28,11 @@ constexpr int kMostWarmUpBatches = 120;
 constexpr double kWarmCompilerShare = 0.02;
 
 // A JVM must have the same collector and threads on any machine. Its compiler threads must not come
-// and go, which JDK 8 has no flag for.
+// and go, which JDK 8 has no flag for, and no slice may pay for the first use of a page of its
+// heap.
 Command SteadyFlags() {
-  return {"-XX:+UseG1GC", "-XX:ActiveProcessorCount=2", "-XX:+IgnoreUnrecognizedVMOptions",
-          "-XX:-UseDynamicNumberOfCompilerThreads"};
+  return {"-XX:+UseG1GC", "-XX:+AlwaysPreTouch", "-XX:ActiveProcessorCount=2",
+          "-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UseDynamicNumberOfCompilerThreads"};
 }
 
 // A JVM's cost is the CPU time of all its threads but the JIT compilers', because one late
