@@ -24,8 +24,9 @@ inline constexpr Limitation sampled_waits{
     "sampled_waits", kMonitorDurations,
     "it has virtual threads, which exact counting would slow down and keep alive. So waits for "
     "monitors, and the waits of virtual threads, are estimated from samples. Their counts leave "
-    "out short waits, and the histogram of their durations is absent. A monitor that blocks a "
-    "virtual thread has no class and no holder. The agent's option virtual_threads=exact counts "
+    "out short waits, and the histogram of their durations is absent. The holder of a monitor "
+    "that blocks a virtual thread is inferred from the code, and after an attach its class is "
+    "unknown. The agent's option virtual_threads=exact counts "
     "each wait."};
 
 inline constexpr std::array kAllocation = {&catalog::vmpulse_estimated_allocated_bytes_total,

@@ -63,27 +63,22 @@ TEST_P(VirtualThreads, AnOutageShowsWhileItLasts) {
     std::string waiter;
     std::string holder;
   };
-  for (const Case& outage :
-       {Case{"lock virtual virtual", kParkSeconds, "vmpulse_lock_parks_total",
-             "java.util.concurrent.locks.ReentrantLock$NonfairSync", "writeInLock",
-             jdk() < 25 ? "flushInLock" : "rotateInLock"},
-        Case{"block virtual virtual", kMonitorSeconds, kEnters, "unspecified", "writeInBlock", ""},
-        Case{"method platform platform", kMonitorSeconds, kEnters, "library.Journal",
-             "writeInMethod", "rotateInMethod"}}) {
+  for (const Case& outage : {Case{"lock virtual virtual", kParkSeconds, "vmpulse_lock_parks_total",
+                                  "java.util.concurrent.locks.ReentrantLock$NonfairSync",
+                                  "writeInLock", jdk() < 25 ? "flushInLock" : "rotateInLock"},
+                             Case{"block virtual virtual", kMonitorSeconds, kEnters,
+                                  is_attached() ? "unspecified" : "library.Journal$Guard",
+                                  "writeInBlock", "rotateInBlock"},
+                             Case{"method platform platform", kMonitorSeconds, kEnters,
+                                  "library.Journal", "writeInMethod", "rotateInMethod"}}) {
     SCOPED_TRACE(outage.arguments);
     const Labels lock = Class(outage.lock_class);
-    const Samples before = jvm.Read();
-    const double holders_before = before.Sum(kHolders);
     jvm.Do("Outage.begin " + outage.arguments + " 10");
     ASSERT_TRUE(
         Becomes(jvm, kBlocked, At("library.Journal." + outage.waiter, "work.Outage.order"), 10));
     ASSERT_TRUE(Reaches(jvm, outage.seconds, lock, 30));
-    if (outage.holder.empty()) {
-      EXPECT_LT(jvm.Read().Sum(kHolders) - holders_before, 1);
-    } else {
-      EXPECT_TRUE(Reaches(jvm, kHolders,
-                          At("library.Journal." + outage.holder, "work.Outage.maintain"), 15));
-    }
+    EXPECT_TRUE(
+        Reaches(jvm, kHolders, At("library.Journal." + outage.holder, "work.Outage.maintain"), 15));
     const double truth = Figures(jvm.Do("Outage.end")).at("blocked_seconds");
     ASSERT_TRUE(Reaches(jvm, outage.count, lock, 10));
     // Each end of a wait is seen up to a tick late.
@@ -112,6 +107,7 @@ TEST_P(VirtualThreads, APinnedOneIsNamedAndThoseBehindItAreQueued) {
   EXPECT_TRUE(Reaches(jvm, kPinned, At("work.Virtual$Settings.load"), 0.5));
   EXPECT_TRUE(Becomes(jvm, kVirtual, State("queued"), 7));
   EXPECT_TRUE(Becomes(jvm, kVirtual, State("live"), 8));
+  EXPECT_FALSE(jvm.Read().Has(kResourceWaits)) << "sleeping is no wait for a resource";
 }
 
 FOR_SETUPS(VirtualThreads, {21, 25});
@@ -119,17 +115,22 @@ FOR_SETUPS(VirtualThreads, {21, 25});
 using VirtualTurns = AgentTest;
 
 TEST_P(VirtualTurns, TheTimeIsRightAndTheHoldersShareIt) {
-  ObservedJvm jvm(GetParam(), {"stack_budget=10%", {"-Djdk.virtualThreadScheduler.parallelism=2"}});
-  jvm.Do("Turns.begin lock virtual 300");
-  EXPECT_TRUE(Shows(jvm, [&](const Samples& samples) {
-    const auto truth = Figures(jvm.Do("Turns.print"));
-    const double long_holds = samples.Sum(kHolders, At("work.Turns.holdLong"));
-    const double both = long_holds + samples.Sum(kHolders, At("work.Turns.holdShort"));
-    return both > 10 && std::abs(long_holds / both - truth.at("long_share")) < 0.1 &&
-           std::abs(samples.Sum(kParkSeconds) / truth.at("blocked_seconds") - 1) < 0.2;
-  })) << jvm.Do("Turns.print");
-  jvm.Do("Turns.end");
-  EXPECT_FALSE(jvm.Read().Has(kHolders, At("work.Turns.prepare")));
+  for (const auto& [kind, seconds] :
+       {std::pair("monitor", kMonitorSeconds), {"lock", kParkSeconds}}) {
+    SCOPED_TRACE(kind);
+    ObservedJvm jvm(GetParam(),
+                    {"stack_budget=10%", {"-Djdk.virtualThreadScheduler.parallelism=6"}});
+    jvm.Do(std::string("Turns.begin ") + kind + " virtual 300");
+    EXPECT_TRUE(Shows(jvm, [&](const Samples& samples) {
+      const auto truth = Figures(jvm.Do("Turns.print"));
+      const double long_holds = samples.Sum(kHolders, At("work.Turns.holdLong"));
+      const double both = long_holds + samples.Sum(kHolders, At("work.Turns.holdShort"));
+      return both > 10 && std::abs(long_holds / both - truth.at("long_share")) < 0.1 &&
+             std::abs(samples.Sum(seconds) / truth.at("blocked_seconds") - 1) < 0.2;
+    })) << jvm.Do("Turns.print");
+    jvm.Do("Turns.end");
+    EXPECT_FALSE(jvm.Read().Has(kHolders, At("work.Turns.prepare")));
+  }
 }
 
 TEST_P(VirtualTurns, ThreadsThatTheJdkDoesNotTrackAreCountedAndTheGapIsExplained) {

@@ -59,7 +59,7 @@ std::optional<ParkHook::Parking> ParkHook::BeforePark(JNIEnv* env) {
   if (!is_pinned && (blocker == nullptr || waits_.timer.IsIdleOn(env, blocker)))
     return std::nullopt;
 
-  const WaitKind kind = blocker == nullptr ? WaitKind::kPark : reader.KindOfPark(env, blocker);
+  const WaitKind kind = blocker == nullptr ? WaitKind::kSleep : reader.KindOfPark(env, blocker);
   if (!waits_.ledger.Times(kind) && !waits_.ledger.NeedsOrigin({kind, is_pinned}))
     return std::nullopt;
   // A virtual thread parks its carrier only after it has tried to unmount. Where that is an event,

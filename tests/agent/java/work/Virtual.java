@@ -13,7 +13,6 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class Virtual {
   private Virtual() {}
 
-  private static final CountDownLatch NEVER = new CountDownLatch(1);
   private static final List<ExecutorService> EXECUTORS = new ArrayList<>();
 
   /**
@@ -48,8 +47,8 @@ public final class Virtual {
 
   /** Blocks one carrier for good, and then starts threads that need one. */
   public static void pin(int queued) throws Exception {
-    Thread thread = Threads.start("virtual", () -> Class.forName("work.Virtual$Settings"));
-    Threads.awaitState(thread, Thread.State.WAITING);
+    Thread thread = Threads.start("virtual", Virtual::borrowSettings);
+    Threads.awaitState(thread, Thread.State.TIMED_WAITING);
     for (int i = 0; i < queued; i++) {
       Threads.start("virtual", () -> {});
     }
@@ -72,11 +71,15 @@ public final class Virtual {
 
     private static void load() {
       try {
-        NEVER.await();
+        Thread.sleep(Long.MAX_VALUE);
       } catch (InterruptedException error) {
         throw new IllegalStateException(error);
       }
     }
+  }
+
+  private static void borrowSettings() throws ClassNotFoundException {
+    Class.forName("work.Virtual$Settings");
   }
 
   private static ExecutorService newExecutor() throws Exception {

@@ -1,9 +1,13 @@
 #include "jvm/probes/waiting/blame/holder_finder.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace vmpulse::jvm {
 namespace {
 
 constexpr size_t kMaxRememberedOwners = 64;
+constexpr size_t kMaxSearchedStacks = 12;
 
 bool IsVirtualAndWaiting(const ThreadState& state) { return state.is_unmounted || state.is_pinned; }
 
@@ -61,6 +65,29 @@ std::optional<std::string> HolderFinder::Find(Java& java, jthread waiter, const 
     remembered_[id] = {*cpu_time, before.lock_class, taker.id, labels};
   }
   return labels;
+}
+
+std::optional<std::string> HolderFinder::Search(Java& java, const HoldingFrames::Wanted& wanted,
+                                                std::span<const jthread> candidates) {
+  JNIEnv* env = java.env();
+  const auto labels_if_holder = [&](jthread thread) -> std::optional<std::string> {
+    if (thread == nullptr) return std::nullopt;
+    Stack stack = inspector_.StackOf(java, thread);
+    const auto found = frames_.Find(env, stack, wanted);
+    if (!found || !found->is_likely || HasLetGo(stack, true)) return std::nullopt;
+    return places_.Find(stack, found->depth).Labels();
+  };
+  if (wanted.taker.id == nullptr) return std::nullopt;
+  for (WeakReference<jthread>& earlier : found_by_search_) {
+    if (auto labels = labels_if_holder(earlier.Get(env))) return labels;
+  }
+  for (jthread thread : candidates.first(std::min(candidates.size(), kMaxSearchedStacks))) {
+    if (auto labels = labels_if_holder(thread)) {
+      found_by_search_[next_found_++ % found_by_search_.size()].Reset(env, thread);
+      return labels;
+    }
+  }
+  return std::nullopt;
 }
 
 // The method that took the lock has returned. What the owner does meanwhile is to blame, unless it

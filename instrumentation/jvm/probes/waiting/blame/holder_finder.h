@@ -4,10 +4,14 @@
 
 #include <jvmti.h>
 
+#include <array>
+#include <cstddef>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 
+#include "jvm/jvmti/weak_reference.h"
 #include "jvm/probes/waiting/blame/holding_frames.h"
 #include "jvm/probes/waiting/blame/origin.h"
 #include "jvm/probes/waiting/threads/inspector.h"
@@ -25,6 +29,12 @@ class HolderFinder {
   // Returns the holder's labels, from JoinLabels. Returns nothing if the waiter is no longer
   // blocked, if the lock has no owner that can be found, or if the owner has just released it.
   std::optional<std::string> Find(Java& java, jthread waiter, const Frame& taker);
+
+  // The JVM does not name a monitor's owner if the waiter is virtual, or the owner is unmounted.
+  // This looks for a thread whose stack holds a monitor like the one that the waiter wants. It
+  // tries those that it has found before, and then the first few of the candidates.
+  std::optional<std::string> Search(Java& java, const HoldingFrames::Wanted& wanted,
+                                    std::span<const jthread> candidates);
 
  private:
   struct Ownership {
@@ -48,6 +58,8 @@ class HolderFinder {
   const Places& places_;
   const Origins& origins_;
   HoldingFrames frames_;
+  std::array<WeakReference<jthread>, 2> found_by_search_;
+  size_t next_found_ = 0;
   std::map<jlong, Remembered> remembered_;  // By the owner's id.
 };
 

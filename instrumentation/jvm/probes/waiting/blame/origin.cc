@@ -20,7 +20,7 @@ std::shared_ptr<const Origin> Origins::Find(Stack& stack, WaitKind kind, bool is
     const Frame* taker = stack.At(kind == WaitKind::kLock ? DepthOfLockCall(stack).value_or(0) : 0);
     if (taker != nullptr) origin.taker = *taker;
   } else {
-    origin.is_work = rule_.Get()->IsWork(stack);
+    origin.is_work = MayBeForResource(kind) && rule_.Get()->IsWork(stack);
     if (!origin.is_work && !is_pinned) return unspecified_;
   }
   origin.labels = places_.Find(stack).Labels();

@@ -7,6 +7,11 @@
 
 namespace vmpulse::jvm {
 
+void Inspector::Prepare() {
+  can_get_monitor_of_virtual_ =
+      vm_.version() >= 21 && vm_.TryAcquire({.can_get_current_contended_monitor = 1});
+}
+
 Stack Inspector::StackOf(Java& java, jthread thread) {
   if (!threads.Read(java, thread).is_unmounted)
     return std::move(walks_.Of(java, {&thread, 1}).front());
@@ -37,6 +42,13 @@ std::optional<std::string> Inspector::ClassOfLock(Java& java, jthread thread,
                                                   const ThreadState& state) {
   if (state.blocker != nullptr) return vm_.SignatureOf(java.env(), state.blocker).get();
   if (!state.wait || !IsOnMonitor(*state.wait)) return std::nullopt;
+  if (can_get_monitor_of_virtual_ && state.wait == WaitKind::kMonitor &&
+      use_.IsVirtual(java.env(), thread)) {
+    jobject object = nullptr;
+    vm_.jvmti()->GetCurrentContendedMonitor(thread, &object);
+    if (object == nullptr) return std::nullopt;
+    return vm_.SignatureOf(java.env(), object).get();
+  }
   std::optional<AwaitedMonitor> monitor = MonitorOf(java, thread);
   if (!monitor || monitor->is_blocked != (state.wait == WaitKind::kMonitor)) return std::nullopt;
   return std::move(monitor->class_name);

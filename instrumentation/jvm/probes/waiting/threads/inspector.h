@@ -28,12 +28,15 @@ class Inspector {
         use_(use),
         walks_(walks) {}
 
+  // Asks for what the JVM grants only at start-up.
+  void Prepare();
+
   // Returns the stack of a platform thread or a virtual one. It is empty if it cannot be read.
   Stack StackOf(Java& java, jthread thread);
   // Where a walk stops the JVM, this stops it once for all the threads.
   std::vector<Stack> StacksOf(Java& java, const std::vector<jthread>& all);
 
-  // Returns the monitor that a thread waits for. HotSpot does not tell that of a virtual thread.
+  // Returns the monitor that a thread waits for. The bean does not know virtual threads.
   std::optional<AwaitedMonitor> MonitorOf(Java& java, jthread thread);
 
   // Returns the class of what a thread waits for, or nothing if that cannot be told.
@@ -48,6 +51,7 @@ class Inspector {
   const Vm& vm_;
   const VirtualThreadUse& use_;
   StackWalks& walks_;
+  bool can_get_monitor_of_virtual_ = false;
   bool has_walked_in_java_ = false;
   Clock::time_point next_check_of_memory_;
 };

@@ -2,6 +2,7 @@
 #ifndef VMPULSE_JVM_PROBES_WAITING_THREADS_RANDOM_H_
 #define VMPULSE_JVM_PROBES_WAITING_THREADS_RANDOM_H_
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -23,6 +24,11 @@ class Random {
 
   // Rounds up or down, so that many results add up to the sum of the values.
   uint64_t Round(double value) { return static_cast<uint64_t>(value + Fraction()); }
+
+  template <typename Item>
+  void Shuffle(std::vector<Item>& items) {
+    std::ranges::shuffle(items, engine_);
+  }
 
   // Keeps at most `count` of the items, and returns how many each of those stands for.
   template <typename Item>

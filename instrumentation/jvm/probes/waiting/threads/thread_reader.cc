@@ -136,9 +136,8 @@ ThreadState ThreadReader::ReadVirtual(Java& java, jthread thread) {
     return state;
   }
   if (phase == Phase::kPinned) {
-    // A pinned thread counts even if it has no blocker, as when it sleeps or reads from a socket.
     state = Parked(env, thread);
-    state.wait = state.wait.value_or(WaitKind::kPark);
+    state.wait = state.wait.value_or(WaitKind::kSleep);
     state.is_pinned = true;
     return state;
   }

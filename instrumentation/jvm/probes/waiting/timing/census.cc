@@ -37,8 +37,14 @@ void Census::Look(Java& java, Clock::time_point now, const Coverage& coverage) {
   Groups groups;
   // The wrapper of Unsafe.park times the pinned threads that park, and the others are found below.
   const auto add_unmounted = [&](jthread thread, const ThreadState& state, double weight) {
-    return state.is_unmounted && Add(env, groups, {thread, state, weight}, true, coverage);
+    if (!state.is_unmounted) return false;
+    // Before JDK 24, a thread that holds a monitor keeps its carrier.
+    const bool may_hold = vm_.version() >= 24 && state.wait != WaitKind::kMonitor;
+    if (may_hold) others_.push_back(thread);
+    return Add(env, groups, {thread, state, weight}, true, coverage) || may_hold;
   };
+  mounted_.clear();
+  others_.clear();
   if (now - quiet_.time >= QuietExecutors::kTimeBetweenReads) {
     quiet_.live_threads = inspector_.virtual_threads.ForEach(frame, Scope::kQuiet, add_unmounted);
     Fill(frame, quiet_, std::exchange(groups, {}), now);
@@ -46,6 +52,8 @@ void Census::Look(Java& java, Clock::time_point now, const Coverage& coverage) {
   for (jthread platform_thread : inspector_.threads.PlatformThreads(frame)) {
     jthread thread = inspector_.threads.Mounted(frame, platform_thread);
     const ThreadState state = inspector_.threads.Read(frame, thread);
+    if (state.wait != WaitKind::kMonitor)
+      (thread == platform_thread ? others_ : mounted_).push_back(thread);
     if (!state.wait || !IsOnMonitor(*state.wait) || state.is_unmounted) continue;
     Add(env, groups, {thread, state, 1}, state.is_pinned, coverage);
   }
@@ -110,7 +118,7 @@ void Census::AddGroup(Java& java, Tally& tally, const GroupKey& key,
                   origins_.unspecified()};
     }
     if (ledger_.NeedsHolder(*wait)) {
-      if (auto labels = holders_.Find(frame, member.thread, wait->origin->taker)) {
+      if (auto labels = FindHolder(frame, member.thread, *wait)) {
         tally.holders.emplace_back(*std::move(labels), threads);
       }
     }
@@ -148,6 +156,20 @@ std::optional<Wait> Census::Examine(Java& java, const GroupKey& key, const Membe
   }
   const bool is_same = inspector_.threads.Read(java, member.thread).wait == key.kind;
   return is_same ? std::optional(std::move(wait)) : std::nullopt;
+}
+
+std::optional<std::string> Census::FindHolder(Java& java, jthread waiter, const Wait& wait) {
+  const Frame& taker = wait.origin->taker;
+  std::optional<std::string> labels = holders_.Find(java, waiter, taker);
+  if (labels || wait.kind != WaitKind::kMonitor) return labels;
+  inspector_.random.Shuffle(mounted_);
+  inspector_.random.Shuffle(others_);
+  constexpr size_t kMaxMounted = 8;
+  std::vector<jthread> candidates(
+      mounted_.begin(),
+      mounted_.begin() + static_cast<ptrdiff_t>(std::min(mounted_.size(), kMaxMounted)));
+  candidates.insert(candidates.end(), others_.begin(), others_.end());
+  return holders_.Search(java, {true, wait.lock_class, taker}, candidates);
 }
 
 void Census::CountEnded(Java& java, Tally& tally) {

@@ -90,6 +90,7 @@ class Census {
   const Member& Choose(const std::vector<Member>& members, double total);
   // Returns nothing if the member has stopped waiting.
   std::optional<Wait> Examine(Java& java, const GroupKey& key, const Member& member);
+  std::optional<std::string> FindHolder(Java& java, jthread waiter, const Wait& wait);
   void CountEnded(Java& java, Tally& tally);
 
   const Vm& vm_;
@@ -97,6 +98,9 @@ class Census {
   const Origins& origins_;
   Inspector& inspector_;
   HolderFinder& holders_;
+  // During a look, the threads that could hold a monitor. Those on a carrier are the likeliest.
+  std::vector<jthread> mounted_;
+  std::vector<jthread> others_;
   Tally active_;
   Tally quiet_;
   std::map<GroupKey, Recent> recent_;  // The last wait that was examined in each group.

@@ -30,7 +30,9 @@ void Ledger::Switch(Feature feature, bool is_on) {
 
 bool Ledger::NeedsOrigin(const Wait& wait) const {
   if (wait.is_pinned && IsOn(Feature::kVirtualThreads)) return true;
-  if (!IsBlocked(wait.kind)) return IsOn(Feature::kResourceWaits) && !wait.counts_only_as_pinned;
+  if (!IsBlocked(wait.kind))
+    return MayBeForResource(wait.kind) && IsOn(Feature::kResourceWaits) &&
+           !wait.counts_only_as_pinned;
   return CountsAsBlocked(wait) && (IsOn(Feature::kSites) || IsOn(Feature::kHolders));
 }
 

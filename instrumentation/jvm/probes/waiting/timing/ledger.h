@@ -41,8 +41,8 @@ class Ledger {
 
   // Whether the probe is on that counts this kind of wait by class.
   [[nodiscard]] bool Times(WaitKind kind) const {
-    return kind != WaitKind::kPark &&
-           IsOn(kind == WaitKind::kLock ? Feature::kLocks : Feature::kMonitors);
+    if (kind == WaitKind::kLock) return IsOn(Feature::kLocks);
+    return IsOnMonitor(kind) && IsOn(Feature::kMonitors);
   }
   // Whether any family needs the stack of such a wait.
   [[nodiscard]] bool NeedsOrigin(const Wait& wait) const;

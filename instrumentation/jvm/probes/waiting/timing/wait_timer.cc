@@ -58,8 +58,8 @@ std::optional<double> WaitTimer::EndOnVirtual(JNIEnv* env, jthread thread, WaitK
 void WaitTimer::Open(JNIEnv* env, WaitSlot& slot, jthread thread, jobject lock,
                      const Beginning& beginning, Clock::time_point start,
                      std::shared_ptr<const Origin> origin) {
-  const auto signature =
-      beginning.kind == WaitKind::kPark ? vm_.Own<char>(nullptr) : vm_.SignatureOf(env, lock);
+  const bool has_class = ledger_.Times(beginning.kind);
+  const auto signature = has_class ? vm_.SignatureOf(env, lock) : vm_.Own<char>(nullptr);
   // The search for deadlocks asks for the owner once for each hash. A contended monitor has room
   // for a hash, so taking it changes nothing about how the object is locked.
   jint hash = 0;

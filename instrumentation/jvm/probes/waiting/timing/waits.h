@@ -21,7 +21,10 @@ class Waits {
   explicit Waits(Context& context);
 
   // Tells that the agent is there from start-up, so that no wait has begun without it.
-  void Prepare() { is_start_up_ = true; }
+  void Prepare() {
+    is_start_up_ = true;
+    inspector.Prepare();
+  }
 
   void Switch(Java& java, Feature feature, bool is_on);
 
