@@ -26,18 +26,17 @@ struct Target {
   const char* workload;
   int jdk;
   double ratio;
-  const char* loading;  // How the agent is loaded: "start-up" or "attach".
+  const char* loading;  // "whole-run", "start-up" or "attach".
   bool is_pinned;
   double slice_size;
   double trial_seconds;
   double total_seconds;  // For all the trials, with their warm-ups.
 };
 
-// A JVM that has virtual threads already is not the same case for the agent as one that gets them
-// later, so that workload has the agent from start-up.
+// The virtual queue is a whole program of 100,000 requests.
 constexpr auto kTargets = std::to_array<Target>({
-    {"virtual_queue", 21, 1.15, "start-up", false, 0.25, 3, 55},
-    {"virtual_queue", 25, 1.15, "start-up", false, 0.25, 3, 55},
+    {"virtual_queue", 21, 1.15, "whole-run", false, 2, 0, 120},
+    {"virtual_queue", 25, 1.15, "whole-run", false, 2, 0, 120},
     {"fair_pool", kDefaultJdk, 1.05, "attach", true, 0.25, 8, 80},
     {"tomcat", kDefaultJdk, 1.015, "attach", true, 0.125, 32, 400},
     {"h2", kDefaultJdk, 1.03, "attach", false, 0.25, 32, 400},
@@ -68,14 +67,15 @@ void MeasureTotal(const Plan& plan, const Target& target) {
                               target.slice_size * plan.slice_factor,
                               target.trial_seconds * std::min(1.0, plan.time_factor),
                               plan.is_pinned.value_or(target.is_pinned)};
-  fmt::print("{} on JDK {}{}, with the agent loaded by {}:\n", target.workload, jdk,
+  fmt::print("{} on JDK {}{}, by the method {}:\n", target.workload, jdk,
              experiment.is_pinned ? " on one core" : "", loading);
   std::vector<double> ratios;
   std::vector<double> controls;
   const auto start = std::chrono::steady_clock::now();
   for (bool has_time = true; has_time || ratios.size() < 2;) {
-    const Trial trial =
-        loading == "attach" ? CompareByAttach(experiment) : CompareFromStartUp(experiment);
+    const Trial trial = loading == "attach"     ? CompareByAttach(experiment)
+                        : loading == "start-up" ? CompareFromStartUp(experiment)
+                                                : CompareWholeRuns(experiment);
     ratios.push_back(trial.ratio);
     controls.push_back(trial.control);
     const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
@@ -151,8 +151,8 @@ int Run(int argc, char** argv) {
   CLI::App app("What the agent costs a JVM.");
   app.option_defaults()->always_capture_default();
   app.add_option("--jdk", plan.jdk, "Instead of each workload's own");
-  app.add_option("--loading", plan.loading, "Instead of each workload's own way to load the agent")
-      ->check(CLI::IsMember({"start-up", "attach"}));
+  app.add_option("--loading", plan.loading, "Instead of each workload's own method")
+      ->check(CLI::IsMember({"whole-run", "start-up", "attach"}));
   app.add_option("--pin", plan.is_pinned, "Whether the JVMs of a total are confined to one core");
   app.add_option("--time", plan.time_factor, "Multiplies the time that each total takes")
       ->check(CLI::PositiveNumber);

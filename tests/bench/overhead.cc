@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <filesystem>
@@ -152,6 +153,20 @@ Trial CompareFromStartUp(const Experiment& experiment) {
   WarmUpTogether(jvms);
   const Pinning pinning(experiment.is_pinned ? jvms : MeasuredJvms());
   const std::vector<double> costs = SettleAndMeasure(jvms, experiment.seconds);
+  return {.ratio = costs[1] / std::sqrt(costs[0] * costs[2]), .control = costs[2] / costs[0]};
+}
+
+Trial CompareWholeRuns(const Experiment& experiment) {
+  const Scratch segments("/dev/shm");
+  const std::array<Command, 3> flags = {{{}, {AgentFlag(OptionsOf(experiment, segments))}, {}}};
+  std::array<size_t, 3> order = {0, 1, 2};
+  std::ranges::shuffle(order, std::mt19937(std::random_device{}()));
+  std::array<double, 3> costs{};
+  for (const size_t i : order) {
+    Workload jvm(experiment.workload, experiment.java + flags[i]);
+    jvm.RunSlice(experiment.slice_size);
+    costs[i] = jvm.CpuSeconds();
+  }
   return {.ratio = costs[1] / std::sqrt(costs[0] * costs[2]), .control = costs[2] / costs[0]};
 }
 

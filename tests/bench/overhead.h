@@ -35,6 +35,10 @@ Trial CompareFromStartUp(const Experiment& experiment);
 // the last phase with the first, since in both the two JVMs are alike.
 Trial CompareByAttach(const Experiment& experiment);
 
+// Three JVMs run one slice each from start to end, one after another, and one of them has the
+// agent. All their CPU time counts, with start-up and the JIT compilers.
+Trial CompareWholeRuns(const Experiment& experiment);
+
 }  // namespace vmpulse::test
 
 #endif  // VMPULSE_TESTS_BENCH_OVERHEAD_H_

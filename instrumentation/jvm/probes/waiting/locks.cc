@@ -39,7 +39,7 @@ class LocksProbe : public ParkingProbe {
   void OnUnmount(JNIEnv* env, jthread thread) const {
     const ThreadReader& reader = waits_.inspector.threads;
     jobject blocker = reader.Blocker(env, thread);
-    if (blocker == nullptr || reader.KindOfPark(env, blocker) != WaitKind::kLock) return;
+    if (blocker == nullptr || reader.Classify(env, blocker).kind != WaitKind::kLock) return;
     waits_.timer.BeginOnVirtual(env, thread, blocker, {Source::kMountEvents, WaitKind::kLock});
   }
 

@@ -59,14 +59,15 @@ std::optional<ParkHook::Parking> ParkHook::BeforePark(JNIEnv* env) {
   if (!is_pinned && (blocker == nullptr || waits_.timer.IsIdleOn(env, blocker)))
     return std::nullopt;
 
-  const WaitKind kind = blocker == nullptr ? WaitKind::kSleep : reader.KindOfPark(env, blocker);
+  const auto [kind, lock_class] =
+      blocker == nullptr ? ThreadReader::Park{WaitKind::kSleep} : reader.Classify(env, blocker);
   if (!waits_.ledger.Times(kind) && !waits_.ledger.NeedsOrigin({kind, is_pinned}))
     return std::nullopt;
   // A virtual thread parks its carrier only after it has tried to unmount. Where that is an event,
   // the wait was counted then.
   const bool is_counted = !is_pinned || !waits_.slots.IsOn(Source::kMountEvents);
   waits_.timer.Begin(env, thread, blocker,
-                     {waits_.slots.SourceOfPark(kind), kind, is_pinned, is_counted});
+                     {waits_.slots.SourceOfPark(kind), kind, is_pinned, is_counted, lock_class});
   return Parking{blocker, kind};
 }
 

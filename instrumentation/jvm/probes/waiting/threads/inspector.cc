@@ -8,7 +8,7 @@
 namespace vmpulse::jvm {
 
 void Inspector::Prepare() {
-  can_get_monitor_of_virtual_ =
+  can_get_monitor_ =
       vm_.version() >= 21 && vm_.TryAcquire({.can_get_current_contended_monitor = 1});
 }
 
@@ -42,8 +42,8 @@ std::optional<std::string> Inspector::ClassOfLock(Java& java, jthread thread,
                                                   const ThreadState& state) {
   if (state.blocker != nullptr) return vm_.SignatureOf(java.env(), state.blocker).get();
   if (!state.wait || !IsOnMonitor(*state.wait)) return std::nullopt;
-  if (can_get_monitor_of_virtual_ && state.wait == WaitKind::kMonitor &&
-      use_.IsVirtual(java.env(), thread)) {
+  // From JDK 23, JVMTI does not tell the monitor of Object.wait.
+  if (can_get_monitor_ && (state.wait == WaitKind::kMonitor || vm_.version() < 23)) {
     jobject object = nullptr;
     vm_.jvmti()->GetCurrentContendedMonitor(thread, &object);
     if (object == nullptr) return std::nullopt;

@@ -51,7 +51,7 @@ class Inspector {
   const Vm& vm_;
   const VirtualThreadUse& use_;
   StackWalks& walks_;
-  bool can_get_monitor_of_virtual_ = false;
+  bool can_get_monitor_ = false;
   bool has_walked_in_java_ = false;
   Clock::time_point next_check_of_memory_;
 };

@@ -1,12 +1,14 @@
 #include "jvm/probes/waiting/threads/thread_reader.h"
 
-#include <span>
 #include <tuple>
 
 namespace vmpulse::jvm {
 namespace {
 
 constexpr const char* kThreadType = "Ljava/lang/Thread;";
+
+constexpr std::array kReentrantLocks = {"java/util/concurrent/locks/ReentrantLock$NonfairSync",
+                                        "java/util/concurrent/locks/ReentrantLock$FairSync"};
 
 std::optional<WaitKind> KindOfMonitorWait(jint status) {
   if ((status & JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER) != 0) return WaitKind::kMonitor;
@@ -29,7 +31,7 @@ void ThreadReader::Start(Java& java) {
   const auto load = [&java](const char* name) { return java.NewGlobal(java.LoadClass(name)); };
   ownable_ = load("java/util/concurrent/locks/AbstractOwnableSynchronizer");
   owner_ = java.Field(ownable_, "exclusiveOwnerThread", kThreadType);  // It has no initialiser.
-  reentrant_ = load("java/util/concurrent/locks/ReentrantLock$Sync");
+  reentrant_ = {load(kReentrantLocks[0]), load(kReentrantLocks[1])};
   read_write_ = load("java/util/concurrent/locks/ReentrantReadWriteLock$Sync");
   stamped_ = load("java/util/concurrent/locks/StampedLock");
   id_ = java.Field(thread, "tid", "J");
@@ -71,15 +73,16 @@ void ThreadReader::StartForVirtualThreads(Java& java) {
 }
 
 // A condition, latch or future is no lock, because it has no owning thread.
-WaitKind ThreadReader::KindOfPark(JNIEnv* env, jobject blocker) const {
+ThreadReader::Park ThreadReader::Classify(JNIEnv* env, jobject blocker) const {
   const auto is = [&](jclass type) { return env->IsInstanceOf(blocker, type) == JNI_TRUE; };
-  if (is(reentrant_)) return WaitKind::kLock;
-  if (!is(ownable_)) return is(stamped_) ? WaitKind::kLock : WaitKind::kPark;
-  if (is(read_write_)) return WaitKind::kLock;
+  if (is(reentrant_[0])) return {WaitKind::kLock, kReentrantLocks[0]};
+  if (is(reentrant_[1])) return {WaitKind::kLock, kReentrantLocks[1]};
+  if (!is(ownable_)) return {is(stamped_) ? WaitKind::kLock : WaitKind::kPark};
+  if (is(read_write_)) return {WaitKind::kLock};
   jobject owner = env->GetObjectField(blocker, owner_);
-  if (owner == nullptr) return WaitKind::kPark;
+  if (owner == nullptr) return {WaitKind::kPark};
   env->DeleteLocalRef(owner);
-  return WaitKind::kLock;
+  return {WaitKind::kLock};
 }
 
 jthread ThreadReader::Owner(JNIEnv* env, jobject lock) const {
@@ -107,7 +110,7 @@ jint ThreadReader::Status(JNIEnv* env, jthread platform_thread) const {
 ThreadState ThreadReader::Parked(JNIEnv* env, jthread thread) const {
   jobject blocker = Blocker(env, thread);
   if (blocker == nullptr) return {};
-  return {KindOfPark(env, blocker), blocker};
+  return {Classify(env, blocker).kind, blocker};
 }
 
 ThreadState ThreadReader::Read(Java& java, jthread thread) {

@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "jvm/hotspot/virtual_thread_use.h"
@@ -42,8 +43,12 @@ class ThreadReader {
   [[nodiscard]] jobject Blocker(JNIEnv* env, jthread thread) const {
     return env->GetObjectField(thread, blocker_);
   }
-  // Returns kLock or kPark.
-  [[nodiscard]] WaitKind KindOfPark(JNIEnv* env, jobject blocker) const;
+  struct Park {
+    WaitKind kind;  // kLock or kPark.
+    // The blocker's class if it is one of the commonest, which saves asking the JVM for its name.
+    std::string_view lock_class;
+  };
+  [[nodiscard]] Park Classify(JNIEnv* env, jobject blocker) const;
   // Returns the thread that holds a lock exclusively, or null.
   [[nodiscard]] jthread Owner(JNIEnv* env, jobject lock) const;
 
@@ -80,7 +85,7 @@ class ThreadReader {
   jfieldID blocker_ = nullptr;
   jclass ownable_ = nullptr;
   jfieldID owner_ = nullptr;
-  jclass reentrant_ = nullptr;
+  std::array<jclass, 2> reentrant_{};
   jclass read_write_ = nullptr;
   jclass stamped_ = nullptr;
 

@@ -42,14 +42,20 @@ TimedFamilies* Ledger::FamiliesOf(const Wait& wait) {
   return wait.kind == WaitKind::kMonitor ? &monitors_ : &notifications_;
 }
 
-void Ledger::Count(const Wait& wait, uint64_t count) {
-  if (TimedFamilies* families = FamiliesOf(wait))
-    families->Count(families->FindClass(wait.lock_class), count);
+SecondsSeries Ledger::Count(const Wait& wait, uint64_t count) {
+  TimedFamilies* families = FamiliesOf(wait);
+  if (families == nullptr) return {};
+  const SecondsSeries series = families->FindClass(wait.lock_class);
+  families->Count(series, count);
+  return series;
 }
 
-// The series is looked up each time, because a class can get its own during a long wait.
+// A class in the overflow series is looked up again, because it can get its own during a long wait.
 void Ledger::AddByClass(const Wait& wait, double seconds) {
-  if (TimedFamilies* families = FamiliesOf(wait)) families->FindClass(wait.lock_class).Add(seconds);
+  TimedFamilies* families = FamiliesOf(wait);
+  if (families == nullptr) return;
+  const bool has_own_series = wait.by_class.placement.slot != 0;
+  (has_own_series ? wait.by_class : families->FindClass(wait.lock_class)).Add(seconds);
 }
 
 void Ledger::AddByOrigin(const Wait& wait, const Load& load) {

@@ -50,8 +50,8 @@ class Ledger {
     return IsOn(Feature::kHolders) && CountsAsBlocked(wait);
   }
 
-  // These do nothing if the wait's class is unknown.
-  void Count(const Wait& wait, uint64_t count = 1);
+  // These do nothing if the wait's class is unknown. Count returns the class's series.
+  SecondsSeries Count(const Wait& wait, uint64_t count);
   void AddByClass(const Wait& wait, double seconds);
 
   // The wait must have an origin.

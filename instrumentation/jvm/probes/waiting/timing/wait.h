@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "jvm/labels/timed_families.h"
 #include "jvm/probes/waiting/blame/origin.h"
 #include "jvm/probes/waiting/threads/wait_kind.h"
 #include "jvm/stacks/time_budget.h"
@@ -18,6 +19,7 @@ struct Wait {
   bool counts_only_as_pinned = false;    // Events time this wait for the other families.
   std::string lock_class;                // A signature or a name. It is empty while unknown.
   std::shared_ptr<const Origin> origin;  // It is null until the thread's stack has been read.
+  SecondsSeries by_class;                // It saves looking up the class again, and may be empty.
 };
 
 // What waiting threads amount to over some ticks.

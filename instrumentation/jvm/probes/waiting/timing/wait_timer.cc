@@ -58,8 +58,8 @@ std::optional<double> WaitTimer::EndOnVirtual(JNIEnv* env, jthread thread, WaitK
 void WaitTimer::Open(JNIEnv* env, WaitSlot& slot, jthread thread, jobject lock,
                      const Beginning& beginning, Clock::time_point start,
                      std::shared_ptr<const Origin> origin) {
-  const bool has_class = ledger_.Times(beginning.kind);
-  const auto signature = has_class ? vm_.SignatureOf(env, lock) : vm_.Own<char>(nullptr);
+  const bool asks = beginning.lock_class.empty() && ledger_.Times(beginning.kind);
+  const auto signature = asks ? vm_.SignatureOf(env, lock) : vm_.Own<char>(nullptr);
   // The search for deadlocks asks for the owner once for each hash. A contended monitor has room
   // for a hash, so taking it changes nothing about how the object is locked.
   jint hash = 0;
@@ -72,7 +72,7 @@ void WaitTimer::Open(JNIEnv* env, WaitSlot& slot, jthread thread, jobject lock,
   }
   slot.wait.kind = beginning.kind;
   slot.wait.is_pinned = beginning.is_pinned;
-  slot.wait.lock_class = signature ? signature.get() : "";
+  slot.wait.lock_class = signature ? signature.get() : beginning.lock_class;
   if (origin && IsBlocked(beginning.kind)) slot.last_taker = origin->taker;
   slot.wait.origin = std::move(origin);
   slot.source = beginning.source;
@@ -83,7 +83,7 @@ void WaitTimer::Open(JNIEnv* env, WaitSlot& slot, jthread thread, jobject lock,
   slot.is_sampled = slot.is_earlier = false;
   slot.is_open.store(true, std::memory_order_relaxed);
   // A wait is counted when it begins, so that one which never ends shows too.
-  if (beginning.is_counted) ledger_.Count(slot.wait);
+  slot.wait.by_class = ledger_.Count(slot.wait, beginning.is_counted ? 1 : 0);
 }
 
 // The JVM's events can be unpaired, so the kind is compared.

@@ -7,6 +7,7 @@
 
 #include <memory>
 #include <optional>
+#include <string_view>
 
 #include "jvm/probes/base/context.h"
 #include "jvm/probes/waiting/timing/ledger.h"
@@ -26,6 +27,7 @@ class WaitTimer {
     WaitKind kind;
     bool is_pinned = false;
     bool is_counted = true;
+    std::string_view lock_class;  // If it is empty, the JVM is asked.
   };
 
   // Whether the calling platform thread was idle the last time that it waited for this object.
