@@ -174,7 +174,7 @@ void Agent::EndPoll(JNIEnv* env) {
   // This calls the JVM even if no probe does, so the time of the last poll stands still while the
   // JVM is stopped at a safepoint.
   const Java java(context_.vm, env);
-  const auto uptime = std::chrono::duration_cast<std::chrono::seconds>(Clock::now() - started_);
+  const Seconds uptime = Clock::now() - started_;
   for (LabelCap& cap : context_.caps) cap.EndRound(uptime);
   PolledValues out;
   out.Put(vocabulary::vmpulse_agent_info, 1, {VMPULSE_VERSION});

@@ -81,13 +81,14 @@ const char* LabelCap::Label(Slot slot) const {
   return slot == 0 ? VMPULSE_OVERFLOW : members_[slot]->value.c_str();
 }
 
-void LabelCap::EndRound(std::chrono::seconds uptime) {
+void LabelCap::EndRound(std::chrono::duration<double> uptime) {
   const std::lock_guard lock(mutex_);
-  const double total = weight_.exchange(0);
+  const double seconds = (uptime - std::exchange(round_start_, uptime)).count();
+  const double least_hot = std::max(weight_.exchange(0) * kHotShare, least_hot_rate_ * seconds);
   std::vector<std::pair<double, Candidate*>> hot;
   for (Candidate& candidate : candidates_) {
     const double weight = candidate.weight.exchange(0);
-    const bool is_hot = candidate.key != 0 && weight > 0 && weight >= total * kHotShare;
+    const bool is_hot = candidate.key != 0 && weight > 0 && weight >= least_hot;
     candidate.hot_rounds = std::max(0.0, candidate.hot_rounds + (is_hot ? 1 : -kCooling));
     candidate.votes = is_hot ? kMaxVotes : candidate.votes / 8;
     if (is_hot) hot.emplace_back(weight, &candidate);
@@ -95,7 +96,7 @@ void LabelCap::EndRound(std::chrono::seconds uptime) {
   std::ranges::sort(hot, std::greater());
   for (const auto& [weight, candidate] : hot) {
     const double used = UsedShare();
-    if (used >= 1 || static_cast<double>(uptime.count()) < ReleaseSeconds(used)) break;
+    if (used >= 1 || uptime.count() < ReleaseSeconds(used)) break;
     if (candidate->hot_rounds < HotRoundsNeeded(used)) continue;
     Admit(candidate->key.exchange(0), candidate->value);
     candidate->votes = 0;

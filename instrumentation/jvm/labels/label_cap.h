@@ -39,8 +39,9 @@ class LabelCap {
   static constexpr double kFirstComeShareOfClasses = 0.25;
   static constexpr double kFirstComeShareOfLibraries = 0.75;
 
-  LabelCap(size_t limit, double first_come_share)
-      : limit_(limit), first_come_share_(first_come_share) {}
+  // A value is never hot with less weight per second than `least_hot_rate`.
+  LabelCap(size_t limit, double first_come_share, double least_hot_rate = 0)
+      : limit_(limit), first_come_share_(first_come_share), least_hot_rate_(least_hot_rate) {}
   ~LabelCap();
   LabelCap(const LabelCap&) = delete;
   LabelCap& operator=(const LabelCap&) = delete;
@@ -59,7 +60,7 @@ class LabelCap {
   [[nodiscard]] const char* Label(Slot slot) const;
 
   // Ends a round, and gives slots to the candidates that have been hot for long enough.
-  void EndRound(std::chrono::seconds uptime);
+  void EndRound(std::chrono::duration<double> uptime);
 
   // The limit must not exceed kMaxSeries. Values that have a series keep it, even if the limit
   // falls.
@@ -93,6 +94,8 @@ class LabelCap {
   std::mutex mutex_;
   std::atomic<size_t> limit_;
   const double first_come_share_;
+  const double least_hot_rate_;
+  std::chrono::duration<double> round_start_{};
   std::atomic<size_t> size_ = 0;
   std::array<std::atomic<Slot>, kIndexSize> index_{};
   // The cache of FindClass. An entry has the high bits of a name's hash, and the slot in the low

@@ -56,6 +56,17 @@ TEST_F(Cap, ValuesThatAreHotBrieflyCannotUseUpTheSeries) {
   EXPECT_LE(RoundsUntilAdmitted("late"), 3);
 }
 
+TEST_F(Cap, WithALeastRateValuesThatAreAloneButSlightTakeNoSeries) {
+  cap_ = std::make_unique<LabelCap>(64, 0, 0.25);
+  for (int i = 0; uptime_ < 1h; ++i) {
+    EXPECT_EQ(Count("slight" + std::to_string(i % 20), 1.2), VMPULSE_OVERFLOW);
+    cap_->EndRound(uptime_ += 5s);
+  }
+  Count("stuck", 5);
+  cap_->EndRound(uptime_ += 5s);
+  EXPECT_TRUE(HasSeries("stuck"));
+}
+
 TEST_F(Cap, ManyHotValuesAtStartUpStillLeaveSeriesForAnHourLater) {
   for (int i = 0; uptime_ < 20min; ++i) {
     for (int k = 0; k < 12; ++k) {

@@ -30,8 +30,9 @@ class Context {
   [[nodiscard]] bool IsJdkKnown() const { return vm.version() <= options.newest_jdk; }
 
   // Returns a new cap that follows the option max_series. The agent ends its rounds.
-  LabelCap& NewCap(double first_come_share = LabelCap::kFirstComeShareOfClasses) {
-    return caps.emplace_back(options.max_series, first_come_share);
+  LabelCap& NewCap(double first_come_share = LabelCap::kFirstComeShareOfClasses,
+                   double least_hot_rate = 0) {
+    return caps.emplace_back(options.max_series, first_come_share, least_hot_rate);
   }
   LabelCap& NewLibraryCap() { return NewCap(LabelCap::kFirstComeShareOfLibraries); }
 

@@ -9,6 +9,15 @@
 #include "jvm/labels/names.h"
 
 namespace vmpulse::jvm {
+namespace {
+
+// In a healthy program any stray sample is most of its poll, and such samples would use up the
+// series over the days. So a place is hot only if it keeps a quarter of a thread waiting.
+LabelCap& NewCapForIncidents(Context& context) {
+  return context.NewCap(LabelCap::kFirstComeShareOfClasses, 0.25);
+}
+
+}  // namespace
 
 Ledger::Ledger(Context& context)
     : monitors_(context.NewCap(), vmpulse_monitor_contended_enters_total,
@@ -17,9 +26,9 @@ Ledger::Ledger(Context& context)
       notifications_(context.NewCap(), vmpulse_monitor_waits_total,
                      vmpulse_monitor_wait_seconds_total),
       sites_(context.NewCap(), vmpulse_contention_site_seconds_total),
-      holders_(context.NewCap(), vmpulse_lock_holder_seconds_total),
-      resources_(context.NewCap(), vmpulse_resource_wait_seconds_total),
-      pinned_(context.NewCap(), vmpulse_virtual_thread_pinned_seconds_total),
+      holders_(NewCapForIncidents(context), vmpulse_lock_holder_seconds_total),
+      resources_(NewCapForIncidents(context), vmpulse_resource_wait_seconds_total),
+      pinned_(NewCapForIncidents(context), vmpulse_virtual_thread_pinned_seconds_total),
       blocked_(context.NewCap(), vmpulse_blocked_threads) {}
 
 void Ledger::Switch(Feature feature, bool is_on) {
