@@ -50,8 +50,9 @@ class AgentTest : public testing::TestWithParam<test::Setup> {
   }
 
   // max_series is so high that the JDK's own classes leave a series for each class of the test.
+  // The budget is so high that a busy machine or a sanitizer does not use it up.
   ObservedJvm& Start(Launch launch = {}) {
-    launch.options = "max_series=1000," + launch.options;
+    launch.options = "max_series=1000,stack_budget=50%," + launch.options;
     launch.flags.emplace_back("-Xcheck:jni");
     jvm_ = std::make_unique<ObservedJvm>(GetParam(), launch);
     return *jvm_;

@@ -80,7 +80,7 @@ TEST_P(VirtualThreads, AnOutageShowsWhileItLasts) {
     EXPECT_TRUE(
         Reaches(jvm, kHolders, At("library.Journal." + outage.holder, "work.Outage.maintain"), 15));
     const double truth = Figures(jvm.Do("Outage.end")).at("blocked_seconds");
-    ASSERT_TRUE(Reaches(jvm, outage.count, lock, 10));
+    ASSERT_TRUE(Reaches(jvm, outage.count, lock, 1));
     // Each end of a wait is seen up to a tick late.
     EXPECT_NEAR(jvm.Read().Sum(outage.seconds, lock), truth, 0.05 * truth + 10 * 0.3);
   }

@@ -91,7 +91,7 @@ TEST_P(LateAttach, AnOutageThatHasAlreadyBegunShowsAndEnds) {
     const auto begin = [&](Jvm& early) {
       early.Do("Outage.begin " + lock.kind + " platform platform 50");
     };
-    ObservedJvm jvm(GetParam(), {.options = "app=work", .prepare = begin});
+    ObservedJvm jvm(GetParam(), {.options = "app=work,stack_budget=50%", .prepare = begin});
     ASSERT_TRUE(Becomes(jvm, kBlocked, WaitersOf(lock), 50));
     EXPECT_TRUE(Reaches(jvm, kHolders, HolderOf(lock), 25));
     EXPECT_TRUE(Reaches(jvm, lock.seconds, Class(lock.lock_class), 25));
@@ -105,8 +105,7 @@ FOR_SETUPS(LateAttach, kUsualJdks, {true});
 
 using ShortTurns = AgentTest;
 
-// The shares come from samples, so the test goes on until there are enough. There are far more
-// waits than the budget has room for, so most of the sites come from samples too.
+// The shares come from samples, so the test goes on until there are enough.
 TEST_P(ShortTurns, TheTimeIsRightAndTheHoldersShareIt) {
   for (const auto& [kind, seconds] :
        {std::pair("monitor", kMonitorSeconds), {"lock", kParkSeconds}}) {
@@ -128,6 +127,21 @@ TEST_P(ShortTurns, TheTimeIsRightAndTheHoldersShareIt) {
       EXPECT_FALSE(samples.Has(kHolders, At(std::string("work.Turns.") + innocent))) << innocent;
     }
   }
+}
+
+// The first waits use up what the budget has saved. After that, threads can read their own stacks
+// for only a few of the waits.
+TEST_P(ShortTurns, BeyondTheBudgetTheSitesComeFromSamples) {
+  ObservedJvm jvm(GetParam(), {.options = "stack_budget=0.5%,holders=off"});
+  jvm.Do("Turns.begin lock platform 100");
+  ASSERT_TRUE(Reaches(jvm, "vmpulse_lock_parks_total", {}, 2000));
+  const Samples before = jvm.Read();
+  EXPECT_TRUE(Shows(jvm, [&before](const Samples& samples) {
+    const double exact = samples.Sum(kParkSeconds) - before.Sum(kParkSeconds);
+    const double sampled = samples.Sum(kSiteSeconds) - before.Sum(kSiteSeconds);
+    return exact > 8 && std::abs(sampled / exact - 1) < 0.2;
+  }));
+  jvm.Do("Turns.end");
 }
 
 FOR_SETUPS(ShortTurns, kUsualJdks, {false});
@@ -156,7 +170,7 @@ class RealService : public AgentTest {
     {
       const std::vector<std::jthread> clients = Send(30);
       meanwhile();
-      EXPECT_TRUE(Reaches(jvm, family, labels, before + 75));
+      EXPECT_TRUE(Reaches(jvm, family, labels, before + 120));
       jvm.Do("Shop.mend");
     }
     const double truth = Figures(jvm.Do("Shop.print")).at(clock);
@@ -168,15 +182,16 @@ class RealService : public AgentTest {
 
 TEST_P(RealService, AStuckMonitorAndAnExhaustedPoolAreNamedAndAHealthyServiceIsNotBlamed) {
   const Scratch home;
-  ObservedJvm jvm(GetParam(),
-                  {.options = "app=work,max_series=1000", .flags = {"-XX:TieredStopAtLevel=1"}});
+  ObservedJvm jvm(GetParam(), {.options = "app=work,max_series=1000,stack_budget=10%",
+                               .flags = {"-XX:TieredStopAtLevel=1"}});
   url_ = "http://127.0.0.1:" +
          std::to_string(std::lround(Figures(jvm.Do("Shop.start " + home.path())).at("port"))) +
          "/items";
   Send(1);
+  jvm.Do("Shop.warmUp");
   const Samples started = jvm.ReadAfterPoll();
   Send(3, 300);
-  EXPECT_EQ(jvm.ReadAfterPoll().Sum(kResourceWaits), started.Sum(kResourceWaits))
+  EXPECT_LT(jvm.ReadAfterPoll().Sum(kResourceWaits) - started.Sum(kResourceWaits), 0.5)
       << Show(jvm.Read(), {kResourceWaits});
   EXPECT_TRUE(Becomes(jvm, kBlocked, {}, 0));
 

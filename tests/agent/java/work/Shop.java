@@ -62,8 +62,18 @@ public final class Shop {
     }
   }
 
+  /** Has the pool open all its connections. */
+  public static void warmUp() throws SQLException {
+    leak();
+    giveBack();
+  }
+
   public static void mend() throws SQLException {
     RELOADED.countDown();
+    giveBack();
+  }
+
+  private static void giveBack() throws SQLException {
     for (Connection connection : LEAKED) {
       connection.close();
     }

@@ -39,24 +39,25 @@ std::optional<std::string> HolderFinder::Find(Java& java, jthread waiter, const 
   const std::optional<jlong> cpu_time = inspector_.bean.CpuTime(frame, id);
   if (const auto last = remembered_.find(id);
       last != remembered_.end() && cpu_time == last->second.cpu_time &&
-      before.lock_class == last->second.lock_class && taker.id == last->second.taker) {
+      before.lock_class == last->second.lock_class &&
+      (taker.id == nullptr || taker.id == last->second.taker)) {
     return last->second.labels;
   }
 
   const bool was_waiting = IsVirtualAndWaiting(inspector_.threads.Read(frame, before.owner));
   Stack stack = inspector_.StackOf(frame, before.owner);
   const auto found = frames_.Find(env, stack, {before.is_monitor, before.lock_class, taker});
+  const bool is_clear = found && found->is_likely && !HasLetGo(stack, before.is_monitor);
+  if (!is_clear &&
+      env->IsSameObject(OwnershipOf(frame, waiter, threads).owner, before.owner) == JNI_FALSE) {
+    return std::nullopt;
+  }
+  // The owner of a busy lock is often the same again, although it has let go in between.
   const bool has_stood_still =
       cpu_time ? inspector_.bean.CpuTime(frame, id) == cpu_time
                : was_waiting && IsVirtualAndWaiting(inspector_.threads.Read(frame, before.owner));
-  const bool is_clear = found && found->is_likely && !HasLetGo(stack, before.is_monitor);
-  if (!is_clear) {
-    jthread owner_now = OwnershipOf(frame, waiter, threads).owner;
-    if (env->IsSameObject(owner_now, before.owner) == JNI_FALSE) return std::nullopt;
-    // The owner of a busy lock is often the same again, although it has let go in between.
-    const bool has_ended = stack.At(0) == nullptr;
-    if (!found && !has_stood_still && !has_ended) return std::nullopt;
-  }
+  const bool has_ended = stack.At(0) == nullptr;
+  if (!found && !has_stood_still && !has_ended) return std::nullopt;
 
   std::string labels =
       found ? places_.Find(stack, found->depth).Labels() : WithoutHoldingFrame(stack);
