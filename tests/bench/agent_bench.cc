@@ -90,6 +90,14 @@ void MeasureTotal(const Plan& plan, const Target& target) {
              control.high, control.low > 1 || control.high < 1 ? ": IT EXCLUDES 1" : "");
 }
 
+void MeasureTotals(const Plan& plan, const std::string& workload) {
+  for (const Target& target : kTargets) {
+    if (workload != target.workload) continue;
+    MeasureTotal(plan, target);
+    if (plan.jdk) break;  // A workload's other targets differ only in their JDK.
+  }
+}
+
 void MeasureShares(const Plan& plan, const std::string& name) {
   const Scratch segments("/dev/shm");
   Workload jvm(name,
@@ -169,11 +177,7 @@ int Run(int argc, char** argv) {
     for (const std::string& name : plan.workloads) {
       if (name == "virtual_queue" && plan.jdk.value_or(21) < 21) continue;
       if (part == "shares" && (name == "h2" || name == "tomcat")) MeasureShares(plan, name);
-      for (const Target& target : kTargets) {
-        if (part != "total" || name != target.workload) continue;
-        MeasureTotal(plan, target);
-        if (plan.jdk) break;  // A workload's other targets differ only in their JDK.
-      }
+      if (part == "total") MeasureTotals(plan, name);
     }
   }
   return 0;

@@ -27,7 +27,8 @@ bool VirtualThreadUse::Refresh() {
   if (continuation_class_ == nullptr || !vm_.IsInitialised(continuation_class_)) return false;
   const std::lock_guard lock(mutex_);
   if (!is_in_use_.exchange(true)) {
-    for (const std::function<void()>& function : on_first_use_) IgnoreErrors(function);
+    for (const std::function<void()>& function : on_first_use_)
+      IgnoreErrors([&function] { function(); });
     has_told_all_ = true;
   }
   return true;

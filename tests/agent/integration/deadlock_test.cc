@@ -58,6 +58,19 @@ TEST_P(Stops, APileUpIsWatchedAndSearchedWithoutStoppingTheJvm) {
   EXPECT_EQ(jvm.Read().Text(kDeadlocked), "0");
 }
 
+// With the least budget, the stacks of most of these threads are not read for minutes.
+TEST_P(Stops, APileUpThatIsBeyondTheBudgetStillCountsAtEachPoll) {
+  ObservedJvm jvm(GetParam(), {"stack_budget=0.1%", {"-XX:+UseSerialGC", "-Xint"}});
+  jvm.Do("Outage.begin block platform platform 2000");
+  const Labels site = At("library.Journal.writeInBlock");
+  ASSERT_TRUE(Becomes(jvm, kBlocked, site, 2000));
+  for (int i = 0; i < 3; ++i) {
+    const Samples before = jvm.Read();
+    ASSERT_TRUE(Reaches(jvm, kSiteSeconds, site, before.Sum(kSiteSeconds, site) + 1000));
+    EXPECT_LT(jvm.Read().Sum(kMonitorSeconds) - before.Sum(kMonitorSeconds), 2000 * 5);
+  }
+}
+
 FOR_SETUPS(Stops, kUsualJdks, {false});
 
 }  // namespace

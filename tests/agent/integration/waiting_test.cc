@@ -81,6 +81,22 @@ TEST_P(Waiting, WorkThatWaitsCountsAndIdleThreadsDoNotUnlessAnOptionSaysSo) {
             before.Number(kResourceWaits, site("awaitPermit")));
 }
 
+TEST_P(Waiting, AHolderInAnotherClassIsNamedAlsoAfterTheProbesWereOffUnlessItsWaitersAreIdle) {
+  ObservedJvm& jvm =
+      Start({.prepare = [](Jvm& early) { early.Do("Outage.begin foreign platform platform 5"); }});
+  const Labels holder = At("library.Archiver.archive");
+  ASSERT_TRUE(Reaches(jvm, kHolders, holder, 0.5));
+  ASSERT_EQ(jvm.Attach("probes=none").status, 0);
+  EXPECT_FALSE(jvm.Read().Has(kBlocked));
+  ASSERT_EQ(jvm.Attach("probes=default").status, 0);
+  EXPECT_TRUE(Reaches(jvm, kHolders, holder, jvm.Read().Sum(kHolders, holder) + 0.5));
+  ASSERT_TRUE(Becomes(jvm, kBlocked, At("library.Journal.writeInBlock"), 5));
+  EXPECT_FALSE(jvm.Read().Has(kHolders, At("library.Archiver.upload")));
+
+  ASSERT_EQ(jvm.Attach("idle_waits=work.Outage.order").status, 0);
+  EXPECT_TRUE(Becomes(jvm, kBlocked, {}, 0));
+}
+
 FOR_SETUPS(Waiting);
 
 using LateAttach = AgentTest;

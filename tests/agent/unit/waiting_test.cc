@@ -59,6 +59,23 @@ TEST(WaitRule, APoolADeepStackOrAResultInATaskIsWork) {
   EXPECT_TRUE(IsWork({kTake, own, own, own, own, own, own, own, own, own, own}));
 }
 
+TEST(WaitRule, OnlyAWorkersOwnGetTaskMakesItIdle) {
+  EXPECT_TRUE(IsWork(
+      {kTake, "a/Pool.getConnection", "a/TaskController.getTask", "a/Servlet.service", kWorker}));
+}
+
+TEST(WaitRule, ABlockedThreadIsIdleOnlyIfItIsNamedOrIsKafkasHeartbeat) {
+  const WaitRule rule{{}, ClassFilter::Parse("a.Janitor").value_or(ClassFilter())};
+  const auto is_idle = [&rule](const std::string& name) {
+    Stack stack = StackOf({"java/util/concurrent/locks/ReentrantLock.lock", "b/Client.poll", name});
+    return rule.IsIdleWhileBlocked(stack);
+  };
+  EXPECT_FALSE(is_idle("a/Orders.run"));
+  EXPECT_TRUE(is_idle("a/Janitor.run"));
+  EXPECT_TRUE(is_idle(
+      "org/apache/kafka/clients/consumer/internals/AbstractCoordinator$HeartbeatThread.run"));
+}
+
 TEST(WaitRule, TheOverrideNearestToTheTopDecides) {
   const WaitRule rule{ClassFilter::Parse("a.Pool.take:b").value_or(ClassFilter()),
                       ClassFilter::Parse("a").value_or(ClassFilter())};
@@ -81,8 +98,8 @@ TEST(LockRegions, EachLockOfAMethodHasItsNameAndItsOwnReleases) {
   const auto method = std::ranges::find(file.methods(), "holdLong", &bytecode::Method::name);
   const auto monitors = FindLockRegions(*method, file.constants(), true);
   const auto locks = FindLockRegions(*method, file.constants(), false);
-  ASSERT_THAT(monitors, ElementsAre(testing::Field(&LockRegion::name, "MONITOR")));
-  ASSERT_THAT(locks, ElementsAre(testing::Field(&LockRegion::name, "LOCK")));
+  ASSERT_THAT(monitors, ElementsAre(testing::Field(&LockRegion::name, "work/Turns.MONITOR")));
+  ASSERT_THAT(locks, ElementsAre(testing::Field(&LockRegion::name, "work/Turns.LOCK")));
   for (const LockRegion& region : {monitors[0], locks[0]}) {
     ASSERT_EQ(region.releases.size(), 2);
     EXPECT_FALSE(region.Holds(region.acquire));

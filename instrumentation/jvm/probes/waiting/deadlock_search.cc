@@ -28,10 +28,10 @@ DeadlockSearch::Edge DeadlockSearch::EdgeFrom(jthread thread) {
   const ThreadState state = reader_.Read(java_, thread);
   if (state.wait == WaitKind::kLock) return {reader_.Owner(java_.env(), state.blocker)};
   if (state.wait != WaitKind::kMonitor || state.is_pinned || state.is_unmounted) return {};
-  if (!waits_.inspector.bean.IsReady(java_)) {
+  const auto monitor = waits_.inspector.MonitorOf(java_, thread);
+  if (!monitor && !waits_.inspector.bean.IsReady(java_)) {
     throw Error(Reason::kLowMemory, "there is too little free memory to ask for a monitor's owner");
   }
-  const auto monitor = waits_.inspector.MonitorOf(java_, thread);
   return {monitor ? threads_.Find(monitor->owner_id) : nullptr, true};
 }
 

@@ -55,6 +55,7 @@ class DeadlocksProbe : public PollingProbe {
     context_.virtual_threads.Refresh();
     java.EnsureCapacity(static_cast<jint>(known_.size()));
     std::vector<jthread> suspects;
+    suspects.reserve(known_.size());
     for (const auto& [id, known] : known_) suspects.push_back(known.thread.Get(env));
     std::vector<DeadlockedThread> found;
     try {

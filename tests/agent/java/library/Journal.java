@@ -9,15 +9,15 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 public final class Journal {
   private static final class Guard {}
 
-  private final Object guard = new Guard();
+  final Object guard = new Guard();
   private final Object buffer = new Object();
   private final Lock lock = new ReentrantLock();
   private final Lock bufferLock = new ReentrantLock();
   private final ReentrantReadWriteLock shared = new ReentrantReadWriteLock();
 
-  /** The kind is "block", "method", "lock" or "read". */
+  /** The kind is "block", "foreign", "method", "lock" or "read". */
   public void write(String kind) {
-    if (kind.equals("block")) {
+    if (kind.equals("block") || kind.equals("foreign")) {
       writeInBlock();
     } else if (kind.equals("method")) {
       writeInMethod();
@@ -32,6 +32,8 @@ public final class Journal {
   public void rotate(String kind, Callable<?> task) throws Exception {
     if (kind.equals("block")) {
       rotateInBlock(task);
+    } else if (kind.equals("foreign")) {
+      Archiver.archive(this, task);
     } else if (kind.equals("method")) {
       rotateInMethod(task);
     } else if (kind.equals("lock")) {

@@ -22,7 +22,7 @@ public final class Outage {
     CountDownLatch held = new CountDownLatch(1);
     THREADS.add(Threads.start(holderKind, () -> maintain(kind, held)));
     held.await();
-    boolean isMonitor = kind.equals("block") || kind.equals("method");
+    boolean isMonitor = !kind.equals("lock") && !kind.equals("read");
     List<Thread> started = new ArrayList<>();
     for (int i = 0; i < waiters; i++) {
       started.add(Threads.start(waiterKind, () -> order(kind)));

@@ -1,6 +1,7 @@
 #include "jvm/probes/waiting/blame/holder_finder.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace vmpulse::jvm {
@@ -47,6 +48,7 @@ std::optional<std::string> HolderFinder::Find(Java& java, jthread waiter, const 
   const bool was_waiting = IsVirtualAndWaiting(inspector_.threads.Read(frame, before.owner));
   Stack stack = inspector_.StackOf(frame, before.owner);
   const auto found = frames_.Find(env, stack, {before.is_monitor, before.lock_class, taker});
+  if (found && found->is_ambiguous) return std::nullopt;
   const bool is_clear = found && found->is_likely && !HasLetGo(stack, before.is_monitor);
   if (!is_clear &&
       env->IsSameObject(OwnershipOf(frame, waiter, threads).owner, before.owner) == JNI_FALSE) {
@@ -79,16 +81,19 @@ std::optional<std::string> HolderFinder::Search(Java& java, const HoldingFrames:
     return places_.Find(stack, found->depth).Labels();
   };
   if (wanted.taker.id == nullptr) return std::nullopt;
+  std::set<std::string> found;
   for (WeakReference<jthread>& earlier : found_by_search_) {
-    if (auto labels = labels_if_holder(earlier.Get(env))) return labels;
+    if (auto labels = labels_if_holder(earlier.Get(env))) found.insert(*std::move(labels));
   }
   for (jthread thread : candidates.first(std::min(candidates.size(), kMaxSearchedStacks))) {
+    const auto is_thread = [&](const auto& earlier) { return earlier.RefersTo(env, thread); };
+    if (std::ranges::any_of(found_by_search_, is_thread)) continue;
     if (auto labels = labels_if_holder(thread)) {
       found_by_search_[next_found_++ % found_by_search_.size()].Reset(env, thread);
-      return labels;
+      if (found.insert(*std::move(labels)).second && found.size() > 1) break;
     }
   }
-  return std::nullopt;
+  return found.size() == 1 ? std::optional(*found.begin()) : std::nullopt;
 }
 
 // The method that took the lock has returned. What the owner does meanwhile is to blame, unless it

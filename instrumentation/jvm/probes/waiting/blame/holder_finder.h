@@ -32,7 +32,8 @@ class HolderFinder {
 
   // The JVM does not name a monitor's owner if the waiter is virtual, or the owner is unmounted.
   // This looks for a thread whose stack holds a monitor like the one that the waiter wants. It
-  // tries those that it has found before, and then the first few of the candidates.
+  // tries those that it has found before, and then the first few of the candidates. If they are in
+  // different methods, they hold different objects, and none is named.
   std::optional<std::string> Search(Java& java, const HoldingFrames::Wanted& wanted,
                                     std::span<const jthread> candidates);
 
@@ -58,7 +59,7 @@ class HolderFinder {
   const Places& places_;
   const Origins& origins_;
   HoldingFrames frames_;
-  std::array<WeakReference<jthread>, 2> found_by_search_;
+  std::array<WeakReference<jthread>, 4> found_by_search_;
   size_t next_found_ = 0;
   std::map<jlong, Remembered> remembered_;  // By the owner's id.
 };

@@ -17,10 +17,11 @@ enum class Match {
   kOtherObject,  // The frame has locked its own object, which is of another class.
   kAnyLock,
   kSameClass,  // The frame is in the waiter's class, or in that of the monitor.
-  kSameName,   // It also has the waiter's name for the lock.
+  kSameName,   // The lock is in the field that the waiter has it from, or is `this` in both.
 };
 
 Match MatchOf(std::string_view name, std::string_view wanted_name, bool is_related, bool is_own) {
+  if (!is_own && !name.empty() && name == wanted_name) return Match::kSameName;
   if (!is_related) return is_own ? Match::kOtherObject : Match::kAnyLock;
   if (name.empty() || wanted_name.empty()) return Match::kSameClass;
   return name == wanted_name ? Match::kSameName : Match::kAnyLock;
@@ -65,6 +66,8 @@ std::optional<HoldingFrames::Found> HoldingFrames::Find(JNIEnv* env, Stack& stac
     if (match > best_match) {
       best_match = match;
       best = {depth, match >= Match::kSameClass};
+    } else if (best && match == best_match && wanted.taker.type.empty()) {
+      best->is_ambiguous = true;
     }
     if (match == Match::kSameName) break;
   }

@@ -30,6 +30,8 @@ class HoldingFrames {
   struct Found {
     size_t depth;
     bool is_likely;  // The frame's lock looks like the wanted one, and is not just any lock.
+    // Another frame fits as well, and the waiter's stack, which could decide, is not known.
+    bool is_ambiguous = false;
   };
 
   explicit HoldingFrames(const Vm& vm) : vm_(vm) {}

@@ -57,9 +57,10 @@ class OperandTracker {
       name_ = locals_[instruction.operand];
       key_ = std::to_string(instruction.operand);
     } else if (action == "getfield"_op || action == "getstatic"_op || IsCallOnObject(action)) {
-      key_ = constants_.MemberAt(instruction.operand).name;
+      const bytecode::Member member = constants_.MemberAt(instruction.operand);
+      key_ = std::string(member.owner).append(".").append(member.name);
       // The two halves of a read-write lock have the name of the whole.
-      if (key_ != "readLock" && key_ != "writeLock") name_ = key_;
+      if (member.name != "readLock" && member.name != "writeLock") name_ = key_;
     } else {
       key_ = name_ = action == "ldc"_op || action == "ldc_w"_op ? kOwnClass : "";
     }

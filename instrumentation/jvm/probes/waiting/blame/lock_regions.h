@@ -18,7 +18,8 @@ struct LockRegion {
 
   uint32_t acquire = 0;
   std::vector<uint32_t> releases;  // One for each way out, in ascending order.
-  // What the method calls the lock: a field's name, kOwnObject or kOwnClass. It may be empty.
+  // What the method calls the lock: a field or getter with its class, kOwnObject or kOwnClass. It
+  // may be empty.
   std::string name;
 };
 

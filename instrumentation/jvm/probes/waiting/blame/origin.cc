@@ -19,6 +19,7 @@ std::shared_ptr<const Origin> Origins::Find(Stack& stack, WaitKind kind, bool is
   if (IsBlocked(kind)) {
     const Frame* taker = stack.At(kind == WaitKind::kLock ? DepthOfLockCall(stack).value_or(0) : 0);
     if (taker != nullptr) origin.taker = *taker;
+    origin.is_idle_while_blocked = rule_.Get()->IsIdleWhileBlocked(stack);
   } else {
     origin.is_work = MayBeForResource(kind) && rule_.Get()->IsWork(stack);
     if (!origin.is_work && !is_pinned) return unspecified_;

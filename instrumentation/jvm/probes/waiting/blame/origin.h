@@ -19,7 +19,8 @@ namespace vmpulse::jvm {
 struct Origin {
   std::string labels = Place().Labels();  // The site and the caller, from JoinLabels.
   bool is_work = false;                   // The wait is a resource wait.
-  Frame taker;                            // The frame that tries to take the monitor or lock.
+  bool is_idle_while_blocked = false;
+  Frame taker;  // The frame that tries to take the monitor or lock.
 };
 
 // Thread-safe.

@@ -13,6 +13,10 @@ namespace {
 constexpr int kFramesOfPool = 3;
 constexpr int kFramesOfWork = 10;
 
+constexpr size_t kFramesOfHeartbeat = 12;
+constexpr std::string_view kKafkaHeartbeat =
+    "org/apache/kafka/clients/consumer/internals/AbstractCoordinator$HeartbeatThread";
+
 std::optional<bool> Override(const WaitRule& rule, Stack& stack) {
   if (rule.work.names().empty() && rule.idle.names().empty()) return std::nullopt;
   for (size_t depth = 0; const Frame* frame = stack.At(depth); ++depth) {
@@ -51,6 +55,16 @@ bool RunsTasks(const Frame& frame) {
 
 }  // namespace
 
+// A Kafka consumer holds its client's lock while it waits for records, and its heartbeat thread is
+// blocked on that lock for most of a quiet day.
+bool WaitRule::IsIdleWhileBlocked(Stack& stack) const {
+  if (const std::optional<bool> chosen = Override(*this, stack)) return !*chosen;
+  for (size_t depth = 0; depth < kFramesOfHeartbeat && stack.At(depth) != nullptr; ++depth) {
+    if (stack.At(depth)->type == kKafkaHeartbeat) return true;
+  }
+  return false;
+}
+
 bool WaitRule::IsWork(Stack& stack) const {
   if (const std::optional<bool> chosen = Override(*this, stack)) return *chosen;
 
@@ -60,7 +74,8 @@ bool WaitRule::IsWork(Stack& stack) const {
   bool is_in_task = false;
   const Frame* bottom = nullptr;
   for (size_t depth = 0; const Frame* frame = stack.At(depth); ++depth) {
-    if (frame->method == "getTask") return false;
+    if (frame->method == "runWorker" && bottom != nullptr && bottom->method == "getTask")
+      return false;
     if (!frame->is_jdk) {
       borrows |= own_frames++ < kFramesOfPool && Borrows(frame->method);
     } else if (own_frames == 0) {

@@ -13,6 +13,9 @@ struct WaitRule {
   // The stack's thread must be parked, or in Object.wait. Throws Error.
   [[nodiscard]] bool IsWork(Stack& stack) const;
 
+  // Whether a thread that is blocked holds up nothing. Throws Error.
+  [[nodiscard]] bool IsIdleWhileBlocked(Stack& stack) const;
+
   bool operator==(const WaitRule&) const = default;
 
   // These override the rule. The frame nearest to the top that either of them matches decides.

@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "jvm/hotspot/free_memory.h"
+#include "jvm/jvmti/error.h"
 
 namespace vmpulse::jvm {
 
@@ -15,14 +16,18 @@ void Inspector::Prepare() {
 Stack Inspector::StackOf(Java& java, jthread thread) {
   if (!threads.Read(java, thread).is_unmounted)
     return std::move(walks_.Of(java, {&thread, 1}).front());
-  // Where such a walk runs Java code, the first one initialises classes of the JDK.
-  if (walks_.runs_java_for_unmounted() && !has_walked_in_java_) {
-    if (Clock::now() < next_check_of_memory_) return Stack();
-    next_check_of_memory_ = Clock::now() + std::chrono::seconds(5);
-    if (!HasFreeMemory(vm_, java)) return Stack();
-    has_walked_in_java_ = true;
+  if (!walks_.runs_java_for_unmounted()) return walks_.OfUnmounted(java, thread);
+  // Such a walk allocates, and the first one initialises classes of the JDK.
+  if (Clock::now() < no_java_walks_until_) return Stack();
+  try {
+    if (has_walked_in_java_ || HasFreeMemory(vm_, java)) {
+      has_walked_in_java_ = true;
+      return walks_.OfUnmounted(java, thread);
+    }
+  } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): it has the same pause
   }
-  return walks_.OfUnmounted(java, thread);
+  no_java_walks_until_ = Clock::now() + std::chrono::seconds(5);
+  return Stack();
 }
 
 std::vector<Stack> Inspector::StacksOf(Java& java, const std::vector<jthread>& all) {

@@ -53,7 +53,7 @@ class Inspector {
   StackWalks& walks_;
   bool can_get_monitor_ = false;
   bool has_walked_in_java_ = false;
-  Clock::time_point next_check_of_memory_;
+  Clock::time_point no_java_walks_until_;
 };
 
 // Finds the thread that ThreadMXBean names as a monitor's owner. It holds local references.

@@ -11,6 +11,7 @@ namespace vmpulse::jvm {
 // The first answer that names a monitor initialises dozens of the JDK's classes. A JVM without
 // contention is spared that, so the check for free memory is made here and not when a probe starts.
 bool ThreadBean::IsReady(Java& java) {
+  if (Clock::now() < out_of_memory_until_) return false;
   if (has_read_a_monitor_ || is_missing_) return !is_missing_;
   if (const Clock::time_point now = Clock::now(); now >= next_check_) {
     has_free_memory_ = HasFreeMemory(vm_, java);
@@ -27,14 +28,33 @@ bool ThreadBean::IsReady(Java& java) {
   return has_free_memory_ && !is_missing_;
 }
 
+// Each call allocates a little. On a full heap, trying again at once would only cause another full
+// collection, and the samples that need no such call can go on.
+template <typename Call>
+auto ThreadBean::UnlessOutOfMemory(Call call) -> decltype(call()) {
+  if (Clock::now() < out_of_memory_until_) return std::nullopt;
+  try {
+    return call();
+  } catch (const OutOfMemory&) {
+    out_of_memory_until_ = Clock::now() + std::chrono::seconds(5);
+    return std::nullopt;
+  }
+}
+
 std::optional<jlong> ThreadBean::CpuTime(Java& java, jlong thread_id) {
   if (thread_id <= 0 || (bean_ == nullptr && !IsReady(java))) return std::nullopt;
-  const jlong nanoseconds = java.Call<jlong>(bean_, "getThreadCpuTime", "(J)J", thread_id);
-  return nanoseconds < 0 ? std::nullopt : std::optional(nanoseconds);
+  return UnlessOutOfMemory([&] {
+    const jlong nanoseconds = java.Call<jlong>(bean_, "getThreadCpuTime", "(J)J", thread_id);
+    return nanoseconds < 0 ? std::nullopt : std::optional(nanoseconds);
+  });
 }
 
 std::optional<AwaitedMonitor> ThreadBean::MonitorOf(Java& java, jlong thread_id) {
   if (thread_id <= 0 || !IsReady(java)) return std::nullopt;
+  return UnlessOutOfMemory([&] { return Ask(java, thread_id); });
+}
+
+std::optional<AwaitedMonitor> ThreadBean::Ask(Java& java, jlong thread_id) {
   Java frame(vm_, java.env());
   jobject info =
       frame.Call(bean_, "getThreadInfo", "(J)Ljava/lang/management/ThreadInfo;", thread_id);

@@ -35,12 +35,17 @@ class ThreadBean {
   std::optional<jlong> CpuTime(Java& java, jlong thread_id);
 
  private:
+  template <typename Call>
+  auto UnlessOutOfMemory(Call call) -> decltype(call());
+  std::optional<AwaitedMonitor> Ask(Java& java, jlong thread_id);
+
   const Vm& vm_;
   jobject bean_ = nullptr;
   bool is_missing_ = false;
   bool has_read_a_monitor_ = false;
   bool has_free_memory_ = false;
   Clock::time_point next_check_;
+  Clock::time_point out_of_memory_until_;
 };
 
 }  // namespace vmpulse::jvm

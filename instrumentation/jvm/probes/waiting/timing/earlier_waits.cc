@@ -8,6 +8,7 @@
 namespace vmpulse::jvm {
 
 void EarlierWaits::Find(Java& java, Clock::time_point now) {
+  Update(java);  // A thread may have an entry from before its probe was switched off.
   Java frame(vm_, java.env());
   JNIEnv* env = java.env();
   for (jthread thread : reader_.RunningThreads(frame)) {

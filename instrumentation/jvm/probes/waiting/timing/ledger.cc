@@ -75,7 +75,7 @@ void Ledger::AddByOrigin(const Wait& wait, const Load& load) {
   }
   if (!CountsAsBlocked(wait) || !IsOn(Feature::kSites)) return;
   sites_.Add(std::string_view(labels).substr(0, labels.find('\0')), load.seconds);
-  if (load.threads == 0) return;
+  if (load.threads == 0 || wait.origin->is_idle_while_blocked) return;
   const std::lock_guard lock(mutex_);
   blocked_sums_[wait.lock_class][labels] += load.threads;
 }

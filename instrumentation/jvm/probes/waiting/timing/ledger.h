@@ -47,7 +47,8 @@ class Ledger {
   // Whether any family needs the stack of such a wait.
   [[nodiscard]] bool NeedsOrigin(const Wait& wait) const;
   [[nodiscard]] bool NeedsHolder(const Wait& wait) const {
-    return IsOn(Feature::kHolders) && CountsAsBlocked(wait);
+    return IsOn(Feature::kHolders) && CountsAsBlocked(wait) &&
+           !(wait.origin && wait.origin->is_idle_while_blocked);
   }
 
   // These do nothing if the wait's class is unknown. Count returns the class's series.

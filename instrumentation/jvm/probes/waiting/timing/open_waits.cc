@@ -20,7 +20,9 @@ constexpr Clock::duration kMaxGapOfSample = std::chrono::milliseconds(200);
 
 }  // namespace
 
-void OpenWaits::AddTime(Java& java, Clock::time_point now, Clock::duration gap) {
+void OpenWaits::AddTime(Java& java, Clock::time_point now, Clock::duration gap, bool will_sample) {
+  stand_ins_.Clear();
+  if (!will_sample) slots_.ForEach(true, [this](const WaitSlot& slot) { stand_ins_.Note(slot); });
   overdue_.clear();
   for (Stratum& stratum : strata_) stratum.members.clear();
   slots_.ForEach(true, [&](WaitSlot& slot) {
@@ -45,10 +47,14 @@ void OpenWaits::AddTimeOf(WaitSlot& slot, Clock::time_point now, Clock::duration
   const Clock::duration age = now - slot.start;
   const Load sample{
       slot.is_earlier ? exact : ToSeconds(age >= gap ? gap : std::min(gap, kMaxGapOfSample)), 1};
-  if (ledger_.NeedsHolder(wait)) strata_[kHolders].Add(slot, sample);
+  if (ledger_.NeedsHolder(wait)) AddToHolder(slot, sample);
   if (wait.origin) return ledger_.AddByOrigin(wait, slot.is_sampled ? sample : Load{exact, 1});
   const bool needs_class = wait.kind == WaitKind::kMonitor && wait.lock_class.empty();
   if (!ledger_.NeedsOrigin(wait) && !needs_class) return;
+  if (const Wait* stand_in = stand_ins_.Like(slot)) {
+    if (needs_class) ledger_.AddByClass(*stand_in, sample.seconds);
+    return ledger_.AddByOrigin(*stand_in, sample);
+  }
 
   // A short wait would be over before the poller could read its stack, so its own thread does that
   // on waking. Where the poller would have to stop the JVM, it gives the thread more time.
@@ -57,6 +63,12 @@ void OpenWaits::AddTimeOf(WaitSlot& slot, Clock::time_point now, Clock::duration
   if (IsBlocked(wait.kind))
     return strata_[is_long ? kLongBlocked : kShortBlocked].Add(slot, sample);
   strata_[is_long ? kLongOther : kShortOther].Add(slot, sample);
+}
+
+void OpenWaits::AddToHolder(WaitSlot& slot, const Load& sample) {
+  const std::string* labels = stand_ins_.HolderOf(slot);
+  if (labels == nullptr) return strata_[kHolders].Add(slot, sample);
+  if (!labels->empty()) ledger_.AddHolder(*labels, sample.seconds);
 }
 
 // The JVM's events can be unpaired, and such a wait would count for ever.
@@ -82,12 +94,22 @@ void OpenWaits::Sample(Java& java) {
       // The thread of a very short wait may have left it already, and its share is then lost.
       const std::unique_lock lock = LockIfOpen(member);
       if (!lock) continue;
-      if (is_long && member.slot->owed.seconds == 0) to_read.push_back(member);
+      if (is_long) to_read.push_back(member);
       member.slot->owed += share;
     }
   }
+  // A waiter's stack tells which of the owner's locks it wants.
+  const Load holder_share = Choose(strata_[kHolders], walks_.stops_jvm() ? 1 : kHoldersPerTick);
+  for (const Member& member : strata_[kHolders].members) {
+    const std::unique_lock lock = LockIfOpen(member);
+    const bool is_unread = lock && !member.slot->wait.origin;
+    if (is_unread && (member.slot->is_earlier || Clock::now() - member.start > kLongIfWalksStop))
+      to_read.push_back(member);
+  }
+  std::ranges::sort(to_read, {}, &Member::slot);
+  to_read.erase(std::ranges::unique(to_read, {}, &Member::slot).begin(), to_read.end());
   ReadStacks(java, to_read);
-  SampleHolders(java);
+  SampleHolders(java, holder_share.seconds);
 }
 
 Load OpenWaits::Choose(Stratum& stratum, size_t count) {
@@ -129,10 +151,8 @@ void OpenWaits::ReadStacks(Java& java, const std::vector<Member>& members) {
   }
 }
 
-void OpenWaits::SampleHolders(Java& java) {
-  Stratum& stratum = strata_[kHolders];
-  const Load share = Choose(stratum, walks_.stops_jvm() ? 1 : kHoldersPerTick);
-  for (const Member& member : stratum.members) {
+void OpenWaits::SampleHolders(Java& java, double seconds_each) {
+  for (const Member& member : strata_[kHolders].members) {
     Java frame(vm_, java.env());
     // Any wait of this thread will do, so that short ones are not left out.
     std::unique_lock lock(member.slot->mutex, std::try_to_lock);
@@ -141,10 +161,12 @@ void OpenWaits::SampleHolders(Java& java) {
     jthread waiter = slot.thread.Get(java.env());
     const bool has_origin = slot.is_open && slot.wait.origin && IsBlocked(slot.wait.kind);
     const Frame taker = has_origin ? slot.wait.origin->taker : slot.last_taker;
+    const std::string group(StandIns::GroupOf(slot));
     lock.unlock();
     if (waiter == nullptr) continue;
-    if (const auto labels = holders_.Find(frame, waiter, taker))
-      ledger_.AddHolder(*labels, share.seconds);
+    const std::optional<std::string> labels = holders_.Find(frame, waiter, taker);
+    if (labels) ledger_.AddHolder(*labels, seconds_each);
+    stand_ins_.RecordHolder(group, labels.value_or(""));
   }
 }
 

@@ -14,11 +14,12 @@ void WaitTimer::Begin(JNIEnv* env, jthread thread, jobject lock, const Beginning
   WaitSlot& slot = slots_.OfThisThread();
   const Wait wait{beginning.kind, beginning.is_pinned};
   std::shared_ptr<const Origin> origin;
-  if (wait.kind == WaitKind::kNotification && IsIdleOn(env, lock)) {
-    origin = origins_.unspecified();
-  } else if (ledger_.NeedsOrigin(wait) && walks_.in_events().HasRoom(now)) {
+  if (ledger_.NeedsOrigin(wait) && walks_.in_events().HasRoom(now)) {
     origin = Walk(env, slot, lock, wait, walks_.in_events());
     if (wait.kind == WaitKind::kPark && origin == origins_.unspecified()) return;
+  } else if (wait.kind == WaitKind::kNotification && IsIdleOn(env, lock)) {
+    // This is only the second choice, because one monitor can serve for several kinds of wait.
+    origin = origins_.unspecified();
   }
   Open(env, slot, thread, lock, beginning, now, std::move(origin));
 }

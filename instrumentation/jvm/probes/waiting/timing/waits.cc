@@ -29,6 +29,7 @@ void Waits::Switch(Java& java, Feature feature, bool is_on) {
   if (is_on) {
     if (context_.IsJdkKnown()) inspector.threads.Start(java);
     context_.virtual_threads.Watch(java);
+    SetRule({context_.options.work_waits, context_.options.idle_waits});
   }
   ledger.Switch(feature, is_on);
   if (!ledger.IsOn(Feature::kMonitors) && !ledger.IsOn(Feature::kLocks)) sampled_.Set(false);
@@ -43,23 +44,23 @@ void Waits::SetRule(const WaitRule& rule) {
   origins.set_rule(rule);
   // An idle park has no slot, so it has to be found like a wait from before an attach.
   has_new_source_ = true;
-  slots.ForEach(true, [](WaitSlot& slot) {
-    if (!IsBlocked(slot.wait.kind)) slot.wait.origin = nullptr;
-  });
+  slots.ForEach(true, [](WaitSlot& slot) { slot.wait.origin = nullptr; });
 }
 
 void Waits::Tick(Java& java, bool is_last) {
   const Clock::time_point now = Clock::now();
   const Clock::duration cpu_time_before = CpuCharge::CpuTime();
-  AddTime(java, now);
+  const bool will_sample =
+      !is_last && now >= no_samples_until_ && context_.walks.for_samples().HasRoom(now);
+  AddTime(java, now, will_sample);
   // With thousands of waiting threads, ticks become rarer.
   const auto mean = std::clamp<Clock::duration>(
       (CpuCharge::CpuTime() - cpu_time_before) * kTimeToCostOfTick, kMeanGap, kMaxMeanGap);
   time_to_next_tick_ =
       std::chrono::duration_cast<Options::Duration>(mean * (0.5 + inspector.random.Fraction()));
 
-  if (!is_last && now >= no_samples_until_ && context_.walks.for_samples().HasRoom(now)) {
-    // If a sample fails for lack of memory, the next would only cause another full collection.
+  if (will_sample) {
+    // If this throws, the next sample would probably fail too.
     no_samples_until_ = now + kPauseAfterError;
     Sample(java, now);
     no_samples_until_ = {};
@@ -67,7 +68,7 @@ void Waits::Tick(Java& java, bool is_last) {
   ledger.EndTick(now, open_.is_complete());
 }
 
-void Waits::AddTime(Java& java, Clock::time_point now) {
+void Waits::AddTime(Java& java, Clock::time_point now, bool will_sample) {
   const Clock::duration gap = now - std::exchange(last_tick_, now).value_or(now);
   context_.virtual_threads.Refresh();
   const bool is_start_up = std::exchange(is_start_up_, false);
@@ -75,7 +76,7 @@ void Waits::AddTime(Java& java, Clock::time_point now) {
     earlier_.Find(java, now);
   }
   earlier_.Update(java);
-  open_.AddTime(java, now, gap);
+  open_.AddTime(java, now, gap, will_sample);
   census_.AddTime(now, gap);
 }
 

@@ -33,9 +33,6 @@ class Waits {
     if (slots.Switch(source, is_on) && is_on) has_new_source_ = true;
   }
 
-  // If the rule changes, the waits that are open are judged again.
-  void SetRule(const WaitRule& rule);
-
   // Returns the time until the next tick. It is random, so that it falls in step with no workload.
   [[nodiscard]] Options::Duration TimeToNextTick() const { return time_to_next_tick_; }
 
@@ -53,7 +50,9 @@ class Waits {
   HolderFinder holders;
 
  private:
-  void AddTime(Java& java, Clock::time_point now);
+  // If the rule changes, the waits that are open are judged again.
+  void SetRule(const WaitRule& rule);
+  void AddTime(Java& java, Clock::time_point now, bool will_sample);
   void Sample(Java& java, Clock::time_point now);
 
   Context& context_;
