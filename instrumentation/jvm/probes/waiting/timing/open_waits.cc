@@ -159,6 +159,7 @@ void OpenWaits::SampleHolders(Java& java, double seconds_each) {
     if (!lock) continue;
     const WaitSlot& slot = *member.slot;
     jthread waiter = slot.thread.Get(java.env());
+    if (slot.is_open && !ledger_.NeedsHolder(slot.wait)) continue;
     const bool has_origin = slot.is_open && slot.wait.origin && IsBlocked(slot.wait.kind);
     const Frame taker = has_origin ? slot.wait.origin->taker : slot.last_taker;
     const std::string group(StandIns::GroupOf(slot));

@@ -10,6 +10,7 @@ namespace {
 constexpr auto kMeanGap = std::chrono::milliseconds(100);
 constexpr auto kMaxMeanGap = std::chrono::milliseconds(600);
 constexpr int kTimeToCostOfTick = 300;
+constexpr auto kCostlySample = std::chrono::milliseconds(10);
 constexpr auto kPauseAfterError = std::chrono::seconds(5);
 
 }  // namespace
@@ -62,7 +63,9 @@ void Waits::Tick(Java& java, bool is_last) {
   if (will_sample) {
     // If this throws, the next sample would probably fail too.
     no_samples_until_ = now + kPauseAfterError;
+    const Clock::duration cpu_time = CpuCharge::CpuTime();
     Sample(java, now);
+    ChargeSample(CpuCharge::CpuTime() - cpu_time);
     no_samples_until_ = {};
   }
   ledger.EndTick(now, open_.is_complete());
@@ -80,8 +83,16 @@ void Waits::AddTime(Java& java, Clock::time_point now, bool will_sample) {
   census_.AddTime(now, gap);
 }
 
+// The first samples of each kind load classes, which would use up the budget for many seconds just
+// when an incident begins. So costly samples are free, up to a total for the JVM's life.
+void Waits::ChargeSample(Clock::duration cost) {
+  const Clock::duration waived =
+      cost < kCostlySample ? Clock::duration() : std::min(cost, free_time_);
+  free_time_ -= waived;
+  context_.walks.for_samples().Charge(cost - waived, Clock::now());
+}
+
 void Waits::Sample(Java& java, Clock::time_point now) {
-  const CpuCharge charge(context_.walks.for_samples());
   open_.Sample(java);
   if (!context_.virtual_threads.is_in_use() || !inspector.threads.is_started()) return;
   sampled_.Set(!context_.options.has_exact_virtual_threads &&

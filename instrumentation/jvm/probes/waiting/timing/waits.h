@@ -4,6 +4,7 @@
 #define VMPULSE_JVM_PROBES_WAITING_TIMING_WAITS_H_
 
 #include <atomic>
+#include <chrono>
 #include <optional>
 
 #include "jvm/probes/base/limitation.h"
@@ -53,6 +54,7 @@ class Waits {
   // If the rule changes, the waits that are open are judged again.
   void SetRule(const WaitRule& rule);
   void AddTime(Java& java, Clock::time_point now, bool will_sample);
+  void ChargeSample(Clock::duration cost);
   void Sample(Java& java, Clock::time_point now);
 
   Context& context_;
@@ -66,6 +68,7 @@ class Waits {
   std::atomic<bool> has_new_source_ = false;
   std::optional<Clock::time_point> last_tick_;  // It is empty while no probe ticks.
   Clock::time_point no_samples_until_;
+  Clock::duration free_time_ = std::chrono::milliseconds(400);
   Options::Duration time_to_next_tick_{100};
 };
 
