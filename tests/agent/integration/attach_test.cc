@@ -327,7 +327,7 @@ TEST(Refusals, ChangesThatNeedARestartAreNamed) {
             "vmpulse: a change of dir needs a restart\n"
             "vmpulse: native_memory not started: it needs a restart, with "
             "-XX:NativeMemoryTracking=summary\n");
-  EXPECT_THAT(result.output, HasSubstr("off: jni, "));
+  EXPECT_THAT(result.output, HasSubstr("off: virtual_threads, jni, "));
   EXPECT_EQ(jvm.Attach("").status, 0);
 }
 

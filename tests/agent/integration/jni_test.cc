@@ -97,8 +97,10 @@ TEST_P(Jni, LocalHandlesFramesAndCriticalSectionsAreCountedOnRequest) {
 // A compilation in progress holds handles, which jcmd would count. So the JVM compiles only the
 // loop in which sqlite-jdbc checks its unpacked library, and finishes that before it goes on.
 TEST_P(Jni, SqliteAgreesWithJcmd) {
+  // The probes of waiting threads have weak handles of their own, which only jcmd counts.
   ObservedJvm& jvm =
-      Start({.flags = {"-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:CompileCommand=quiet",
+      Start({.options = "probes=none,jni",
+             .flags = {"-Xbatch", "-XX:TieredStopAtLevel=1", "-XX:CompileCommand=quiet",
                        "-XX:CompileCommand=compileonly,org/sqlite/SQLiteJDBCLoader.*",
                        "-XX:CompileCommand=compileonly,java/io/BufferedInputStream.*"}});
   const auto live = [&jvm](const std::string& kind) {

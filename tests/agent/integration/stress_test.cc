@@ -1,8 +1,11 @@
 // Thread churn, class unloading and every probe, under -Xcheck:jni.
+#include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstdlib>
 
 #include "agent/integration/fixture.h"
+#include "format/agent_limitations.h"
 
 namespace vmpulse::test {
 namespace {
@@ -21,15 +24,27 @@ Launch Loaded() {
           StartLoad};
 }
 
+bool IsLeftOutByLimitation(const Samples& samples, const std::string& name) {
+  return std::ranges::any_of(jvm::kLimitations, [&](const jvm::Limitation& limitation) {
+    return samples.Has("vmpulse_agent_limitation", {{"name", limitation.name}}) &&
+           std::ranges::any_of(limitation.absent_families, [&name](const auto* family) {
+             return name.starts_with(family->name);
+           });
+  });
+}
+
 TEST_P(Stress, ProbesAreSwitchedUnderLoadAndNoCounterFalls) {
   ObservedJvm& jvm = Start(Loaded());
   Samples last = jvm.Read();
-  for (int i = 0; i < 16; ++i) {
+  for (size_t i = 0; i < 16; ++i) {
     jvm.Do("Stress.await 20");
-    ASSERT_EQ(jvm.Attach(i % 2 == 0 ? "probes=none" : "probes=default,jni_locals").status, 0);
+    constexpr std::array kOptions = {"probes=none", "probes=default,jni_locals", "probes=none",
+                                     "probes=default,jni_locals,virtual_threads=exact"};
+    ASSERT_EQ(jvm.Attach(kOptions.at(i % kOptions.size())).status, 0);
     const Samples samples = jvm.Read();
     for (const Sample& sample : last.all()) {
       if (!sample.name.ends_with("_total") && !sample.name.ends_with("_count")) continue;
+      if (IsLeftOutByLimitation(samples, sample.name)) continue;
       EXPECT_GE(samples.Number(sample.name, sample.labels), std::stod(sample.value)) << sample.name;
     }
     for (const Sample& live :
