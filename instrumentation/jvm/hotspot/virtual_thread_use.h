@@ -32,7 +32,7 @@ class VirtualThreadUse {
   void Watch(Java& java);
 
   // Looks again, and returns is_in_use(). That also finds a scheduler which starts no thread.
-  bool Refresh();
+  bool Refresh(JNIEnv* env);
 
   [[nodiscard]] bool is_in_use() const { return is_in_use_; }
 
@@ -51,6 +51,7 @@ class VirtualThreadUse {
   std::vector<std::function<void()>> on_first_use_;
   std::atomic<jclass> thread_class_ = nullptr;
   std::atomic<jclass> continuation_class_ = nullptr;
+  std::atomic<jstring> continuation_name_ = nullptr;
   std::mutex mutex_;
   std::atomic<bool> is_in_use_ = false;
   std::atomic<bool> has_told_all_ = false;

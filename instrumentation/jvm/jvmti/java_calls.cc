@@ -33,6 +33,15 @@ jclass Java::LoadClass(const char* name) {
   return type;
 }
 
+jclass FindLoadedClass(JNIEnv* env, jstring name) {
+  static const auto find =
+      reinterpret_cast<jclass (*)(JNIEnv*, jobject, jstring)>(Vm::Function("JVM_FindLoadedClass"));
+  jclass type = find(env, nullptr, name);
+  if (env->ExceptionCheck() == JNI_FALSE) return type;
+  env->ExceptionClear();
+  return nullptr;
+}
+
 // FindClass is called only to initialise the class, which is known to exist by then.
 jclass Java::Class(const char* name) {
   env_->DeleteLocalRef(LoadClass(name));

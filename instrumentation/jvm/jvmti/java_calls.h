@@ -120,6 +120,10 @@ class Java {
   JNIEnv* env_;
 };
 
+// Returns a class of the boot loader if it is loaded already, and otherwise null. That needs no
+// free memory. The name has dots.
+jclass FindLoadedClass(JNIEnv* env, jstring name);
+
 // While an object of this class exists, the calling thread alone uses the given table of JNI
 // functions. That lets the agent see what the JDK's native code passes to one of them.
 class ScopedJniTable {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <span>
 #include <thread>
 
 #include "jvm/jvmti/error.h"
@@ -90,6 +91,20 @@ bool Vm::IsInitialised(jclass type) const {
   jint status = 0;
   Check(jvmti_->GetClassStatus(type, &status), "GetClassStatus");
   return (status & JVMTI_CLASS_STATUS_INITIALIZED) != 0;
+}
+
+std::map<std::string, jfieldID, std::less<>> Vm::Fields(jclass type) const {
+  jint count = 0;
+  jfieldID* list = nullptr;
+  Check(jvmti_->GetClassFields(type, &count, &list), "GetClassFields");
+  const auto owned = Own(list);
+  std::map<std::string, jfieldID, std::less<>> fields;
+  for (jfieldID field : std::span(list, static_cast<size_t>(count))) {
+    char* name = nullptr;
+    Check(jvmti_->GetFieldName(type, field, &name, nullptr, nullptr), "GetFieldName");
+    fields[Own(name).get()] = field;
+  }
+  return fields;
 }
 
 Vm::Owned<char> Vm::Signature(jclass type) const {

@@ -5,6 +5,7 @@
 #include <jvmti.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -51,6 +52,10 @@ class Vm {
   void PatchJniFunctions(const std::function<void(jniNativeInterface&)>& patch) const;
 
   [[nodiscard]] bool IsInitialised(jclass type) const;
+
+  // Returns the fields that a class declares, by name. Unlike JNI's search for a field that may be
+  // missing, this makes no exception, and so needs no free memory.
+  [[nodiscard]] std::map<std::string, jfieldID, std::less<>> Fields(jclass type) const;
 
   // These return the signature of a class, and are safe in any event that has a JNIEnv. The name is
   // read each time. Caching it would take JVMTI's tags, whose table has one lock for all threads.

@@ -1,6 +1,7 @@
 // What the agent leaves behind in a JVM: in its class archives, in what reflection sees, and in the
 // classes of the JDK that it initialises.
 #include "agent/integration/bytecode_fixture.h"
+#include "format/agent_options.h"
 #include "support/exporter.h"
 #include "support/segments/render.h"
 
@@ -78,9 +79,8 @@ class ShortOfMemory : public AgentTest {
     jvm.ReadUntil("full\n");
     const Result result = attach("probes=default,interval=20ms");
     EXPECT_THAT(result.errors, HasSubstr("deadlocks not started: the " + area + " is nearly full"));
-    EXPECT_THAT(
-        result.output,
-        testing::ContainsRegex("on: monitors, sites, holders, jni, (allocation, )?gc, process\n"));
+    EXPECT_THAT(result.output,
+                testing::ContainsRegex("on: monitors, sites, jni, (allocation, )?gc, process\n"));
 
     jvm.Do("");
     EXPECT_GT(Figures(jvm.Do("Shortage.useJdk")).at("beans"), 10);
@@ -112,6 +112,23 @@ TEST_P(ShortOfMemory, GarbageDoesNotKeepProbesFromStarting) {
 TEST_P(ShortOfMemory, AnAttachToAFullMetaspaceBreaksNoClassAndTheProbesStartLater) {
   AttachWhileShortOf("metaspace", "Shortage.ofMetaspace",
                      {"-XX:+UseSerialGC", "-XX:MaxMetaspaceSize=32m"});
+}
+
+// Those that need no free memory must load no class, because that alone could end a JVM that has
+// -XX:+ExitOnOutOfMemoryError.
+TEST_P(ShortOfMemory, ProbesThatDoNotWaitForMemoryLoadNoClass) {
+  ObservedJvm jvm({jdk(), false}, {"probes=none", {"-verbose:class"}});
+  ASSERT_EQ(jvm.Attach("probes=none").status, 0);
+  const std::string before = jvm.Output();
+  std::string options = "probes=none";
+  for (const jvm::ProbeSpec& spec : jvm::kProbes) {
+    const bool is_supported = jdk() > 8 || spec.name != std::string_view("allocation");
+    if (!spec.RunsJava() && spec.default_mode != jvm::ProbeMode::kOff && is_supported)
+      options.append(",").append(spec.name);
+  }
+  ASSERT_EQ(jvm.Attach(options).status, 0);
+  EXPECT_EQ(jvm.ReadAfterPoll().Text(kEnabled, Probe("monitors")), "1");
+  EXPECT_EQ(jvm.Output().substr(before.size()), "");
 }
 
 // Memory may be short by the time of a later poll, so those must have nothing left to load. The

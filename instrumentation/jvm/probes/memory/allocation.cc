@@ -54,8 +54,8 @@ class AllocationProbe : public Probe {
     return !sampler_.is_held() || WouldKeepThreadsAlive();
   }
 
-  void Poll(Java& /*java*/) override {
-    virtual_threads_.Refresh();
+  void Poll(Java& java) override {
+    virtual_threads_.Refresh(java.env());
     RequireNoVirtualThreads();
     if (!sampler_.is_held()) throw TakenByAnother();
   }

@@ -29,7 +29,7 @@ class DeadlocksProbe : public PollingProbe {
         places_(context.NewCap(), vmpulse_deadlocked_threads) {}
 
   bool Start(Java& java) override {
-    waits_.inspector.threads.Start(java);
+    waits_.inspector.threads.StartForLocks(java);
     context_.virtual_threads.Watch(java);
     return Bean(java, "Thread") != nullptr;
   }
@@ -52,7 +52,7 @@ class DeadlocksProbe : public PollingProbe {
 
   void Read(Java& java, PolledValues& out) override {
     JNIEnv* env = java.env();
-    context_.virtual_threads.Refresh();
+    context_.virtual_threads.Refresh(java.env());
     java.EnsureCapacity(static_cast<jint>(known_.size()));
     std::vector<jthread> suspects;
     suspects.reserve(known_.size());

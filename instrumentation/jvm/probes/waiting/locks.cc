@@ -17,7 +17,7 @@ class LocksProbe : public ParkingProbe {
         })) {}
 
   bool Start(Java& java) override {
-    waits_.inspector.threads.Start(java);
+    waits_.inspector.threads.StartForLocks(java);
     ListenToVirtualThreads(context_.options.has_exact_virtual_threads);
     return ParkingProbe::Start(java);
   }

@@ -17,6 +17,7 @@ ParkHook::ParkHook(Context& context)
 }
 
 void ParkHook::Install(Java& java) {
+  waits_.inspector.threads.StartForLocks(java);
   if (jdk_park_ == nullptr) FindJdkPark(java);
   wrapper_.Install(java, UnsafeClass(vm_, java),
                    {"park", "(ZJ)V", reinterpret_cast<void*>(PlainPark)});

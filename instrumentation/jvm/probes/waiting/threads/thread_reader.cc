@@ -28,13 +28,18 @@ void ThreadReader::Start(Java& java) {
     status_ = java.Field(java.Class("java/lang/Thread$FieldHolder"), "threadStatus", "I");
   }
   blocker_ = java.Field(thread, "parkBlocker", "Ljava/lang/Object;");
+  id_ = java.Field(thread, "tid", "J");
+}
+
+void ThreadReader::StartForLocks(Java& java) {
+  Start(java);
+  if (stamped_ != nullptr) return;
   const auto load = [&java](const char* name) { return java.NewGlobal(java.LoadClass(name)); };
   ownable_ = load("java/util/concurrent/locks/AbstractOwnableSynchronizer");
   owner_ = java.Field(ownable_, "exclusiveOwnerThread", kThreadType);  // It has no initialiser.
   reentrant_ = {load(kReentrantLocks[0]), load(kReentrantLocks[1])};
   read_write_ = load("java/util/concurrent/locks/ReentrantReadWriteLock$Sync");
   stamped_ = load("java/util/concurrent/locks/StampedLock");
-  id_ = java.Field(thread, "tid", "J");
 }
 
 // The numbers of the states differ between JDKs, and not every JDK has every state.
@@ -58,12 +63,12 @@ void ThreadReader::StartForVirtualThreads(Java& java) {
   });
   JNIEnv* env = java.env();
   jclass type = virtual_threads_.thread_class();
+  const auto fields = vm_.Fields(type);
   for (const auto& [name, phase, is_quiet] : kVirtualStates) {
-    jfieldID field = env->GetStaticFieldID(type, name, "I");
-    env->ExceptionClear();
-    if (field == nullptr) continue;
-    virtual_states_.at(static_cast<size_t>(env->GetStaticIntField(type, field))) = {phase,
-                                                                                    is_quiet};
+    const auto field = fields.find(name);
+    if (field == fields.end()) continue;
+    virtual_states_.at(static_cast<size_t>(env->GetStaticIntField(type, field->second))) = {
+        phase, is_quiet};
   }
   carrier_ = java.Field(type, "carrierThread", kThreadType);
   continuation_ =
@@ -108,7 +113,7 @@ jint ThreadReader::Status(JNIEnv* env, jthread platform_thread) const {
 }
 
 ThreadState ThreadReader::Parked(JNIEnv* env, jthread thread) const {
-  jobject blocker = Blocker(env, thread);
+  jobject blocker = stamped_ == nullptr ? nullptr : Blocker(env, thread);
   if (blocker == nullptr) return {};
   return {Classify(env, blocker).kind, blocker};
 }
@@ -182,12 +187,10 @@ jthread ThreadReader::Mounted(Java& java, jthread thread) {
   }
   jobject target = env->GetObjectField(continuation, target_);
   if (thread_of_target_ == nullptr) {
-    constexpr const char* kType = "Ljava/lang/VirtualThread;";
     jclass type = env->GetObjectClass(target);
-    thread_of_target_ = env->GetFieldID(type, "val$vthread", kType);
-    env->ExceptionClear();
     // In the first updates of JDK 21, the Runnable is a lambda.
-    if (thread_of_target_ == nullptr) thread_of_target_ = java.Field(type, "arg$1", kType);
+    const char* name = vm_.Fields(type).contains("arg$1") ? "arg$1" : "val$vthread";
+    thread_of_target_ = java.Field(type, name, "Ljava/lang/VirtualThread;");
   }
   jthread mounted = env->GetObjectField(target, thread_of_target_);
   env->DeleteLocalRef(target);

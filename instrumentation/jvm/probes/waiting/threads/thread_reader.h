@@ -33,8 +33,10 @@ class ThreadReader {
   ThreadReader(const Vm& vm, const VirtualThreadUse& virtual_threads)
       : vm_(vm), virtual_threads_(virtual_threads) {}
 
-  // Looks up the fields, which initialises no class. The JDK must be one that the agent knows.
+  // The JDK must be one that the agent knows. Start loads no class. StartForLocks does, and until
+  // it has been called, parked threads seem not to wait.
   void Start(Java& java);
+  void StartForLocks(Java& java);
   [[nodiscard]] bool is_started() const { return id_ != nullptr; }
 
   [[nodiscard]] jlong Id(JNIEnv* env, jthread thread) const {

@@ -1,6 +1,7 @@
 #include "jvm/probes/waiting/threads/virtual_thread_list.h"
 
 #include <optional>
+#include <string_view>
 
 namespace vmpulse::jvm {
 namespace {
@@ -19,8 +20,8 @@ constexpr jint kMaxThreadsOfSet = 1 << 17;
 // system property too early.
 bool VirtualThreadList::Start(Java& java) {
   if (registry_ != nullptr) return true;
-  jclass containers = java.LoadClass("jdk/internal/vm/ThreadContainers");
-  if (!vm_.IsInitialised(containers)) return false;
+  jclass containers = FindLoadedClass(java.env(), java.String("jdk.internal.vm.ThreadContainers"));
+  if (containers == nullptr || !vm_.IsInitialised(containers)) return false;
   jclass root = java.env()->GetObjectClass(
       java.CallStatic(containers, "root", "()Ljdk/internal/vm/ThreadContainer;"));
   if (java.CallStatic<jboolean>(containers, "trackAllThreads", "()Z") == JNI_TRUE) {
@@ -29,8 +30,6 @@ bool VirtualThreadList::Start(Java& java) {
     untracked_count_ = java.NewGlobal(
         java.StaticField(root, "VTHREAD_COUNT", "Ljava/util/concurrent/atomic/LongAdder;"));
   }
-  per_task_executor_ = java.NewGlobal(java.LoadClass("java/util/concurrent/ThreadPerTaskExecutor"));
-  shared_container_ = java.NewGlobal(java.LoadClass("jdk/internal/vm/SharedThreadContainer"));
   registry_ = java.NewGlobal(java.StaticField(containers, "CONTAINER_REGISTRY", kSetType));
   return true;
 }
@@ -81,13 +80,14 @@ std::vector<VirtualThreadList::Executor> VirtualThreadList::ChooseExecutors(Java
 }
 
 jobject VirtualThreadList::ThreadsOf(Java& java, jobject weak_reference) const {
-  JNIEnv* env = java.env();
   jobject container = java.Call(weak_reference, "get", "()Ljava/lang/Object;");
   if (container == nullptr) return nullptr;
-  if (env->IsInstanceOf(container, per_task_executor_) == JNI_TRUE) {
+  const auto signature = vm_.SignatureOf(java.env(), container);
+  const std::string_view type = signature.get();
+  if (type == "Ljava/util/concurrent/ThreadPerTaskExecutor;") {
     return java.ObjectField(container, "threads", kSetType);
   }
-  const bool is_pool = env->IsInstanceOf(container, shared_container_) == JNI_TRUE;
+  const bool is_pool = type == "Ljdk/internal/vm/SharedThreadContainer;";
   return is_pool ? java.ObjectField(container, "virtualThreads", kSetType) : nullptr;
 }
 

@@ -64,8 +64,6 @@ class VirtualThreadList {
   jobject registry_ = nullptr;
   jobject root_threads_ = nullptr;
   jobject untracked_count_ = nullptr;
-  jclass per_task_executor_ = nullptr;
-  jclass shared_container_ = nullptr;
 };
 
 }  // namespace vmpulse::jvm

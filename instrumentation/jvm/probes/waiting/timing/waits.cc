@@ -73,7 +73,7 @@ void Waits::Tick(Java& java, bool is_last) {
 
 void Waits::AddTime(Java& java, Clock::time_point now, bool will_sample) {
   const Clock::duration gap = now - std::exchange(last_tick_, now).value_or(now);
-  context_.virtual_threads.Refresh();
+  context_.virtual_threads.Refresh(java.env());
   const bool is_start_up = std::exchange(is_start_up_, false);
   if (has_new_source_.exchange(false) && !is_start_up && inspector.threads.is_started()) {
     earlier_.Find(java, now);
