@@ -23,6 +23,7 @@ namespace {
 
 // After the JVMs have changed, they take turns for this long before anything is measured.
 constexpr double kSettlingSeconds = 0.5;
+constexpr double kSecondsAfterAttach = 5;
 
 constexpr double kWarmUpBatchSeconds = 0.5;
 constexpr int kMostWarmUpBatches = 120;
@@ -181,10 +182,15 @@ Trial CompareByAttach(const Experiment& experiment) {
     const std::vector<double> costs = SettleAndMeasure(jvms, share_of_time * experiment.seconds);
     return costs[0] / costs[1];
   };
+  // An attach makes the JVM discard some compiled code, which is not a lasting cost.
+  const auto attach = [&](const MeasuredJvm& jvm) {
+    jvm.Attach(OptionsOf(experiment, segments));
+    TakeTurns(jvms, kSecondsAfterAttach);
+  };
   const double in_neither = measure(0.25);
-  first.Attach(OptionsOf(experiment, segments));
+  attach(first);
   const double in_first = measure(0.5);
-  second.Attach(OptionsOf(experiment, segments));
+  attach(second);
   const double in_both = measure(0.25);
   return {.ratio = in_first / std::sqrt(in_neither * in_both), .control = in_both / in_neither};
 }
