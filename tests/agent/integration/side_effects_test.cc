@@ -133,7 +133,8 @@ TEST_P(ShortOfMemory, ProbesThatDoNotWaitForMemoryLoadNoClass) {
 
 // Memory may be short by the time of a later poll, so those must have nothing left to load. The
 // program has run the same commands before, and so loads nothing itself. Asking for a
-// monitor's owner does load classes, but has its own check for free memory.
+// monitor's owner does load classes, after its own check for free memory. Any brief contention can
+// cause that, so the test gets it over with first.
 TEST_P(ShortOfMemory, PollsLoadNoClassOnceTheProbesHaveStarted) {
   const auto work = [](Jvm& jvm) {
     for (const char* command :
@@ -146,6 +147,10 @@ TEST_P(ShortOfMemory, PollsLoadNoClassOnceTheProbesHaveStarted) {
   for (int i = 0; i < 20; ++i)
     jvm.Do("Throwing.fresh 1 0");  // Reflection generates a class by then.
   work(jvm);
+  ASSERT_EQ(jvm.Attach("monitors,holders").status, 0);
+  jvm.Do("Outage.begin block platform platform 1");
+  ASSERT_TRUE(Reaches(jvm, kHolders, At("library.Journal.rotateInBlock"), 0.01));
+  jvm.Do("Outage.end");
   ASSERT_EQ(jvm.Attach("probes=default,deadlock_interval=50ms").status, 0);
   const std::string started = jvm.Output();
   ASSERT_THAT(started, HasSubstr("sun.management.ManagementFactoryHelper "));
