@@ -1,6 +1,7 @@
 // What the agent leaves behind in a JVM: in its class archives, in what reflection sees, and in the
 // classes of the JDK that it initialises.
 #include "agent/integration/bytecode_fixture.h"
+#include "agent/integration/waiting.h"
 #include "format/agent_options.h"
 #include "support/exporter.h"
 #include "support/segments/render.h"
