@@ -49,6 +49,8 @@ constexpr vmpulse_family_spec Spec(vmpulse_type type, const char* name, const ch
 #define VMPULSE_FAMILY_1(kind, family, a, help) VMPULSE_SPEC(kind, family, help, a)
 #define VMPULSE_FAMILY_2(kind, family, a, b, help) VMPULSE_SPEC(kind, family, help, a, b)
 #define VMPULSE_FAMILY_3(kind, family, a, b, c, help) VMPULSE_SPEC(kind, family, help, a, b, c)
+#define VMPULSE_FAMILY_4(kind, family, a, b, c, d, help) \
+  VMPULSE_SPEC(kind, family, help, a, b, c, d)
 #include <vmpulse/catalog.def>
 #undef VMPULSE_SPEC
 
@@ -67,6 +69,7 @@ inline constexpr std::array kLines{
 #define VMPULSE_FAMILY_1 VMPULSE_FAMILY_0
 #define VMPULSE_FAMILY_2 VMPULSE_FAMILY_0
 #define VMPULSE_FAMILY_3 VMPULSE_FAMILY_0
+#define VMPULSE_FAMILY_4 VMPULSE_FAMILY_0
 #include <vmpulse/catalog.def>
 };
 

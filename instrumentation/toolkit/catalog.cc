@@ -45,6 +45,13 @@ const char* Text(const vmpulse_label& label, size_t value) {
                             Text(catalog::c, third)};                               \
     return vmpulse_##kind##_get(Declared<catalog::family>(), values.data());        \
   }
+#define VMPULSE_FAMILY_4(kind, family, a, b, c, d, help)                          \
+  vmpulse_##kind family(vmpulse_##a first, vmpulse_##b second, vmpulse_##c third, \
+                        vmpulse_##d fourth) {                                     \
+    const std::array values{Text(catalog::a, first), Text(catalog::b, second),    \
+                            Text(catalog::c, third), Text(catalog::d, fourth)};   \
+    return vmpulse_##kind##_get(Declared<catalog::family>(), values.data());      \
+  }
 #include <vmpulse/catalog.def>
 
 vmpulse_family* vmpulse_standard_family(const char* name) {

@@ -29,6 +29,9 @@ VMPULSE_BEGIN
   VMPULSE_FUNCTION_(kind, family, vmpulse_##a first, vmpulse_##b second)
 #define VMPULSE_FAMILY_3(kind, family, a, b, c, help) \
   VMPULSE_FUNCTION_(kind, family, vmpulse_##a first, vmpulse_##b second, vmpulse_##c third)
+#define VMPULSE_FAMILY_4(kind, family, a, b, c, d, help)                                    \
+  VMPULSE_FUNCTION_(kind, family, vmpulse_##a first, vmpulse_##b second, vmpulse_##c third, \
+                    vmpulse_##d fourth)
 #include <vmpulse/catalog.def>
 
 /* Returns the standard family of that name, for vmpulse_family_set_limit or for looking up series

@@ -10,6 +10,7 @@
 #define VMPULSE_FAMILY_1(...)
 #define VMPULSE_FAMILY_2(...)
 #define VMPULSE_FAMILY_3(...)
+#define VMPULSE_FAMILY_4(...)
 #include <vmpulse/catalog.def>
 
 #define UPDATE_counter(handle) vmpulse_add(handle, 1)
@@ -30,6 +31,8 @@ int main(void) {
 #define VMPULSE_FAMILY_2(kind, family, a, b, help) UPDATE_##kind(family(any_##a, any_##b));
 #define VMPULSE_FAMILY_3(kind, family, a, b, c, help) \
   UPDATE_##kind(family(any_##a, any_##b, any_##c));
+#define VMPULSE_FAMILY_4(kind, family, a, b, c, d, help) \
+  UPDATE_##kind(family(any_##a, any_##b, any_##c, any_##d));
 #include <vmpulse/catalog.def>
   return 0;
 }
