@@ -149,7 +149,7 @@ Clock::time_point Agent::Poll(JNIEnv* env, bool is_last) {
   if (!is_last && next_poll_ <= now) Recover(env);
   const Clock::time_point probes_due = probes_.Poll(env, is_last);
   if (is_last || next_poll_ <= now) {
-    EndPoll(env);
+    EndPoll(env, is_last);
     next_poll_ = now + context_.options.interval;
   }
   // However long a poll took, there is a gap before the next one.
@@ -169,13 +169,11 @@ void Agent::Recover(JNIEnv* env) {
   probes_.StartPostponed(env);
 }
 
-void Agent::EndPoll(JNIEnv* env) {
-  using Seconds = std::chrono::duration<double>;
+void Agent::EndPoll(JNIEnv* env, bool is_last) {
   // This calls the JVM even if no probe does, so the time of the last poll stands still while the
   // JVM is stopped at a safepoint.
   const Java java(context_.vm, env);
-  const Seconds uptime = Clock::now() - started_;
-  for (LabelCap& cap : context_.caps) cap.EndRound(uptime);
+  for (LabelCap& cap : context_.caps) cap.EndPoll(context_.options.interval, is_last);
   PolledValues out;
   out.Put(vocabulary::vmpulse_agent_info, 1, {VMPULSE_VERSION});
   out.Put(vocabulary::vmpulse_agent_poll_interval_seconds,

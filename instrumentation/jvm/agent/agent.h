@@ -36,7 +36,7 @@ class Agent {
   Clock::time_point Poll(JNIEnv* env, bool is_last);
   // Replaces a deleted segment, and starts the probes that have been postponed.
   void Recover(JNIEnv* env);
-  void EndPoll(JNIEnv* env);
+  void EndPoll(JNIEnv* env, bool is_last);
 
   static inline Agent* instance = nullptr;
 
@@ -50,7 +50,6 @@ class Agent {
   Messages start_up_messages_;
   int loads_ = 0;
   bool has_lost_segment_ = false;
-  const Clock::time_point started_ = Clock::now();
   Clock::time_point next_poll_;
 };
 

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 
 #include "jvm/labels/label_cap.h"
@@ -57,8 +58,46 @@ class CappedFamily {
   std::array<std::atomic<Handle>, kMaxSeries + 1> handles_{};
 };
 
-using CappedCounters = CappedFamily<vmpulse_counter>;
-using CappedFractionalCounters = CappedFamily<vmpulse_fractional_counter>;
+// A family of counters, to which the cap passes the amounts that it has held back. Thread-safe.
+template <typename Handle>
+class CappedSums {
+ public:
+  // `get` is as for CappedFamily.
+  template <typename Get>
+  CappedSums(LabelCap& cap, Get get)
+      : cap_(cap),
+        series_(cap, get),
+        sink_(cap.AddSink([this](LabelCap::Slot slot, double amount) { AddTo(slot, amount); })) {}
+  CappedSums(const CappedSums&) = delete;
+  CappedSums& operator=(const CappedSums&) = delete;
+
+  // These two also record the amount as the event's weight.
+  void Count(std::string_view value, double amount = 1) {
+    Add(cap_.AddWeight(cap_.Find(value), amount), amount);
+  }
+  void CountClass(std::string_view name) { Add(cap_.AddWeight(cap_.FindClass(name)), 1); }
+
+  void Add(const LabelCap::Placement& placement, double amount) {
+    if (placement.slot != 0) return AddTo(placement.slot, amount);
+    cap_.Hold(placement, sink_, amount);
+  }
+
+ private:
+  void AddTo(LabelCap::Slot slot, double amount) {
+    if constexpr (std::is_same_v<Handle, vmpulse_counter>) {
+      vmpulse_add(series_[slot], static_cast<uint64_t>(amount));
+    } else {
+      vmpulse_add_fractional(series_[slot], amount);
+    }
+  }
+
+  LabelCap& cap_;
+  CappedFamily<Handle> series_;
+  const size_t sink_;
+};
+
+using CappedCounters = CappedSums<vmpulse_counter>;
+using CappedFractionalCounters = CappedSums<vmpulse_fractional_counter>;
 
 }  // namespace vmpulse::jvm
 

@@ -4,6 +4,7 @@
 
 #include <vmpulse/vmpulse.h>
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -21,9 +22,14 @@ class CappedGauges {
   // Takes the values by their joined labels. Any other series that has had a value becomes 0.
   void Replace(const std::map<std::string, double>& values) {
     for (auto& [slot, value] : values_) value = 0;
+    std::multimap<double, const std::string*, std::greater<>> largest;
+    double sum = 0;
     for (const auto& [labels, value] : values) {
-      values_[cap_.AddWeight(cap_.Find(labels), value)] += value;
+      largest.emplace(value, &labels);
+      sum += value;
     }
+    for (const auto& [value, labels] : largest)
+      values_[cap_.FindLevel(*labels, value, sum)] += value;
     for (const auto& [slot, value] : values_) vmpulse_gauge_set(gauges_[slot], value);
   }
 

@@ -4,40 +4,19 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <functional>
 #include <utility>
-#include <vector>
 
 #include "jvm/labels/names.h"
 
 namespace vmpulse::jvm {
 namespace {
 
-// A candidate is hot in a round if it has at least this share of the round's weight.
-constexpr double kHotShare = 0.02;
-// A hot round adds 1 to a candidate's score, and any other round subtracts this much. It is small,
-// so that regular bursts still add up.
-constexpr double kCooling = 0.125;
-constexpr double kMaxHotRounds = 12;
-constexpr int kMaxVotes = 1000;
+// The heaviest candidates stay from one poll to the next, and the other places go to newcomers.
+constexpr size_t kMaxCandidates = 512;
+constexpr size_t kCandidatesKept = 128;
 
-constexpr double kFirstReleaseSeconds = 10 * 60;
-constexpr double kLastReleaseSeconds = 7 * 24 * 3600;
-
-// Returns the score that a candidate needs, given the share of slots that are used. It is 1 for the
-// first half of the slots, and then rises evenly to kMaxHotRounds.
-double HotRoundsNeeded(double used) {
-  return 1 + std::max(0.0, used - 0.5) * 2 * (kMaxHotRounds - 1);
-}
-
-// Returns the uptime from which the next slot is available. The slots of the last quarter become
-// available one by one, at times that grow by a constant factor.
-double ReleaseSeconds(double used) {
-  if (used < 0.75) return 0;
-  return kFirstReleaseSeconds *
-         std::pow(kLastReleaseSeconds / kFirstReleaseSeconds, (used - 0.75) * 4);
-}
+// The key 0 means no candidate.
+uint64_t KeyOf(std::string_view value) { return std::hash<std::string_view>()(value) | 1; }
 
 }  // namespace
 
@@ -46,15 +25,16 @@ LabelCap::~LabelCap() {
 }
 
 LabelCap::Placement LabelCap::Find(std::string_view value) {
-  const uint64_t key = std::hash<std::string_view>()(value) | 1;  // The key 0 means no candidate.
-  if (const Slot slot = Lookup(key, value)) return {slot};
-  if (HasFirstComeSlot()) {
-    const std::lock_guard lock(mutex_);
-    if (HasFirstComeSlot()) return {Admit(key, value)};
-  }
-  // Another thread may have given it the last free slot meanwhile.
-  if (const Slot slot = Lookup(key, value)) return {slot};
-  return {0, Nominate(key, value), key};
+  const uint64_t key = KeyOf(value);
+  if (const Slot slot = Lookup(key)) return {slot};
+  if (size_ >= limit_) return {Lookup(key)};  // It may have just got the last slot.
+  const std::lock_guard lock(mutex_);
+  if (const Slot slot = Lookup(key)) return {slot};
+  if (candidates_.contains(key)) return {0, key};
+  if (admission_.IsFirstCome(room())) return {Admit(key, value)};
+  if (candidates_.size() >= kMaxCandidates) return {};
+  candidates_[key].value = value;
+  return {0, key};
 }
 
 LabelCap::Placement LabelCap::FindClass(std::string_view name) {
@@ -68,75 +48,89 @@ LabelCap::Placement LabelCap::FindClass(std::string_view name) {
   return placement;
 }
 
-LabelCap::Slot LabelCap::AddWeight(const Placement& placement, double weight) {
-  weight_.fetch_add(weight, std::memory_order_relaxed);
-  Candidate& candidate = candidates_[placement.candidate];
-  if (placement.key != 0 && candidate.key == placement.key) {
-    candidate.weight.fetch_add(weight, std::memory_order_relaxed);
+LabelCap::Slot LabelCap::FindLevel(std::string_view value, double level, double family) {
+  const uint64_t key = KeyOf(value);
+  const std::lock_guard lock(mutex_);
+  if (const Slot slot = Lookup(key)) return slot;
+  return admission_.AdmitsLevel(level, family, room()) ? Admit(key, value) : 0;
+}
+
+LabelCap::Placement LabelCap::AddWeight(const Placement& placement, double weight) {
+  weight_in_this_poll_.fetch_add(weight, std::memory_order_relaxed);
+  if (placement.key == 0) return placement;
+  const std::lock_guard lock(mutex_);
+  if (const auto found = candidates_.find(placement.key); found != candidates_.end()) {
+    found->second.weight.in_this_poll += weight;
   }
-  return placement.slot;
+  return placement;
+}
+
+size_t LabelCap::AddSink(Sink sink) {
+  sinks_.push_back(std::move(sink));
+  return sinks_.size() - 1;
+}
+
+void LabelCap::Hold(const Placement& placement, size_t sink, double amount) {
+  if (placement.key == 0) return sinks_[sink](0, amount);
+  std::unique_lock lock(mutex_);
+  if (const auto found = candidates_.find(placement.key); found != candidates_.end()) {
+    found->second.in_this_poll.at(sink) += amount;
+    return;
+  }
+  lock.unlock();
+  sinks_[sink](Lookup(placement.key), amount);  // A poll has admitted or dropped the candidate.
 }
 
 const char* LabelCap::Label(Slot slot) const {
   return slot == 0 ? VMPULSE_OVERFLOW : members_[slot]->value.c_str();
 }
 
-void LabelCap::EndRound(std::chrono::duration<double> uptime) {
-  const std::lock_guard lock(mutex_);
-  const double seconds = (uptime - std::exchange(round_start_, uptime)).count();
-  const double least_hot = std::max(weight_.exchange(0) * kHotShare, least_hot_rate_ * seconds);
-  std::vector<std::pair<double, Candidate*>> hot;
-  for (Candidate& candidate : candidates_) {
-    const double weight = candidate.weight.exchange(0);
-    const bool is_hot = candidate.key != 0 && weight > 0 && weight >= least_hot;
-    candidate.hot_rounds = std::max(0.0, candidate.hot_rounds + (is_hot ? 1 : -kCooling));
-    candidate.votes = is_hot ? kMaxVotes : candidate.votes / 8;
-    if (is_hot) hot.emplace_back(weight, &candidate);
-  }
-  std::ranges::sort(hot, std::greater());
-  for (const auto& [weight, candidate] : hot) {
-    const double used = UsedShare();
-    if (used >= 1 || uptime.count() < ReleaseSeconds(used)) break;
-    if (candidate->hot_rounds < HotRoundsNeeded(used)) continue;
-    Admit(candidate->key.exchange(0), candidate->value);
-    candidate->votes = 0;
+void LabelCap::EndPoll(Seconds interval, bool is_last) {
+  std::unique_lock lock(mutex_);
+  const auto due = Settle(interval, is_last);
+  lock.unlock();
+  for (const auto& [slot, amounts] : due) {
+    for (size_t sink = 0; sink < sinks_.size(); ++sink) {
+      if (amounts.at(sink) > 0) sinks_[sink](slot, amounts.at(sink));
+    }
   }
 }
 
-LabelCap::Slot LabelCap::Lookup(uint64_t key, std::string_view value) const {
+std::vector<std::pair<LabelCap::Slot, LabelCap::Amounts>> LabelCap::Settle(Seconds interval,
+                                                                           bool is_last) {
+  weight_.in_this_poll = weight_in_this_poll_.exchange(0);
+  std::vector<std::pair<double, uint64_t>> heaviest;
+  for (const auto& [key, candidate] : candidates_)
+    heaviest.emplace_back(candidate.weight.Sum(), key);
+  std::ranges::sort(heaviest, std::greater());
+
+  std::vector<std::pair<Slot, Amounts>> due;
+  size_t kept = 0;
+  for (const auto& [sum, key] : heaviest) {
+    Candidate& candidate = candidates_.at(key);
+    const bool is_admitted = admission_.AdmitsRate(candidate.weight, weight_, interval, room());
+    const Slot slot = is_admitted ? Admit(key, candidate.value) : 0;
+    due.emplace_back(slot, candidate.in_last_poll);
+    if (is_admitted || is_last || ++kept > kCandidatesKept) {
+      due.emplace_back(slot, candidate.in_this_poll);
+      candidates_.erase(key);
+    } else {
+      candidate.in_last_poll = std::exchange(candidate.in_this_poll, {});
+      candidate.weight.EndPoll(interval);
+    }
+  }
+  weight_.EndPoll(interval);
+  return due;
+}
+
+LabelCap::Slot LabelCap::Lookup(uint64_t key) const {
   for (uint64_t place = key >> 1;; ++place) {
     const Slot slot = index_[place % kIndexSize];
-    if (slot == 0 || (members_[slot]->key == key && members_[slot]->value == value)) return slot;
+    if (slot == 0 || members_[slot]->key == key) return slot;
   }
-}
-
-// A value hashes to two entries of the table of candidates. If it is in neither, it takes a vote
-// from the weaker of the two, and replaces that candidate once it has no votes left.
-uint16_t LabelCap::Nominate(uint64_t key, std::string_view value) {
-  const std::array places = {static_cast<uint16_t>((key >> 16) % kCandidates),
-                             static_cast<uint16_t>((key >> 32) % kCandidates)};
-  for (const uint16_t place : places) {
-    if (candidates_[place].key != key) continue;
-    if (candidates_[place].votes < kMaxVotes) ++candidates_[place].votes;
-    return place;
-  }
-  const uint16_t place =
-      std::ranges::min(places, {}, [this](uint16_t p) { return candidates_[p].votes.load(); });
-  Candidate& candidate = candidates_[place];
-  if (candidate.votes > 0) {
-    --candidate.votes;
-  } else if (const std::unique_lock lock(mutex_, std::try_to_lock); lock) {
-    candidate.value = value;
-    candidate.hot_rounds = 0;
-    candidate.weight = 0;
-    candidate.votes = 1;
-    candidate.key = key;
-  }
-  return place;
 }
 
 LabelCap::Slot LabelCap::Admit(uint64_t key, std::string_view value) {
-  if (const Slot slot = Lookup(key, value)) return slot;
   const auto slot = static_cast<Slot>(size_ + 1);
   members_[slot] = new Member{key, std::string(value)};
   uint64_t place = key >> 1;

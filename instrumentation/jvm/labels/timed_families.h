@@ -16,14 +16,12 @@ namespace vmpulse::jvm {
 // ending the period is quick. The default value is no series.
 struct SecondsSeries {
   void Add(double amount) const {
-    if (cap == nullptr) return;
-    vmpulse_add_fractional(seconds, amount);
-    cap->AddWeight(placement, amount);
+    if (cap != nullptr) seconds->Add(cap->AddWeight(placement, amount), amount);
   }
 
   LabelCap* cap = nullptr;
   LabelCap::Placement placement;
-  vmpulse_fractional_counter seconds{};
+  CappedFractionalCounters* seconds = nullptr;
 };
 
 // A family that counts periods and a family of their seconds, under one cap. Thread-safe.
@@ -38,12 +36,13 @@ class TimedFamilies {
 
   // Counts periods, under the same label as the series.
   void Count(const SecondsSeries& series, uint64_t count = 1) {
-    vmpulse_add(counts_[series.placement.slot], count);
+    counts_.Add(series.placement, static_cast<double>(count));
   }
 
  private:
   SecondsSeries At(const LabelCap::Placement& placement) {
-    return {&cap_, placement, seconds_[placement.slot]};
+    if (placement.slot != 0) seconds_.Add(placement, 0);  // The series exists from the start.
+    return {&cap_, placement, &seconds_};
   }
 
   LabelCap& cap_;

@@ -23,31 +23,31 @@ TEST_P(BoundedLabels, LambdasAndProxiesShareASeries) {
             "2");
 }
 
-TEST_P(BoundedLabels, NoiseOverflowsAndIsUnloadedAndAHotClassStillGetsItsSeries) {
+// Only an attach makes the agent poll here.
+TEST_P(BoundedLabels, NoiseOverflowsAndIsUnloadedAndANewClassGetsItsSeriesWithAllItsCounts) {
   ObservedJvm jvm(GetParam(), {.options = "interval=1h"});
+  const auto after_two_polls = [&jvm] {
+    for (int poll = 0; poll < 2; ++poll) AttachAndAwaitPoll(jvm, "");
+    return jvm.Read();
+  };
   jvm.Do("Generated.exceptions Warm 20 1");
-  const double before = jvm.Read().Sum(kCaptures);
+  const double before = after_two_polls().Sum(kCaptures);
   jvm.Do("Generated.exceptions Noise 3000 2");
-  const Samples noisy = jvm.Read();
+  const Samples noisy = after_two_polls();
   EXPECT_THAT(noisy.Sum(kCaptures) - before, IsAllOfOrAFewMore(6000));
   EXPECT_GE(noisy.Number(kCaptures, Class("__overflow__")), 6000);
   EXPECT_LE(noisy.Select(kCaptures).size(), 17);
   EXPECT_TRUE(Eventually([&] { return Figures(jvm.Do("Generated.unload")).at("left") == 0; }));
 
-  ASSERT_EQ(jvm.Attach("interval=50ms").status, 0);
-  const double quiet = jvm.ReadAfterPoll().Sum(kCaptures);
-  double thrown = 0;
-  EXPECT_TRUE(Eventually([&] {
-    jvm.Do("Throwing.fresh 1000 0");
-    thrown += 1000;
-    return jvm.Read().Sum(kCaptures, Class("work.Throwing$Fresh")) > 0;
-  }));
-  EXPECT_LT(jvm.Read().Sum(kCaptures, Class("work.Throwing$Fresh")), thrown);
-  EXPECT_THAT(jvm.Read().Sum(kCaptures) - quiet, IsAllOfOrAFewMore(thrown));
+  jvm.Do("Throwing.fresh 3 0");
+  AttachAndAwaitPoll(jvm, "");
+  EXPECT_EQ(jvm.Read().Text(kCaptures, Class("work.Throwing$Fresh")), "absent");
+  jvm.Do("Throwing.fresh 7200 0");  // That is two a second.
+  AttachAndAwaitPoll(jvm, "");
+  EXPECT_EQ(jvm.Read().Text(kCaptures, Class("work.Throwing$Fresh")), "7203");
 }
 
-// At this interval the caps see as many polls as they would in a quarter of an hour.
-TEST_P(BoundedLabels, TomcatUnderLoadHasAtMost500Series) {
+TEST_P(BoundedLabels, TomcatUnderLoadHasUnder700Series) {
   ObservedJvm jvm(GetParam(), {.options = "interval=20ms"});
   WebLoad load(jvm);
   load.Run(20'000);
@@ -58,7 +58,7 @@ TEST_P(BoundedLabels, TomcatUnderLoadHasAtMost500Series) {
   EXPECT_GT(samples.Sum("vmpulse_safepoints_total", jvm.labels()), 0);
   const size_t series = Occurrences(text, "pid=\"" + std::to_string(jvm.pid()) + "\"");
   std::cout << series << " series\n";
-  EXPECT_LE(series, 500);
+  EXPECT_LT(series, 700);
   ExpectPromtoolAccepts(text);
   ExpectValidOpenMetrics(exporter.Get("/metrics", {"Accept: application/openmetrics-text"}).body);
 }

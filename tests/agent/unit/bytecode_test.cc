@@ -130,17 +130,19 @@ TEST(BytecodeSlabs, GiveEachCountOnceWhileThreadsComeAndGo) {
   EXPECT_EQ(rare, 3000);
 }
 
-TEST(BytecodeSeries, GoToTheHottestAndAtExitOnlyToMethodsThatWereNeverInTheOverflow) {
+TEST(BytecodeSeries, GoToThoseThatMatterWithTwoPollsOfCountsAndAtExitToNewMethods) {
   const test::Samples samples = test::RunVm([] {
     vmpulse_init("series");
     MethodSeries series;
     const auto poll = [&series](const std::map<std::string, uint64_t>& entries, bool is_last) {
       for (const auto& [name, count] : entries) series.Add(series.Find(name), {count});
-      series.Publish(4, is_last);
+      series.Publish(4, std::chrono::seconds(5), is_last);
     };
     poll({{"a", 1}, {"b", 30}, {"c", 20}, {"d", 2}}, false);
     for (int i = 0; i < 100; ++i) poll({{"timer", 1}}, false);
+    poll({{"a", 7}}, false);
     poll({{"a", 5000}, {"d", 1}}, false);
+    poll({}, false);
     poll({{"d", 9}, {"e", 3}, {"f", 2}}, true);
   });
   std::map<std::string, std::string> entries;
@@ -149,7 +151,7 @@ TEST(BytecodeSeries, GoToTheHottestAndAtExitOnlyToMethodsThatWereNeverInTheOverf
   }
   EXPECT_EQ(entries,
             (decltype(entries){
-                {"a", "5000"}, {"b", "30"}, {"c", "20"}, {"e", "3"}, {"__overflow__", "115"}}));
+                {"a", "5007"}, {"b", "30"}, {"c", "20"}, {"e", "3"}, {"__overflow__", "115"}}));
 }
 
 }  // namespace

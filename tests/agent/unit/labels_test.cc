@@ -1,8 +1,9 @@
-// Which values of a label get a series.
+// Which values of a label get a series, and with which counts.
 #include <gtest/gtest.h>
 #include <vmpulse/vmpulse.h>
 
-#include <set>
+#include <map>
+#include <mutex>
 #include <thread>
 
 #include "jvm/labels/label_cap.h"
@@ -14,105 +15,133 @@ using namespace std::chrono_literals;
 
 class Cap : public testing::Test {
  protected:
-  bool HasSeries(const std::string& value) { return cap_->Label(cap_->Find(value).slot) == value; }
+  Cap() { Use(admission::kEvents); }
 
-  std::string Count(const std::string& name, double weight = 1) {
-    return cap_->Label(cap_->AddWeight(cap_->FindClass(name), weight));
+  void Use(const Admission& admission) {
+    cap_ = std::make_unique<LabelCap>(64, admission);
+    cap_->AddSink([this](LabelCap::Slot slot, double amount) { Add(slot, amount); });
   }
 
-  // Simulates five seconds in which `hot` has half of the weight, and values never seen before have
-  // the rest.
-  void Round(const std::string& hot) {
-    for (int i = 0; i < 200; ++i) {
-      labels_.insert(Count("noise" + std::to_string(noise_++ % 100'000)));
-      if (!hot.empty()) labels_.insert(Count(hot));
-    }
-    cap_->EndRound(uptime_ += 5s);
+  void Add(LabelCap::Slot slot, double amount) {
+    const std::lock_guard lock(mutex_);
+    series_[cap_->Label(slot)] += amount;
   }
 
-  int RoundsUntilAdmitted(const std::string& value) {
-    int rounds = 0;
-    for (; !HasSeries(value) && rounds < 1000; ++rounds) Round(value);
-    return rounds;
+  void Count(const std::string& name, double amount = 1) {
+    const LabelCap::Placement placement = cap_->AddWeight(cap_->FindClass(name), amount);
+    placement.slot != 0 ? Add(placement.slot, amount) : cap_->Hold(placement, 0, amount);
   }
 
-  std::unique_ptr<LabelCap> cap_ =
-      std::make_unique<LabelCap>(64, LabelCap::kFirstComeShareOfClasses);
-  std::set<std::string> labels_;
-  std::chrono::seconds uptime_{};
+  // Ends a poll in which 200 values that were never seen before have each come once.
+  void NoisyPoll() {
+    for (int i = 0; i < 200; ++i) Count("noise" + std::to_string(noise_++));
+    cap_->EndPoll(5s, false);
+  }
+
+  std::unique_ptr<LabelCap> cap_;
+  std::mutex mutex_;
+  std::map<std::string, double> series_;
   int noise_ = 0;
 };
 
-TEST_F(Cap, AnHourOfNoiseTakesOnlyAQuarterAndAHotValueThenGetsItsSeriesAtOnce) {
-  while (uptime_ < 1h) Round("");
-  EXPECT_EQ(labels_.size(), 16 + 1);
-  EXPECT_TRUE(labels_.contains(VMPULSE_OVERFLOW));
-  EXPECT_EQ(RoundsUntilAdmitted("late"), 1);
+TEST_F(Cap, FortyMinutesOfNoiseTakeOnlyAQuarterOfTheSeries) {
+  for (int poll = 0; poll < 480; ++poll) NoisyPoll();
+  cap_->EndPoll(5s, true);
+  EXPECT_EQ(series_.size(), 16 + 1);
+  EXPECT_EQ(series_[VMPULSE_OVERFLOW], 480 * 200 - 16);
 }
 
-TEST_F(Cap, ValuesThatAreHotBrieflyCannotUseUpTheSeries) {
-  for (int i = 0; uptime_ < 1h; ++i) Round("brief" + std::to_string(i));
-  EXPECT_LE(labels_.size(), 34 + 1);
-  EXPECT_LE(RoundsUntilAdmitted("late"), 3);
-}
-
-TEST_F(Cap, WithALeastRateValuesThatAreAloneButSlightTakeNoSeries) {
-  cap_ = std::make_unique<LabelCap>(64, 0, 0.25);
-  for (int i = 0; uptime_ < 1h; ++i) {
-    EXPECT_EQ(Count("slight" + std::to_string(i % 20), 1.2), VMPULSE_OVERFLOW);
-    cap_->EndRound(uptime_ += 5s);
+TEST_F(Cap, TwoEventsASecondBesideThousandsGetASeriesWithTheCountsOfBothPolls) {
+  NoisyPoll();
+  for (const double events : {2, 10}) {
+    Count("loud", 50'000);
+    Count("new", events);
+    NoisyPoll();
   }
-  Count("stuck", 5);
-  cap_->EndRound(uptime_ += 5s);
-  EXPECT_TRUE(HasSeries("stuck"));
+  EXPECT_EQ(series_["new"], 12);
+  EXPECT_EQ(series_["loud"], 100'000);
 }
 
-TEST_F(Cap, ManyHotValuesAtStartUpStillLeaveSeriesForAnHourLater) {
-  for (int i = 0; uptime_ < 20min; ++i) {
-    for (int k = 0; k < 12; ++k) {
-      for (int value = 0; value < 10; ++value) Count("early" + std::to_string(i * 10 + value), 100);
-      Round("");
-    }
+TEST_F(Cap, TheBurstsOfAStartUpLeaveRoom) {
+  for (int poll = 0; poll < 12; ++poll) {
+    for (int i = 0; i < 100; ++i) Count("early" + std::to_string(poll * 100 + i), 500);
+    cap_->EndPoll(5s, false);
   }
-  while (uptime_ < 1h) Round("");
-  EXPECT_LE(RoundsUntilAdmitted("late"), 12);
+  EXPECT_EQ(series_.size(), 16 + 1);
 }
 
-TEST_F(Cap, IsNeverExceededAndCanBeRaised) {
-  uptime_ = 24h * 30;
-  for (int i = 0; i < 48; ++i) {
-    if (i == 0) Round("");
-    ASSERT_LE(RoundsUntilAdmitted("hot" + std::to_string(i)), 12) << i;
+TEST_F(Cap, QuickPollsAdmitTheSameRatesAsSlowOnes) {
+  NoisyPoll();
+  for (int poll = 0; poll < 6000; ++poll) {
+    if (poll % 1000 == 0) Count("rare");
+    if (poll % 25 == 0) Count("steady");
+    cap_->EndPoll(20ms, false);
   }
-  EXPECT_EQ(RoundsUntilAdmitted("one too many"), 1000);
-  cap_->set_limit(100);
-  EXPECT_EQ(RoundsUntilAdmitted("one too many"), 1);
+  EXPECT_FALSE(series_.contains("rare"));
+  EXPECT_TRUE(series_.contains("steady"));
 }
 
 TEST_F(Cap, OneLongEventOutweighsManyShortOnes) {
-  Round("");
+  Use({.least_amount = 0.02});
   for (int i = 0; i < 10'000; ++i) Count("frequent" + std::to_string(i % 20), 1e-6);
   Count("long", 30);
-  cap_->EndRound(uptime_);
-  EXPECT_TRUE(HasSeries("long"));
-  EXPECT_FALSE(HasSeries("frequent0"));
+  cap_->EndPoll(5s, false);
+  EXPECT_EQ(series_, (decltype(series_){{"long", 30}}));
 }
 
-TEST_F(Cap, ThreadsAlwaysGetTheirOwnLabelOrTheOverflow) {
-  std::atomic<int> wrong = 0;
+TEST_F(Cap, SmallSharesLeaveTheLastSeriesToALargeOne) {
+  Use({.least_share = 0.005});
+  for (int poll = 0; poll < 200; ++poll) {
+    for (int i = 0; i < 100; ++i) Count("minor" + std::to_string(poll / 4 * 100 + i));
+    cap_->EndPoll(5s, false);
+  }
+  EXPECT_LE(series_.size(), 58 + 1);
+  Count("culprit", 100);
+  cap_->EndPoll(5s, false);
+  EXPECT_EQ(series_["culprit"], 100);
+}
+
+TEST_F(Cap, IsNeverExceededAndCanBeRaised) {
+  for (int i = 0; i < 65; ++i) {
+    Count("heavy" + std::to_string(i), 1000);
+    cap_->EndPoll(5s, false);
+  }
+  EXPECT_EQ(series_.size(), 64 + 1);
+  EXPECT_EQ(series_[VMPULSE_OVERFLOW], 1000);
+  cap_->set_limit(100);
+  Count("heavy64", 1000);
+  cap_->EndPoll(5s, false);
+  EXPECT_EQ(series_["heavy64"], 1000);
+}
+
+TEST_F(Cap, AGaugeNeedsBothItsAmountAndItsShareAndWaitsForNoPoll) {
+  Use({.least_amount = 10, .least_share = 0.01});
+  EXPECT_EQ(cap_->FindLevel("small", 9, 9), 0);
+  EXPECT_EQ(cap_->FindLevel("minor", 10, 1001), 0);
+  EXPECT_STREQ(cap_->Label(cap_->FindLevel("large", 10, 1000)), "large");
+  EXPECT_STREQ(cap_->Label(cap_->FindLevel("large", 1, 1000)), "large");
+}
+
+TEST_F(Cap, NoCountIsLostOrGivenToAnotherValueWhileThreadsRaceWithPolls) {
   std::vector<std::jthread> threads(4);
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
       for (int i = 0; i < 20'000; ++i) {
-        const std::string value = "v" + std::to_string(i % 2 == 0 ? i : i / 400);
-        const std::string label = Count(value);
-        if (label != value && label != VMPULSE_OVERFLOW) ++wrong;
-        if (i % 100 == 0) cap_->EndRound(24h);
+        Count(i % 2 == 0 ? "once" + std::to_string(i) : "often" + std::to_string(i / 400));
+        if (i % 100 == 0) cap_->EndPoll(5s, false);
       }
     });
   }
   threads.clear();
-  EXPECT_EQ(wrong, 0);
+  cap_->EndPoll(5s, true);
+  double sum = 0;
+  for (const auto& [value, count] : series_) {
+    sum += count;
+    if (value != VMPULSE_OVERFLOW) {
+      EXPECT_LE(count, value.starts_with("once") ? 4 : 800) << value;
+    }
+  }
+  EXPECT_EQ(sum, 80'000);
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <vmpulse/catalog.h>
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "format/catalog.h"
@@ -11,26 +10,8 @@
 namespace vmpulse::jvm::bytecode {
 namespace {
 
-// A method's heat is its entries plus its backedges. These are the thresholds for the first and the
-// last series of the second half. A method needs a share of the poll's total heat. It also needs an
-// amount of heat over its life, so that the timers of an idle JVM do not use up the series.
-constexpr double kFirstMinShare = 0.0005;
-constexpr double kLastMinShare = 0.02;
-constexpr double kFirstMinHeat = 1e3;
-constexpr double kLastMinHeat = 1e6;
-
-uint64_t Heat(const MethodEvents& events) { return events.entries + events.backedges; }
-
-// `used` is the share of the series that methods already have.
-bool IsHotEnough(const MethodSeries::State& method, double used, double total_heat) {
-  if (used < 0.5) return true;
-  const auto between = [used](double first, double last) {
-    return first * std::pow(last / first, 2 * used - 1);
-  };
-  const auto heat = static_cast<double>(Heat(method.in_this_poll));
-  return heat >= total_heat * between(kFirstMinShare, kLastMinShare) &&
-         heat + static_cast<double>(method.overflow_heat) >= between(kFirstMinHeat, kLastMinHeat);
-}
+// A method's weight is its entries plus its backedges.
+constexpr Admission kMethods{.first_come_share = 0.5, .least_amount = 200, .least_share = 0.0005};
 
 void Accumulate(MethodEvents& sum, const MethodEvents& events) {
   sum.entries += events.entries;
@@ -50,37 +31,50 @@ void Count(const char* label, const MethodEvents& events) {
 }  // namespace
 
 void MethodSeries::Add(Entry& entry, const MethodEvents& events) {
-  MethodEvents& in_this_poll = entry.second.in_this_poll;
-  if (in_this_poll == MethodEvents() && events != MethodEvents()) active_.push_back(&entry);
-  Accumulate(in_this_poll, events);
+  if (events == MethodEvents()) return;
+  State& method = entry.second;
+  if (!std::exchange(method.is_active, true)) active_.push_back(&entry);
+  Accumulate(method.in_this_poll, events);
+  const auto weight = static_cast<double>(events.entries + events.backedges);
+  method.weight.in_this_poll += weight;
+  weight_.in_this_poll += weight;
 }
 
-void MethodSeries::Publish(size_t limit, bool is_last) {
-  const auto heat_of = [](const Entry* entry) { return Heat(entry->second.in_this_poll); };
-  double total_heat = 0;
-  for (const Entry* entry : active_) total_heat += static_cast<double>(heat_of(entry));
-  std::ranges::stable_sort(active_, std::greater(), heat_of);
+void MethodSeries::Publish(size_t limit, Seconds interval, bool is_last) {
+  std::ranges::stable_sort(active_, std::greater(),
+                           [](const Entry* entry) { return entry->second.weight.Sum(); });
   vmpulse_family_set_limit(vmpulse_declare(&catalog::vmpulse_method_events_total),
                            3 * (std::max(limit, admitted_) + 1));
 
   MethodEvents overflow;
   for (Entry* entry : std::exchange(active_, {})) {
     State& method = entry->second;
-    const double used = static_cast<double>(admitted_) / static_cast<double>(limit);
     if (!method.has_series && admitted_ < limit &&
-        ((is_last && method.overflow_heat == 0) || IsHotEnough(method, used, total_heat))) {
+        ((is_last && !method.was_in_overflow) ||
+         kMethods.AdmitsRate(method.weight, weight_, interval, {admitted_, limit}))) {
       method.has_series = true;
       ++admitted_;
     }
-    const MethodEvents in_this_poll = std::exchange(method.in_this_poll, {});
+    MethodEvents due = std::exchange(method.held_back, std::exchange(method.in_this_poll, {}));
+    if (method.has_series || is_last || admitted_ >= limit) {
+      Accumulate(due, std::exchange(method.held_back, {}));
+    }
     if (method.has_series) {
-      Count(entry->first.c_str(), in_this_poll);
+      Count(entry->first.c_str(), due);
+    } else if (due != MethodEvents()) {
+      method.was_in_overflow = true;
+      Accumulate(overflow, due);
+    }
+    method.is_active = method.held_back != MethodEvents();
+    if (method.is_active) {
+      active_.push_back(entry);
+      method.weight.EndPoll(interval);
     } else {
-      method.overflow_heat += Heat(in_this_poll);
-      Accumulate(overflow, in_this_poll);
+      method.weight = {};
     }
   }
   Count(VMPULSE_OVERFLOW, overflow);
+  weight_.EndPoll(interval);
 }
 
 }  // namespace vmpulse::jvm::bytecode

@@ -8,16 +8,20 @@
 #include <vector>
 
 #include "jvm/bytecode/counting/counter_decoder.h"
+#include "jvm/labels/admission.h"
 
 namespace vmpulse::jvm::bytecode {
 
-// A method never loses its series. So half of the series go to the hottest of the methods that run
-// first, and each further series requires a hotter method than the one before. Not thread-safe.
+// This does for methods what LabelCap does for other names, by the same rule of admission. It needs
+// no sampling of candidates, because every method's counts are known. Not thread-safe.
 class MethodSeries {
  public:
   struct State {
     MethodEvents in_this_poll;
-    uint64_t overflow_heat = 0;  // What it has added to the overflow series so far.
+    MethodEvents held_back;  // Those of the last poll, if the method had no series.
+    Weight weight;
+    bool is_active = false;
+    bool was_in_overflow = false;
     bool has_series = false;
   };
   using Entry = std::pair<const std::string, State>;
@@ -29,12 +33,13 @@ class MethodSeries {
 
   // Ends a poll. The last poll gives the remaining series to methods that have never been counted
   // in the overflow series.
-  void Publish(size_t limit, bool is_last);
+  void Publish(size_t limit, Seconds interval, bool is_last);
 
  private:
   std::map<std::string, State> entries_;
-  std::vector<Entry*> active_;
+  std::vector<Entry*> active_;  // The methods that have run in this poll or the last one.
   size_t admitted_ = 0;
+  Weight weight_;  // That of all methods.
 };
 
 }  // namespace vmpulse::jvm::bytecode

@@ -103,7 +103,7 @@ CellOffsets Publisher::AdoptNewMethods() {
   return used;
 }
 
-void Publisher::Publish(size_t max_methods, bool is_last) {
+void Publisher::Publish(size_t max_methods, Seconds interval, bool is_last) {
   const auto decoder = std::make_unique<CounterDecoder>();
   const CellValues& increments = slabs_.TakeIncrements([this] { return AdoptNewMethods(); });
   for (const auto& [layout, first, series] : methods_) {
@@ -118,7 +118,7 @@ void Publisher::Publish(size_t max_methods, bool is_last) {
   PublishOperations(decoder->totals(), executions);
   PublishAllocations(decoder->totals());
   PublishCopies(increments.common);
-  series_.Publish(max_methods, is_last);
+  series_.Publish(max_methods, interval, is_last);
 }
 
 }  // namespace vmpulse::jvm::bytecode

@@ -15,7 +15,7 @@ class Publisher {
  public:
   Publisher(ClassPlanner& planner, Slabs& slabs) : planner_(planner), slabs_(slabs) {}
 
-  void Publish(size_t max_methods, bool is_last);
+  void Publish(size_t max_methods, Seconds interval, bool is_last);
 
  private:
   struct Method {

@@ -29,12 +29,10 @@ class Context {
   // Returns whether the agent may rely on how this JDK works inside.
   [[nodiscard]] bool IsJdkKnown() const { return vm.version() <= options.newest_jdk; }
 
-  // Returns a new cap that follows the option max_series. The agent ends its rounds.
-  LabelCap& NewCap(double first_come_share = LabelCap::kFirstComeShareOfClasses,
-                   double least_hot_rate = 0) {
-    return caps.emplace_back(options.max_series, first_come_share, least_hot_rate);
+  // Returns a new cap that follows the option max_series. The agent tells it of each poll's end.
+  LabelCap& NewCap(const Admission& admission) {
+    return caps.emplace_back(options.max_series, admission);
   }
-  LabelCap& NewLibraryCap() { return NewCap(LabelCap::kFirstComeShareOfLibraries); }
 
   // Returns the one object of a type that several probes share. The first call constructs it, with
   // this context as the argument.

@@ -13,7 +13,7 @@ class ExceptionsProbe : public Probe {
  public:
   explicit ExceptionsProbe(Context& context)
       : vm_(context.vm),
-        cap_(context.NewCap()),
+        captures_(context.NewCap(admission::kEvents), vmpulse_stack_trace_captures_total),
         wrapper_(context.events, context.binds, reinterpret_cast<void*>(WrappedFill)) {
     instance = this;
   }
@@ -56,8 +56,7 @@ class ExceptionsProbe : public Probe {
   }
 
   void Count(JNIEnv* env, jobject exception) {
-    vmpulse_add(captures_[cap_.AddWeight(cap_.FindClass(vm_.SignatureOf(env, exception).get()))],
-                1);
+    captures_.CountClass(vm_.SignatureOf(env, exception).get());
     const jint depth = depth_field_ != nullptr ? env->GetIntField(exception, depth_field_)
                                                : jvm_depth_(env, exception);
     vmpulse_histogram_observe(depths_, depth);
@@ -66,8 +65,7 @@ class ExceptionsProbe : public Probe {
 
   static inline ExceptionsProbe* instance = nullptr;
   const Vm& vm_;
-  LabelCap& cap_;
-  CappedCounters captures_{cap_, vmpulse_stack_trace_captures_total};
+  CappedCounters captures_;
   MethodWrapper wrapper_;
   void (*jvm_fill_)(JNIEnv*, jobject) = nullptr;
   jint (*jvm_depth_)(JNIEnv*, jobject) = nullptr;

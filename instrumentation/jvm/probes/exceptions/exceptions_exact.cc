@@ -14,12 +14,12 @@ class ExactExceptionsProbe : public Probe {
  public:
   explicit ExactExceptionsProbe(Context& context)
       : vm_(context.vm),
-        cap_(context.NewCap()),
+        throws_(context.NewCap(admission::kEvents), vmpulse_exceptions_thrown_total),
         on_throw_(context.events.AddListener<&jvmtiEventCallbacks::Exception>(
             [this](JNIEnv* env, jthread, jmethodID, jlocation, jobject exception, jmethodID,
                    jlocation) {
               if (std::exchange(is_counter_rethrow, false)) return;
-              UnlessAgentWork([&] { Count(env, exception); });
+              UnlessAgentWork([&] { throws_.CountClass(vm_.SignatureOf(env, exception).get()); });
             })) {}
 
   void Prepare() override { vm_.Acquire(kExceptionEvents); }
@@ -35,14 +35,9 @@ class ExactExceptionsProbe : public Probe {
   void Stop(Java& /*java*/) override { on_throw_.SetEnabled(false); }
 
  private:
-  void Count(JNIEnv* env, jobject exception) {
-    vmpulse_add(throws_[cap_.AddWeight(cap_.FindClass(vm_.SignatureOf(env, exception).get()))], 1);
-  }
-
   const Vm& vm_;
-  LabelCap& cap_;
+  CappedCounters throws_;
   Listener& on_throw_;
-  CappedCounters throws_{cap_, vmpulse_exceptions_thrown_total};
 };
 
 }  // namespace

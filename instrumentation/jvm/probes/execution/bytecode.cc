@@ -15,7 +15,7 @@ class BytecodeProbe : public Probe {
  public:
   explicit BytecodeProbe(Context& context)
       : context_(context),
-        skipped_names_(context.NewCap(/*first_come_share=*/1)),
+        skipped_names_(context.NewCap({.first_come_share = 1})),
         on_thread_start_(context.events.AddListener<&jvmtiEventCallbacks::ThreadStart>(
             [this](JNIEnv* env, jthread thread) { threads_->Add(env, thread); })),
         on_thread_end_(context.events.AddListener<&jvmtiEventCallbacks::ThreadEnd>(
@@ -39,7 +39,7 @@ class BytecodeProbe : public Probe {
   void Stop(Java& java) override {
     if (!transformer_) return;
     transformer_->SetFilter(java, {});
-    publisher_.Publish(context_.options.max_methods(), false);
+    Publish(false);
   }
 
   [[nodiscard]] std::optional<Options::Duration> Period() const override {
@@ -47,7 +47,7 @@ class BytecodeProbe : public Probe {
   }
 
   void Poll(Java& java) override {
-    publisher_.Publish(context_.options.max_methods(), false);
+    Publish(false);
     if (++polls_ > 1) transformer_->RewriteMissedClasses(java);
     if (threads_->TakeLostCounts()) {
       throw Error(Reason::kJvmError, "a thread got no memory for its counts, which are lost");
@@ -55,7 +55,7 @@ class BytecodeProbe : public Probe {
   }
 
   void PollAtExit(Java& /*java*/) override {
-    publisher_.Publish(context_.options.max_methods(), true);
+    Publish(true);
     Messages messages;
     for (const std::string& name : context_.options.bytecode.names()) {
       if (bytecode::Transformer::RewrittenIn(name) > 0) continue;
@@ -110,6 +110,10 @@ class BytecodeProbe : public Probe {
       threads_->Add(java.env(), thread);
     }
     transformer_.emplace(vm, on_class_file_, *rewriter_, planner_, skipped_names_);
+  }
+
+  void Publish(bool is_last) {
+    publisher_.Publish(context_.options.max_methods(), context_.options.interval, is_last);
   }
 
   static jlong JNICALL FindSlab(JNIEnv* env, jclass /*type*/, jlong id) {

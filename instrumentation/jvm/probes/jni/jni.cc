@@ -9,15 +9,16 @@ namespace {
 
 using Table = jniNativeInterface;
 
-// The families of one kind of handle.
+// The families of one kind of handle. Nothing is held back for a library that has no series yet,
+// because a handle's deletion must be counted where its creation was.
 struct Kind {
   Kind(const LabelCap& cap, vmpulse_handle_kind kind)
       : creations(cap, std::bind_front(vmpulse_jni_handle_creations_total, kind)),
         deletions(cap, std::bind_front(vmpulse_jni_handle_deletions_total, kind)),
         live(cap, std::bind_front(vmpulse_jni_live_handles, kind)) {}
 
-  CappedCounters creations;
-  CappedCounters deletions;
+  CappedFamily<vmpulse_counter> creations;
+  CappedFamily<vmpulse_counter> deletions;
   CappedFamily<vmpulse_gauge> live;
 };
 
@@ -28,11 +29,10 @@ class JniProbe : public Probe {
  public:
   explicit JniProbe(Context& context)
       : context_(context),
-        creators_(context.NewLibraryCap()),
-        binders_(context.NewLibraryCap()),
-        on_bind_(context.binds.AddListener([this](const std::string& library) {
-          vmpulse_add(binds_[binders_.AddWeight(binders_.Find(library))], 1);
-        })) {
+        creators_(context.NewCap(admission::kLibraries)),
+        binds_(context.NewCap(admission::kLibraries), vmpulse_native_method_binds_total),
+        on_bind_(context.binds.AddListener(
+            [this](const std::string& library) { binds_.Count(library); })) {
     instance = this;
   }
 
@@ -92,7 +92,7 @@ class JniProbe : public Probe {
   void OnNew(JNIEnv* env, jobject handle, unsigned kind, const void* caller) {
     const std::string* library = context_.methods.Caller(env, caller);
     if (library == nullptr) return;
-    const LabelCap::Slot slot = creators_.AddWeight(creators_.Find(*library));
+    const LabelCap::Slot slot = creators_.AddWeight(creators_.Find(*library)).slot;
     // If the table still has this handle, the JVM itself freed its previous use.
     CountDeletion(handles_.Exchange(handle, static_cast<HandleTable::Owner>(1 + slot * 2 + kind)));
     vmpulse_add(kinds_[kind].creations[slot], 1);
@@ -115,8 +115,7 @@ class JniProbe : public Probe {
   LabelCap& creators_;
   std::array<Kind, 2> kinds_{
       {{creators_, VMPULSE_HANDLE_GLOBAL}, {creators_, VMPULSE_HANDLE_WEAK}}};
-  LabelCap& binders_;
-  CappedCounters binds_{binders_, vmpulse_native_method_binds_total};
+  CappedCounters binds_;
   Listener& on_bind_;
   Table next_{};
   HandleTable handles_;

@@ -27,8 +27,8 @@ class JniLocalsProbe : public Probe {
  public:
   explicit JniLocalsProbe(Context& context)
       : context_(context),
-        creators_(context.NewLibraryCap()),
-        sections_(context.NewLibraryCap(), vmpulse_jni_critical_sections_total,
+        creators_(context.NewCap(admission::kLibraries)),
+        sections_(context.NewCap(admission::kLibraries), vmpulse_jni_critical_sections_total,
                   vmpulse_jni_critical_seconds_total) {
     instance = this;
   }
@@ -108,7 +108,7 @@ class JniLocalsProbe : public Probe {
       handles_.Exchange(handle, 0);
       return;
     }
-    const LabelCap::Slot slot = creators_.AddWeight(creators_.Find(*library));
+    const LabelCap::Slot slot = creators_.AddWeight(creators_.Find(*library)).slot;
     handles_.Exchange(handle, static_cast<HandleTable::Owner>(slot + 1));
     vmpulse_add(creations_[slot], 1);
     if (local_frames::IsAnyOpen()) local_frames::Add(handle, context_.methods.Current());
@@ -151,8 +151,8 @@ class JniLocalsProbe : public Probe {
   template <auto kFunction, typename Elements, typename... Arguments>
   static Elements JNICALL Acquire(JNIEnv* env, Arguments... arguments) {
     const void* caller = __builtin_return_address(0);
-    SecondsSeries
-        series;  // It is found first, because inside the section the JVM must not be called.
+    // It is found first, because inside the section the JVM must not be called.
+    SecondsSeries series;
     if (instance->is_on_) UnlessAgentWork([&] { series = instance->SectionSeries(env, caller); });
     Elements elements = (instance->next_.*kFunction)(env, arguments...);
     if (elements == nullptr) return elements;
@@ -181,9 +181,9 @@ class JniLocalsProbe : public Probe {
   static inline JniLocalsProbe* instance = nullptr;
   Context& context_;
   LabelCap& creators_;
-  CappedCounters creations_{
+  CappedFamily<vmpulse_counter> creations_{
       creators_, std::bind_front(vmpulse_jni_handle_creations_total, VMPULSE_HANDLE_LOCAL)};
-  CappedCounters deletions_{
+  CappedFamily<vmpulse_counter> deletions_{
       creators_, std::bind_front(vmpulse_jni_handle_deletions_total, VMPULSE_HANDLE_LOCAL)};
   TimedFamilies sections_;
   Table next_{};

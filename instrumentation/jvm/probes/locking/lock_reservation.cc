@@ -10,12 +10,15 @@ namespace {
 
 constexpr int kLastJdkWithBiasedLocking = 17;
 
+// A class has only a few of these in its life.
+constexpr Admission kBulkOperations{.first_come_share = 0.5};
+
 class LockReservationProbe : public Probe {
  public:
   explicit LockReservationProbe(Context& context)
       : context_(context),
-        single_(context.NewCap()),
-        bulk_(context.NewCap()),
+        single_(context.NewCap(admission::kEvents), vmpulse_lock_reservation_revocations_total),
+        bulk_(context.NewCap(kBulkOperations)),
         source_((context.vm.version() > 8 ? MakeRevocationLog : MakeRevocationRecorder)(context,
                                                                                         Count)) {
     instance = this;
@@ -84,18 +87,19 @@ class LockReservationProbe : public Probe {
   }
 
   static void Count(const Revocation& revocation) {
-    LabelCap& cap = revocation.bulk ? instance->bulk_ : instance->single_;
-    const char* label = cap.Label(cap.AddWeight(cap.FindClass(revocation.class_name)));
-    vmpulse_add(revocation.bulk
-                    ? vmpulse_lock_reservation_bulk_operations_total(*revocation.bulk, label)
-                    : vmpulse_lock_reservation_revocations_total(label),
-                1);
+    CappedCounters& bulk =
+        revocation.bulk == VMPULSE_BULK_REBIAS ? instance->rebiases_ : instance->revokes_;
+    (revocation.bulk ? bulk : instance->single_).CountClass(revocation.class_name);
   }
 
   static inline LockReservationProbe* instance = nullptr;
   Context& context_;
-  LabelCap& single_;
+  CappedCounters single_;
   LabelCap& bulk_;
+  CappedCounters rebiases_{
+      bulk_, std::bind_front(vmpulse_lock_reservation_bulk_operations_total, VMPULSE_BULK_REBIAS)};
+  CappedCounters revokes_{
+      bulk_, std::bind_front(vmpulse_lock_reservation_bulk_operations_total, VMPULSE_BULK_REVOKE)};
   std::unique_ptr<Probe> source_;
   std::optional<bool> is_enabled_;
   std::optional<Clock::time_point> loaded_at_start_up_;

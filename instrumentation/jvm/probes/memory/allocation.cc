@@ -18,7 +18,7 @@ class AllocationProbe : public Probe {
       : vm_(context.vm),
         options_(context.options),
         virtual_threads_(context.virtual_threads),
-        cap_(context.NewCap()),
+        cap_(context.NewCap({0.25, 256e3, 0.003})),
         sampler_(context.vm,
                  context.events.AddListener<&jvmtiEventCallbacks::SampledObjectAlloc>(
                      [this](JNIEnv*, jthread, jobject, jclass type, jlong size) {
@@ -82,10 +82,10 @@ class AllocationProbe : public Probe {
   // that many objects.
   void OnSample(jclass type, double size) {
     const double objects = -1 / std::expm1(-size / interval_);
-    const LabelCap::Slot slot =
+    const auto placement =
         cap_.AddWeight(cap_.FindClass(vm_.Signature(type).get()), objects * size);
-    vmpulse_add_fractional(objects_[slot], objects);
-    vmpulse_add_fractional(bytes_[slot], objects * size);
+    objects_.Add(placement, objects);
+    bytes_.Add(placement, objects * size);
   }
 
   const Vm& vm_;

@@ -26,7 +26,7 @@ class DeadlocksProbe : public PollingProbe {
   explicit DeadlocksProbe(Context& context)
       : PollingProbe(context),
         waits_(context.Shared<Waits>()),
-        places_(context.NewCap(), vmpulse_deadlocked_threads) {}
+        places_(context.NewCap(admission::kCounts), vmpulse_deadlocked_threads) {}
 
   bool Start(Java& java) override {
     waits_.inspector.threads.StartForLocks(java);

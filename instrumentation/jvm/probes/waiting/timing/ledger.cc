@@ -11,25 +11,23 @@
 namespace vmpulse::jvm {
 namespace {
 
-// In a healthy program any stray sample is most of its poll, and such samples would use up the
-// series over the days. So a place is hot only if it keeps a quarter of a thread waiting.
-LabelCap& NewCapForIncidents(Context& context) {
-  return context.NewCap(LabelCap::kFirstComeShareOfClasses, 0.25);
-}
+// These families are estimated from samples, and one stray sample stands for a tenth of a second.
+constexpr Admission kSampledWaits{.first_come_share = 0.25, .least_amount = 0.1};
 
 }  // namespace
 
 Ledger::Ledger(Context& context)
-    : monitors_(context.NewCap(), vmpulse_monitor_contended_enters_total,
+    : monitors_(context.NewCap(admission::kWaits), vmpulse_monitor_contended_enters_total,
                 vmpulse_monitor_contended_seconds_total),
-      locks_(context.NewCap(), vmpulse_lock_parks_total, vmpulse_lock_park_seconds_total),
-      notifications_(context.NewCap(), vmpulse_monitor_waits_total,
+      locks_(context.NewCap(admission::kWaits), vmpulse_lock_parks_total,
+             vmpulse_lock_park_seconds_total),
+      notifications_(context.NewCap(admission::kWaits), vmpulse_monitor_waits_total,
                      vmpulse_monitor_wait_seconds_total),
-      sites_(context.NewCap(), vmpulse_contention_site_seconds_total),
-      holders_(NewCapForIncidents(context), vmpulse_lock_holder_seconds_total),
-      resources_(NewCapForIncidents(context), vmpulse_resource_wait_seconds_total),
-      pinned_(NewCapForIncidents(context), vmpulse_virtual_thread_pinned_seconds_total),
-      blocked_(context.NewCap(), vmpulse_blocked_threads) {}
+      sites_(context.NewCap(admission::kWaits), vmpulse_contention_site_seconds_total),
+      holders_(context.NewCap(kSampledWaits), vmpulse_lock_holder_seconds_total),
+      resources_(context.NewCap(kSampledWaits), vmpulse_resource_wait_seconds_total),
+      pinned_(context.NewCap(kSampledWaits), vmpulse_virtual_thread_pinned_seconds_total),
+      blocked_(context.NewCap(admission::kCounts), vmpulse_blocked_threads) {}
 
 void Ledger::Switch(Feature feature, bool is_on) {
   features_ = is_on ? features_ | Bit(feature) : features_ & ~Bit(feature);
@@ -59,7 +57,7 @@ SecondsSeries Ledger::Count(const Wait& wait, uint64_t count) {
   return series;
 }
 
-// A class in the overflow series is looked up again, because it can get its own during a long wait.
+// A class without a series is looked up again, because it can get one during a long wait.
 void Ledger::AddByClass(const Wait& wait, double seconds) {
   TimedFamilies* families = FamiliesOf(wait);
   if (families == nullptr) return;
@@ -69,12 +67,12 @@ void Ledger::AddByClass(const Wait& wait, double seconds) {
 
 void Ledger::AddByOrigin(const Wait& wait, const Load& load) {
   const std::string& labels = wait.origin->labels;
-  if (wait.is_pinned && IsOn(Feature::kVirtualThreads)) pinned_.Add(labels, load.seconds);
+  if (wait.is_pinned && IsOn(Feature::kVirtualThreads)) pinned_.Count(labels, load.seconds);
   if (wait.origin->is_work && !wait.counts_only_as_pinned && IsOn(Feature::kResourceWaits)) {
-    resources_.Add(labels, load.seconds);
+    resources_.Count(labels, load.seconds);
   }
   if (!CountsAsBlocked(wait) || !IsOn(Feature::kSites)) return;
-  sites_.Add(std::string_view(labels).substr(0, labels.find('\0')), load.seconds);
+  sites_.Count(std::string_view(labels).substr(0, labels.find('\0')), load.seconds);
   if (load.threads == 0 || wait.origin->is_idle_while_blocked) return;
   const std::lock_guard lock(mutex_);
   blocked_sums_[wait.lock_class][labels] += load.threads;

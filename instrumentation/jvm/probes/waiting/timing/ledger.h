@@ -58,27 +58,13 @@ class Ledger {
   // The wait must have an origin.
   void AddByOrigin(const Wait& wait, const Load& load);
 
-  void AddHolder(std::string_view labels, double seconds) { holders_.Add(labels, seconds); }
+  void AddHolder(std::string_view labels, double seconds) { holders_.Count(labels, seconds); }
 
   // Publishes the mean number of blocked threads about once a second. That is put off while some of
   // the load is still to be added.
   void EndTick(Clock::time_point now, bool is_complete);
 
  private:
-  // A family of seconds, under a cap of its own.
-  class Seconds {
-   public:
-    template <typename Family>
-    Seconds(LabelCap& cap, Family family) : cap_(cap), series_(cap, family) {}
-    void Add(std::string_view labels, double seconds) {
-      vmpulse_add_fractional(series_[cap_.AddWeight(cap_.Find(labels), seconds)], seconds);
-    }
-
-   private:
-    LabelCap& cap_;
-    CappedFractionalCounters series_;
-  };
-
   static constexpr unsigned Bit(Feature feature) { return 1U << static_cast<unsigned>(feature); }
   [[nodiscard]] bool CountsAsBlocked(const Wait& wait) const {
     return IsBlocked(wait.kind) && Times(wait.kind) && !wait.counts_only_as_pinned;
@@ -90,10 +76,10 @@ class Ledger {
   TimedFamilies monitors_;
   TimedFamilies locks_;
   TimedFamilies notifications_;
-  Seconds sites_;
-  Seconds holders_;
-  Seconds resources_;
-  Seconds pinned_;
+  CappedFractionalCounters sites_;
+  CappedFractionalCounters holders_;
+  CappedFractionalCounters resources_;
+  CappedFractionalCounters pinned_;
 
   CappedGauges blocked_;
   std::mutex mutex_;
