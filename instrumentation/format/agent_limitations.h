@@ -30,10 +30,13 @@ inline constexpr Limitation sampled_waits{
     "each wait."};
 
 inline constexpr std::array kAllocation = {&catalog::vmpulse_estimated_allocated_bytes_total,
-                                           &catalog::vmpulse_estimated_allocated_objects_total};
+                                           &catalog::vmpulse_estimated_allocated_objects_total,
+                                           &catalog::vmpulse_estimated_site_allocated_bytes_total,
+                                           &catalog::vmpulse_estimated_live_bytes};
 inline constexpr Limitation no_allocation_samples{
     "no_allocation_samples", kAllocation,
-    "allocation by class is absent, because before JDK 25 its samples would keep every virtual "
+    "allocation by class and by site, and the live heap, are absent, because before JDK 25 their "
+    "samples would keep every virtual "
     "thread alive. The agent's option virtual_threads=exact takes them all the same."};
 
 inline constexpr Limitation untracked_virtual_threads{

@@ -13,6 +13,7 @@
 #include <string_view>
 
 #include "common/unique_fd.h"
+#include "jvm/hotspot/unsafe.h"
 #include "jvm/jvmti/error.h"
 
 namespace vmpulse::jvm {
@@ -99,10 +100,6 @@ uintptr_t InstanceKlassOf(const Vm& vm, Java& java, jclass type, jlong offset) {
 }
 
 }  // namespace
-
-jclass UnsafeClass(const Vm& vm, Java& java) {
-  return java.Class(vm.version() > 8 ? "jdk/internal/misc/Unsafe" : "sun/misc/Unsafe");
-}
 
 void* BoundCode(const Vm& vm, Java& java, jclass type, jmethodID method) {
   const CheckedMemory memory;

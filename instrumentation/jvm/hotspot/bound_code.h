@@ -10,9 +10,6 @@ namespace vmpulse::jvm {
 // been called yet, the result is a function of the JVM. Throws Error.
 void* BoundCode(const Vm& vm, Java& java, jclass type, jmethodID method);
 
-// Returns the JDK's internal class Unsafe.
-jclass UnsafeClass(const Vm& vm, Java& java);
-
 }  // namespace vmpulse::jvm
 
 #endif  // VMPULSE_JVM_HOTSPOT_BOUND_CODE_H_

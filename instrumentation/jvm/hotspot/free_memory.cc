@@ -40,7 +40,7 @@ bool MayReactToOutOfMemory(const Vm& vm, Java& java) {
 bool IsHeapNearlyFull(const Vm& vm, Java& java) {
   // A trial that fails costs a full collection, so it is not repeated until less is in use.
   static uint64_t used_after_failure = UINT64_MAX;
-  const uint64_t max = HeapFigure("JVM_MaxMemory");
+  const uint64_t max = MaxHeap();
   const uint64_t used = UsedHeap();
   if (used + kNeededHeap <= max / 2) return false;
   if (used + kNeededHeap > std::min(max, used_after_failure)) return true;
@@ -86,6 +86,8 @@ const char* NearlyFullArea(const Vm& vm, Java& java) {
 }
 
 }  // namespace
+
+uint64_t MaxHeap() { return HeapFigure("JVM_MaxMemory"); }
 
 bool HasFreeMemory(const Vm& vm, Java& java) { return NearlyFullArea(vm, java) == nullptr; }
 

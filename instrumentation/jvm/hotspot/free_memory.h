@@ -3,9 +3,14 @@
 #ifndef VMPULSE_JVM_HOTSPOT_FREE_MEMORY_H_
 #define VMPULSE_JVM_HOTSPOT_FREE_MEMORY_H_
 
+#include <cstdint>
+
 #include "jvm/jvmti/java_calls.h"
 
 namespace vmpulse::jvm {
+
+// Returns the most bytes that the heap can have.
+uint64_t MaxHeap();
 
 // If the heap or the metaspace is nearly full, the first returns false and the second throws
 // Postponed.

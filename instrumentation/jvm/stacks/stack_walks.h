@@ -4,6 +4,7 @@
 
 #include <jvmti.h>
 
+#include <atomic>
 #include <chrono>
 #include <span>
 #include <vector>
@@ -20,9 +21,12 @@ class StackWalks {
 
   // Takes a share of one core.
   void set_budget(double share) {
+    budget_ = share;
     in_events_.set_share(share * kShareOfEvents);
     for_samples_.set_share(share * (1 - kShareOfEvents));
   }
+
+  [[nodiscard]] double budget() const { return budget_; }
 
   // The budget has two parts, so that a flood of events cannot take the time that samples need.
   // Whoever walks a stack asks one of them for room first, and charges it.
@@ -47,6 +51,7 @@ class StackWalks {
   std::vector<Stack> AtSafepoint(Java& java, std::span<const jthread> threads);
 
   const Vm& vm_;
+  std::atomic<double> budget_ = 0;
   // This burst is enough for all 200 workers of a Tomcat to walk their stacks when they pile up.
   TimeBudget in_events_{std::chrono::milliseconds(20)};
   TimeBudget for_samples_{std::chrono::milliseconds(50)};

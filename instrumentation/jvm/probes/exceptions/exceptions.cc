@@ -3,6 +3,7 @@
 #include <vmpulse/catalog.h>
 
 #include "jvm/probes/base/probe.h"
+#include "jvm/probes/exceptions/captures.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -13,6 +14,7 @@ class ExceptionsProbe : public Probe {
  public:
   explicit ExceptionsProbe(Context& context)
       : vm_(context.vm),
+        others_(context.Shared<Captures>()),
         captures_(context.NewCap(admission::kEvents), vmpulse_stack_trace_captures_total),
         wrapper_(context.events, context.binds, reinterpret_cast<void*>(WrappedFill)) {
     instance = this;
@@ -56,15 +58,18 @@ class ExceptionsProbe : public Probe {
   }
 
   void Count(JNIEnv* env, jobject exception) {
-    captures_.CountClass(vm_.SignatureOf(env, exception).get());
+    const auto signature = vm_.SignatureOf(env, exception);
+    captures_.CountClass(signature.get());
     const jint depth = depth_field_ != nullptr ? env->GetIntField(exception, depth_field_)
                                                : jvm_depth_(env, exception);
     vmpulse_histogram_observe(depths_, depth);
     vmpulse_maximum_observe(max_depth_, depth);
+    others_.event.Dispatch({env, exception, signature.get()});
   }
 
   static inline ExceptionsProbe* instance = nullptr;
   const Vm& vm_;
+  const Captures& others_;
   CappedCounters captures_;
   MethodWrapper wrapper_;
   void (*jvm_fill_)(JNIEnv*, jobject) = nullptr;

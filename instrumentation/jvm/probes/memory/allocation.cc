@@ -8,9 +8,13 @@
 #include "jvm/probes/base/limitation.h"
 #include "jvm/probes/base/probe.h"
 #include "jvm/probes/memory/allocation_sampler.h"
+#include "jvm/probes/memory/placed_samples.h"
 
 namespace vmpulse::jvm {
 namespace {
+
+constexpr Admission kAllocatedClasses{
+    .first_come_share = 0.25, .least_amount = 256 << 10, .least_share = 0.003};
 
 class AllocationProbe : public Probe {
  public:
@@ -18,13 +22,15 @@ class AllocationProbe : public Probe {
       : vm_(context.vm),
         options_(context.options),
         virtual_threads_(context.virtual_threads),
-        cap_(context.NewCap({0.25, 256e3, 0.003})),
-        sampler_(context.vm,
-                 context.events.AddListener<&jvmtiEventCallbacks::SampledObjectAlloc>(
-                     [this](JNIEnv*, jthread, jobject, jclass type, jlong size) {
-                       UnlessAgentWork([&] { OnSample(type, static_cast<double>(size)); });
-                     }),
-                 context.wakeup) {
+        placed_(context.Shared<PlacedSamples>()),
+        cap_(context.NewCap(kAllocatedClasses)),
+        sampler_(
+            context.vm,
+            context.events.AddListener<&jvmtiEventCallbacks::SampledObjectAlloc>(
+                [this](JNIEnv* env, jthread, jobject object, jclass type, jlong size) {
+                  UnlessAgentWork([&] { OnSample(env, object, type, static_cast<double>(size)); });
+                }),
+            context.wakeup) {
     virtual_threads_.OnFirstUse([this, &context] {
       if (!WouldKeepThreadsAlive()) return;
       sampler_.Release();
@@ -33,10 +39,7 @@ class AllocationProbe : public Probe {
   }
 
   bool Start(Java& java) override {
-    if (vm_.version() < 11) {  // The calls below would crash JDK 8.
-      if (options_.mode(probe::allocation) == ProbeMode::kAuto) return false;
-      throw Error(Reason::kUnavailable, "it needs JDK 11 or later");
-    }
+    if (!placed_.CanSupply(probe::allocation)) return false;  // The calls below would crash JDK 8.
     spares_virtual_threads_ = vm_.version() < 25 && !options_.has_exact_virtual_threads;
     virtual_threads_.Watch(java);
     RequireNoVirtualThreads();
@@ -80,12 +83,13 @@ class AllocationProbe : public Probe {
   // The distances between samples are exponentially distributed. So an object of this size is
   // sampled with the probability 1 - exp(-size / interval), and a sample represents the inverse of
   // that many objects.
-  void OnSample(jclass type, double size) {
+  void OnSample(JNIEnv* env, jobject object, jclass type, double size) {
     const double objects = -1 / std::expm1(-size / interval_);
-    const auto placement =
-        cap_.AddWeight(cap_.FindClass(vm_.Signature(type).get()), objects * size);
+    const auto signature = vm_.Signature(type);
+    const auto placement = cap_.AddWeight(cap_.FindClass(signature.get()), objects * size);
     objects_.Add(placement, objects);
     bytes_.Add(placement, objects * size);
+    placed_.Offer({env, object, signature.get(), size, objects * size});
   }
 
   const Vm& vm_;
@@ -93,6 +97,7 @@ class AllocationProbe : public Probe {
   VirtualThreadUse& virtual_threads_;
   LimitationFlag limitation_{limitation::no_allocation_samples};
   std::atomic<bool> spares_virtual_threads_ = false;
+  PlacedSamples& placed_;
   LabelCap& cap_;
   AllocationSampler sampler_;
   CappedFractionalCounters objects_{cap_, vmpulse_estimated_allocated_objects_total};

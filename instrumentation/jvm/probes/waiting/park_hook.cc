@@ -1,10 +1,6 @@
 #include "jvm/probes/waiting/park_hook.h"
 
-#include <cstring>
-#include <span>
-
-#include "jvm/hotspot/bound_code.h"
-#include "jvm/jvmti/error.h"
+#include "jvm/hotspot/unsafe.h"
 
 namespace vmpulse::jvm {
 
@@ -18,7 +14,7 @@ ParkHook::ParkHook(Context& context)
 
 void ParkHook::Install(Java& java) {
   waits_.inspector.threads.StartForLocks(java);
-  if (jdk_park_ == nullptr) FindJdkPark(java);
+  if (jdk_park_ == nullptr) jdk_park_ = reinterpret_cast<Park>(UnsafeCode(vm_, java, "park"));
   wrapper_.Install(java, UnsafeClass(vm_, java),
                    {"park", "(ZJ)V", reinterpret_cast<void*>(PlainPark)});
 }
@@ -30,23 +26,6 @@ void ParkHook::Update() {
   waits_.Switch(Source::kLockParks, times_locks);
   waits_.Switch(Source::kOtherParks, times_others);
   is_on_ = times_locks || times_others;
-}
-
-// The JVM does not export the code of Unsafe.park. So Unsafe.registerNatives is called again, while
-// this thread has a JNI table whose RegisterNatives only records the address.
-void ParkHook::FindJdkPark(Java& java) {
-  jclass unsafe = UnsafeClass(vm_, java);
-  const auto table = vm_.JniFunctions();
-  table->RegisterNatives = [](JNIEnv*, jclass, const JNINativeMethod* methods, jint count) -> jint {
-    for (const JNINativeMethod& method : std::span(methods, static_cast<size_t>(count))) {
-      if (strcmp(method.name, "park") == 0)
-        instance->jdk_park_ = reinterpret_cast<Park>(method.fnPtr);
-    }
-    return JNI_OK;
-  };
-  const ScopedJniTable patched(java.env(), *table);
-  java.CallStatic<void>(unsafe, "registerNatives", "()V");
-  if (jdk_park_ == nullptr) throw Error(Reason::kUnavailable, "Unsafe.park was not found");
 }
 
 // Most parks are those of a worker that waits for its next task, so they are let through first.

@@ -31,7 +31,6 @@ class ParkHook {
     WaitKind kind;
   };
 
-  void FindJdkPark(Java& java);
   std::optional<Parking> BeforePark(JNIEnv* env);
   static void JNICALL PlainPark(JNIEnv* env, jobject unsafe, jboolean is_absolute, jlong time);
   static void JNICALL WrappedPark(JNIEnv* env, jobject unsafe, jboolean is_absolute, jlong time);

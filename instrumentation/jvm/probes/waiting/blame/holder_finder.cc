@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "jvm/probes/base/loaded_code.h"
+
 namespace vmpulse::jvm {
 namespace {
 
@@ -23,9 +25,7 @@ bool HasLetGo(Stack& stack, bool is_monitor) {
 
 }  // namespace
 
-void HolderFinder::Start() const {
-  vm_.Acquire({.can_get_bytecodes = 1, .can_get_constant_pool = 1});
-}
+void HolderFinder::Start() const { vm_.Acquire(LoadedCode::kCapabilities); }
 
 // The owner runs on between the moment in which it is found and that in which its stack is read.
 // So the stack counts only if it shows a frame that holds the lock.

@@ -5,6 +5,7 @@
 #include "jvm/bytecode/class_file/opcodes.h"
 #include "jvm/jvmti/agent_work.h"
 #include "jvm/labels/names.h"
+#include "jvm/probes/base/loaded_code.h"
 
 namespace vmpulse::jvm {
 namespace {
@@ -36,10 +37,6 @@ std::string OuterClass(std::string_view name) {
 // The interpreter has already stepped past a monitorenter when it blocks in it.
 bool IsAcquiring(const LockRegion& region, jlocation position) {
   return position == region.acquire || position == jlocation{region.acquire} + 1;
-}
-
-std::string_view AsText(const unsigned char* bytes, jint size) {
-  return {reinterpret_cast<const char*>(bytes), static_cast<size_t>(size)};
 }
 
 }  // namespace
@@ -113,39 +110,20 @@ const HoldingFrames::Locking& HoldingFrames::LockingOf(JNIEnv* env, jmethodID me
 HoldingFrames::Locking HoldingFrames::Analyse(JNIEnv* env, jmethodID method,
                                               bool of_monitors) const {
   using bytecode::operator""_op;
-  jvmtiEnv* jvmti = vm_.jvmti();
   Locking locking;
   jint access = 0;
-  Check(jvmti->GetMethodModifiers(method, &access), "GetMethodModifiers");
+  Check(vm_.jvmti()->GetMethodModifiers(method, &access), "GetMethodModifiers");
   if (of_monitors && (access & bytecode::kSynchronized) != 0) {
     locking.own_monitor = (access & bytecode::kStatic) != 0 ? kOwnClass : kOwnObject;
   }
 
-  jint size = 0;
-  unsigned char* bytes = nullptr;
-  // A native method has none.
-  if (jvmti->GetBytecodes(method, &size, &bytes) != JVMTI_ERROR_NONE) return locking;
-  const auto owned_code = vm_.Own(bytes);
-  const bytecode::Method parsed{.access = static_cast<uint16_t>(access),
-                                .code = AsText(bytes, size)};
-  // Copying a class's constants takes far longer than all the rest.
-  if (of_monitors &&
-      parsed.code.find(static_cast<char>("monitorenter"_op)) == std::string_view::npos) {
+  LoadedCode loaded(vm_, env, method);
+  const bytecode::Method parsed{.access = static_cast<uint16_t>(access), .code = loaded.bytes()};
+  if (parsed.code.empty() || (of_monitors && parsed.code.find(static_cast<char>(
+                                                 "monitorenter"_op)) == std::string_view::npos)) {
     return locking;
   }
-
-  jclass type = nullptr;
-  jint count = 0;
-  Check(jvmti->GetMethodDeclaringClass(method, &type), "GetMethodDeclaringClass");
-  const jvmtiError error = jvmti->GetConstantPool(type, &count, &size, &bytes);
-  env->DeleteLocalRef(type);
-  Check(error, "GetConstantPool");
-  const auto owned_constants = vm_.Own(bytes);
-  IgnoreErrors([&] {
-    bytecode::ByteReader reader(AsText(bytes, size));
-    const bytecode::ConstantPool constants(reader, static_cast<size_t>(count));
-    locking.regions = FindLockRegions(parsed, constants, of_monitors);
-  });
+  IgnoreErrors([&] { locking.regions = FindLockRegions(parsed, loaded.Constants(), of_monitors); });
   return locking;
 }
 

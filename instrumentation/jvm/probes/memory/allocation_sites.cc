@@ -1,0 +1,42 @@
+// Allocation by the method that asks for it.
+#include <vmpulse/catalog.h>
+
+#include "jvm/probes/base/probe.h"
+#include "jvm/probes/memory/placed_samples.h"
+
+namespace vmpulse::jvm {
+namespace {
+
+// No site comes first, because those of a start-up never allocate again.
+constexpr Admission kAllocatingSites{.least_amount = 256 << 10, .least_share = 0.01};
+
+class AllocationSitesProbe : public Probe {
+ public:
+  explicit AllocationSitesProbe(Context& context)
+      : samples_(context.Shared<PlacedSamples>()),
+        bytes_(context.NewCap(kAllocatingSites), vmpulse_estimated_site_allocated_bytes_total),
+        on_sample_(
+            samples_.event.AddListener([this](const AllocationSample& sample, const Place& place) {
+              bytes_.Count(place.Labels(), sample.bytes);
+            })) {}
+
+  bool Start(Java& /*java*/) override {
+    on_sample_.SetEnabled(samples_.CanSupply(probe::allocation_sites));
+    return on_sample_.is_enabled();
+  }
+
+  void Stop(Java& /*java*/) override { on_sample_.SetEnabled(false); }
+
+ private:
+  PlacedSamples& samples_;
+  CappedFractionalCounters bytes_;
+  Listener& on_sample_;
+};
+
+}  // namespace
+
+std::unique_ptr<Probe> MakeAllocationSitesProbe(Context& context) {
+  return std::make_unique<AllocationSitesProbe>(context);
+}
+
+}  // namespace vmpulse::jvm
