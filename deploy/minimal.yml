@@ -2,6 +2,8 @@
 # Written by scripts/generate from deploy/generator. See docs/alerts.md.
 families:
   include:
+    - jvm_buffer_pool_used_bytes
+    - jvm_memory_max_bytes
     - jvm_memory_pool_collection_used_bytes
     - jvm_memory_pool_committed_bytes
     - jvm_memory_pool_max_bytes
@@ -9,9 +11,19 @@ families:
     - jvm_threads_deadlocked
     - vmpulse_agent_last_poll_timestamp_seconds
     - vmpulse_agent_poll_interval_seconds
+    - vmpulse_agent_probe_enabled
     - vmpulse_blocked_threads
+    - vmpulse_class_loaders
+    - vmpulse_container_cpu_throttled_seconds_total
+    - vmpulse_container_memory_limit_bytes
+    - vmpulse_container_memory_used_bytes
     - vmpulse_contention_site_seconds_total
     - vmpulse_deadlocked_threads
+    - vmpulse_estimated_busy_seconds_total
+    - vmpulse_estimated_direct_bytes
+    - vmpulse_estimated_exceptions_total
+    - vmpulse_estimated_live_bytes
+    - vmpulse_estimated_site_allocated_bytes_total
     - vmpulse_exceptions_thrown_total
     - vmpulse_gc_collections_total
     - vmpulse_gc_pause_duration_seconds
@@ -22,11 +34,19 @@ families:
     - vmpulse_lock_park_seconds_total
     - vmpulse_lock_reservation_revocations_total
     - vmpulse_monitor_contended_seconds_total
+    - vmpulse_out_of_memory_errors_total
     - vmpulse_process_anonymous_memory_bytes
     - vmpulse_process_cpu_seconds_total
+    - vmpulse_process_max_fds
+    - vmpulse_process_open_fds
+    - vmpulse_process_threads
     - vmpulse_resource_wait_seconds_total
     - vmpulse_safepoint_seconds_total
     - vmpulse_safepoint_sync_seconds_total
+    - vmpulse_site_class_loaders
+    - vmpulse_site_threads
     - vmpulse_stack_trace_captures_total
+    - vmpulse_thread_pool_cpu_seconds_total
+    - vmpulse_thread_pool_threads
     - vmpulse_virtual_thread_pinned_seconds_total
     - vmpulse_virtual_threads

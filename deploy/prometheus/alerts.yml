@@ -18,6 +18,55 @@ groups:
         annotations:
           summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` crashed or was killed.'
           runbook_url: docs/alerts.md#vmpulsevmcrashed
+      - alert: VmpulseVmDown
+        expr: |-
+          (
+            count without (pid, container_id, program) (
+              topk without (vm, pid, container_id) (
+                1,
+                label_replace(
+                  max_over_time((0 * (time() - (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0) > 1800) + time())[12h:5m])
+                  unless (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0),
+                  "program", "$1", "vm", "(.+?)(?:[-_](?:v?[0-9]|[0-9a-f]{7}).*)?"
+                )
+              )
+              unless (
+                topk without (vm, pid, container_id) (
+                  1,
+                  label_replace(
+                    max_over_time((0 * (time() - (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0) > 1800) + time())[12h:5m])
+                    unless (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0),
+                    "program", "$1", "vm", "(.+?)(?:[-_](?:v?[0-9]|[0-9a-f]{7}).*)?"
+                  )
+                )
+                < ignoring (vm, pid, container_id) group_left () 3600 + max without (vm, pid, container_id) (
+                  label_replace(
+                    (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0),
+                    "program", "$1", "vm", "(.+?)(?:[-_](?:v?[0-9]|[0-9a-f]{7}).*)?"
+                  )
+                )
+              )
+              unless (
+                label_replace(
+                  last_over_time(vmpulse_vm_start_time_seconds{container_id!=""}[12h]),
+                  "program", "$1", "vm", "(.+?)(?:[-_](?:v?[0-9]|[0-9a-f]{7}).*)?"
+                )
+                and on (cluster, namespace, job, program)
+                label_replace(
+                  (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0),
+                  "program", "$1", "vm", "(.+?)(?:[-_](?:v?[0-9]|[0-9a-f]{7}).*)?"
+                )
+              )
+              and on (job, instance, pod) up == 1
+            )
+            or 0 * count without (pid, container_id) ((vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0))
+          ) > 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has ended, and nothing has taken its place.'
+          runbook_url: docs/alerts.md#vmpulsevmdown
       - alert: VmpulseVmHung
         expr: |-
           (
@@ -72,7 +121,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: '{{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are deadlocked.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (site, caller) ( 4, sum without (class) (last_over_time(vmpulse_deadlocked_threads{%[1]s}[2m]) > 0) ), \"wording\", \"The cycle passes through\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}'
+          summary: '{{ .Value | humanize }} {{ if eq (humanize .Value) "1" }}thread{{ else }}threads{{ end }} of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` {{ if eq (humanize .Value) "1" }}is{{ else }}are{{ end }} deadlocked.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (site, caller) ( 4, sum without (class) (last_over_time(vmpulse_deadlocked_threads{%[1]s}[2m]) > 0) ), \"wording\", \"The cycle passes through\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
           runbook_url: docs/alerts.md#vmpulsedeadlock
       - alert: VmpulseContentionSurge
         expr: |-
@@ -94,10 +143,34 @@ groups:
                   )
                   - on (cluster, namespace, job, vm, class) group_left ()
                   3 * max by (cluster, namespace, job, vm, class) (
-                    max_over_time(rate(vmpulse_monitor_contended_seconds_total[10m])[2h:5m] offset 23h)
+                    (
+                      last_over_time(
+                        (
+                          rate(vmpulse_monitor_contended_seconds_total[10m])
+                          and ignoring (class) (
+                            vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 10m)
+                            or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 10m)
+                          )
+                        )[90m:1m]
+                      )
+                      unless on (cluster, namespace, job, vm) vmpulse_monitor_contended_seconds_total offset 90m
+                      or quantile_over_time(0.5, rate(vmpulse_monitor_contended_seconds_total[10m])[2h:10m] offset 1h)
+                    )
+                    unless on (cluster, namespace, job, vm) vmpulse_monitor_contended_seconds_total offset 24h
+                    or max_over_time(rate(vmpulse_monitor_contended_seconds_total[10m])[2h:5m] offset 23h)
                     or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
                   )
-                  or
+                )
+                * ignoring (class) group_left () (
+                  last_over_time(vmpulse_vm_start_time_seconds[5m])
+                    == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 10m)
+                  or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+                )
+              )
+              unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+              or
+              (
+                (
                   (
                     (
                       (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
@@ -112,7 +185,21 @@ groups:
                   )
                   - on (cluster, namespace, job, vm, class) group_left ()
                   3 * max by (cluster, namespace, job, vm, class) (
-                    max_over_time(rate(vmpulse_lock_park_seconds_total[10m])[2h:5m] offset 23h)
+                    (
+                      last_over_time(
+                        (
+                          rate(vmpulse_lock_park_seconds_total[10m])
+                          and ignoring (class) (
+                            vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 10m)
+                            or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 10m)
+                          )
+                        )[90m:1m]
+                      )
+                      unless on (cluster, namespace, job, vm) vmpulse_lock_park_seconds_total offset 90m
+                      or quantile_over_time(0.5, rate(vmpulse_lock_park_seconds_total[10m])[2h:10m] offset 1h)
+                    )
+                    unless on (cluster, namespace, job, vm) vmpulse_lock_park_seconds_total offset 24h
+                    or max_over_time(rate(vmpulse_lock_park_seconds_total[10m])[2h:5m] offset 23h)
                     or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
                   )
                 )
@@ -141,7 +228,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: On average, at least {{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are blocked on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
+          summary: On average, at least {{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are blocked on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if not (eq $name "__name__" "class") }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (site, caller) ( 1, avg_over_time(vmpulse_blocked_threads{%[1]s}[2m]) > 0 ), \"wording\", \"Most wait in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if eq (index .Labels "class") (index $.Labels "class") }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}{{ end }}
           runbook_url: docs/alerts.md#vmpulsecontentionsurge
       - alert: VmpulseJniHandleLeak
         expr: |-
@@ -194,7 +281,21 @@ groups:
                 )
                 - on (cluster, namespace, job, vm, class) group_left ()
                 3 * max by (cluster, namespace, job, vm, class) (
-                  max_over_time(rate(vmpulse_lock_reservation_revocations_total[10m])[2h:5m] offset 23h)
+                  (
+                    last_over_time(
+                      (
+                        rate(vmpulse_lock_reservation_revocations_total[10m])
+                        and ignoring (class) (
+                          vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 15m)
+                          or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 15m)
+                        )
+                      )[90m:1m]
+                    )
+                    unless on (cluster, namespace, job, vm) vmpulse_lock_reservation_revocations_total offset 90m
+                    or quantile_over_time(0.5, rate(vmpulse_lock_reservation_revocations_total[10m])[2h:10m] offset 1h)
+                  )
+                  unless on (cluster, namespace, job, vm) vmpulse_lock_reservation_revocations_total offset 24h
+                  or max_over_time(rate(vmpulse_lock_reservation_revocations_total[10m])[2h:5m] offset 23h)
                   or 0 * count_over_time(vmpulse_lock_reservation_revocations_total[10m])
                 )
               )
@@ -210,7 +311,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` revokes at least {{ .Value | humanize }} lock reservations a second on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.'
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` revokes at least {{ .Value | humanize }} lock {{ if eq (humanize .Value) "1" }}reservation{{ else }}reservations{{ end }} a second on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.'
           runbook_url: docs/alerts.md#vmpulserevocationstorm
       - alert: VmpulseExceptionSurge
         expr: |-
@@ -219,38 +320,131 @@ groups:
               (
                 (
                   (
-                    (vmpulse_exceptions_thrown_total unless vmpulse_exceptions_thrown_total offset 10m)
-                    and ignoring (class) (
-                      vmpulse_exceptions_thrown_total offset 10m
-                      or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                    (
+                      (vmpulse_exceptions_thrown_total unless vmpulse_exceptions_thrown_total offset 10m)
+                      and ignoring (class) (
+                        vmpulse_exceptions_thrown_total offset 10m
+                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      )
                     )
+                    / ignoring (class) group_left ()
+                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                    or rate(vmpulse_exceptions_thrown_total[10m])
                   )
-                  / ignoring (class) group_left ()
-                    (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                  or rate(vmpulse_exceptions_thrown_total[10m])
+                  - on (cluster, namespace, job, vm, class) group_left ()
+                  3 * max by (cluster, namespace, job, vm, class) (
+                    (
+                      last_over_time(
+                        (
+                          rate(vmpulse_exceptions_thrown_total[10m])
+                          and ignoring (class) (
+                            vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 15m)
+                            or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 15m)
+                          )
+                        )[90m:1m]
+                      )
+                      unless on (cluster, namespace, job, vm) vmpulse_exceptions_thrown_total offset 90m
+                      or quantile_over_time(0.5, rate(vmpulse_exceptions_thrown_total[10m])[2h:10m] offset 1h)
+                    )
+                    unless on (cluster, namespace, job, vm) vmpulse_exceptions_thrown_total offset 24h
+                    or max_over_time(rate(vmpulse_exceptions_thrown_total[10m])[2h:5m] offset 23h)
+                    or 0 * count_over_time(vmpulse_exceptions_thrown_total[10m])
+                  )
                 )
-                - on (cluster, namespace, job, vm, class) group_left ()
-                3 * max by (cluster, namespace, job, vm, class) (
-                  max_over_time(rate(vmpulse_exceptions_thrown_total[10m])[2h:5m] offset 23h)
-                  or 0 * count_over_time(vmpulse_exceptions_thrown_total[10m])
+                * ignoring (class) group_left () (
+                  last_over_time(vmpulse_vm_start_time_seconds[5m])
+                    == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 15m)
+                  or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
                 )
-                or
+              )
+              unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+              or
+              (
                 (
                   (
-                    (vmpulse_stack_trace_captures_total unless vmpulse_stack_trace_captures_total offset 10m)
-                    and ignoring (class) (
-                      vmpulse_stack_trace_captures_total offset 10m
-                      or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                    (
+                      (vmpulse_stack_trace_captures_total unless vmpulse_stack_trace_captures_total offset 10m)
+                      and ignoring (class) (
+                        vmpulse_stack_trace_captures_total offset 10m
+                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      )
                     )
+                    / ignoring (class) group_left ()
+                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                    or rate(vmpulse_stack_trace_captures_total[10m])
                   )
-                  / ignoring (class) group_left ()
-                    (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                  or rate(vmpulse_stack_trace_captures_total[10m])
+                  - on (cluster, namespace, job, vm, class) group_left ()
+                  3 * max by (cluster, namespace, job, vm, class) (
+                    (
+                      last_over_time(
+                        (
+                          rate(vmpulse_stack_trace_captures_total[10m])
+                          and ignoring (class) (
+                            vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 15m)
+                            or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 15m)
+                          )
+                        )[90m:1m]
+                      )
+                      unless on (cluster, namespace, job, vm) vmpulse_stack_trace_captures_total offset 90m
+                      or quantile_over_time(0.5, rate(vmpulse_stack_trace_captures_total[10m])[2h:10m] offset 1h)
+                    )
+                    unless on (cluster, namespace, job, vm) vmpulse_stack_trace_captures_total offset 24h
+                    or max_over_time(rate(vmpulse_stack_trace_captures_total[10m])[2h:5m] offset 23h)
+                    or 0 * count_over_time(vmpulse_stack_trace_captures_total[10m])
+                  )
+                )
+                * ignoring (class) group_left () (
+                  last_over_time(vmpulse_vm_start_time_seconds[5m])
+                    == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 15m)
+                  or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+                )
+              )
+              unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+            )
+            unless ignoring (site, caller, scope) vmpulse_estimated_exceptions_total{scope="runtime"}
+            or
+            (
+              (
+                (
+                  sum without (site, caller, scope) (
+                    (
+                      (vmpulse_estimated_exceptions_total{scope!="runtime"} unless vmpulse_estimated_exceptions_total{scope!="runtime"} offset 10m)
+                      and ignoring (class, site, caller, scope) (
+                        vmpulse_estimated_exceptions_total{scope!="runtime"} offset 10m
+                        or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                      )
+                    )
+                    / ignoring (class, site, caller, scope) group_left ()
+                      (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                    or rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])
+                  )
                 )
                 - on (cluster, namespace, job, vm, class) group_left ()
                 3 * max by (cluster, namespace, job, vm, class) (
-                  max_over_time(rate(vmpulse_stack_trace_captures_total[10m])[2h:5m] offset 23h)
-                  or 0 * count_over_time(vmpulse_stack_trace_captures_total[10m])
+                  (
+                    last_over_time(
+                      (
+                        sum without (site, caller, scope) (
+                          rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])
+                        )
+                        and ignoring (class) (
+                          vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 15m)
+                          or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 15m)
+                        )
+                      )[90m:1m]
+                    )
+                    unless on (cluster, namespace, job, vm) vmpulse_estimated_exceptions_total{scope!="runtime"} offset 90m
+                    or quantile_over_time(0.5, sum without (site, caller, scope) (
+                      rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])
+                    )[2h:10m] offset 1h)
+                  )
+                  unless on (cluster, namespace, job, vm) vmpulse_estimated_exceptions_total{scope!="runtime"} offset 24h
+                  or max_over_time(sum without (site, caller, scope) (
+                    rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])
+                  )[2h:5m] offset 23h)
+                  or 0 * sum without (site, caller, scope) (
+                    count_over_time(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])
+                  )
                 )
               )
               * ignoring (class) group_left () (
@@ -265,7 +459,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` throws `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` at least {{ .Value | humanize }} times a second.'
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` throws `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` at least {{ .Value | humanize }} times a second.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if not (eq $name "__name__" "class") }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (site, caller, scope) ( 1, rate(vmpulse_estimated_exceptions_total{%[1]s, scope!=\"runtime\"}[10m]) - 0.9 * (rate(vmpulse_estimated_exceptions_total{%[1]s, scope!=\"runtime\"}[10m] offset 1h) or 0 * rate(vmpulse_estimated_exceptions_total{%[1]s, scope!=\"runtime\"}[10m])) > 0 ), \"wording\", \"Most are made in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if eq (index .Labels "class") (index $.Labels "class") }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}{{ end }}'
           runbook_url: docs/alerts.md#vmpulseexceptionsurge
       - alert: VmpulseGcTimeHigh
         expr: |-
@@ -281,7 +475,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Garbage collection stops `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ .Value | humanizePercentage }} of the time.
+          summary: Garbage collection stops `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ .Value | humanizePercentage }} of the time.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, rate(vmpulse_estimated_site_allocated_bytes_total{%[1]s, site!~\"unspecified|__overflow__\"}[5m]) > 0 ), \"wording\", \"The most bytes are allocated in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
           runbook_url: docs/alerts.md#vmpulsegctimehigh
       - alert: VmpulseSafepointTimeHigh
         expr: |-
@@ -305,6 +499,84 @@ groups:
         annotations:
           summary: Safepoints stop `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ .Value | humanizePercentage }} of the time, not counting GC pauses.
           runbook_url: docs/alerts.md#vmpulsesafepointtimehigh
+      - alert: VmpulseThreadSpinning
+        expr: |-
+          (
+            (
+              max without (pool, site, caller) (
+                (
+                  rate(vmpulse_estimated_busy_seconds_total{site!~"unspecified|__overflow__"}[5m])
+                )
+                - on (cluster, namespace, job, vm, pool, site, caller) group_left ()
+                3 * max by (cluster, namespace, job, vm, pool, site, caller) (
+                  (
+                    last_over_time(
+                      (
+                        rate(vmpulse_estimated_busy_seconds_total[5m])
+                        and ignoring (pool, site, caller) (
+                          vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 5m)
+                          or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 5m)
+                        )
+                      )[90m:1m]
+                    )
+                    unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total offset 90m or vmpulse_agent_probe_enabled{probe="busy_threads"} offset 90m == 1)
+                    or quantile_over_time(0.5, rate(vmpulse_estimated_busy_seconds_total[5m])[2h:10m] offset 1h)
+                  )
+                  unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total offset 24h or vmpulse_agent_probe_enabled{probe="busy_threads"} offset 24h == 1)
+                  or max_over_time(rate(vmpulse_estimated_busy_seconds_total[5m])[2h:5m] offset 23h)
+                  or 0 * count_over_time(vmpulse_estimated_busy_seconds_total[5m])
+                )
+              )
+              unless (
+                (
+                  vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 5m)
+                  or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 5m)
+                )
+                unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total offset 90m or vmpulse_agent_probe_enabled{probe="busy_threads"} offset 90m == 1)
+                unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total offset 24h or vmpulse_agent_probe_enabled{probe="busy_threads"} offset 24h == 1)
+              )
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.5
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: One method keeps at least {{ .Value | humanizePercentage }} of a core busy in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( label_replace( topk without (pool, site, caller) ( 1, ( rate(vmpulse_estimated_busy_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"}[5m]) ) - on (cluster, namespace, job, vm, pool, site, caller) group_left () 3 * max by (cluster, namespace, job, vm, pool, site, caller) ( ( last_over_time( ( rate(vmpulse_estimated_busy_seconds_total{vm=%[2]q}[5m]) and ignoring (pool, site, caller) ( vmpulse_vm_start_time_seconds{vm=%[2]q} unless vmpulse_vm_start_time_seconds{vm=%[2]q} == last_over_time(vmpulse_vm_start_time_seconds{vm=%[2]q}[10m] offset 5m) or vmpulse_agent_last_poll_timestamp_seconds{vm=%[2]q} unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds{vm=%[2]q}[10m] offset 5m) ) )[90m:1m] ) unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total{vm=%[2]q} offset 90m or vmpulse_agent_probe_enabled{vm=%[2]q, probe=\"busy_threads\"} offset 90m == 1) or quantile_over_time(0.5, rate(vmpulse_estimated_busy_seconds_total{vm=%[2]q}[5m])[2h:10m] offset 1h) ) unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total{vm=%[2]q} offset 24h or vmpulse_agent_probe_enabled{vm=%[2]q, probe=\"busy_threads\"} offset 24h == 1) or max_over_time(rate(vmpulse_estimated_busy_seconds_total{vm=%[2]q}[5m])[2h:5m] offset 23h) or 0 * count_over_time(vmpulse_estimated_busy_seconds_total{vm=%[2]q}[5m]) ) ), \"wording\", \"The busiest method is\", \"\", \"\" ), \"detail\", \"$1\", \"pool\", \"(.*)\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsethreadspinning
+      - alert: VmpulseContainerThrottled
+        expr: |-
+          (
+            (
+              rate(vmpulse_container_cpu_throttled_seconds_total[5m])
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.25
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: The CPU limit holds `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` back for {{ .Value | printf "%.2f" }} seconds in every second.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( label_replace( topk without (pool, site, caller) ( 1, rate(vmpulse_estimated_busy_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"}[5m]) > 0.1 ), \"wording\", \"The busiest method is\", \"\", \"\" ), \"detail\", \"$1\", \"pool\", \"(.*)\" ) or ignoring (class, site, caller, pool, wording, detail) label_replace( label_replace( topk without (pool) ( 1, rate(vmpulse_thread_pool_cpu_seconds_total{%[1]s}[5m]) > 0 ), \"wording\", \"The busiest pool of threads is\", \"\", \"\" ), \"site\", \"$1\", \"pool\", \"(.*)\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsecontainerthrottled
+      - alert: VmpulseOutOfMemory
+        expr: |-
+          (
+            sum without () (
+              (vmpulse_out_of_memory_errors_total > 0 unless vmpulse_out_of_memory_errors_total offset 10m)
+              and ignoring (kind) (time() - vmpulse_vm_start_time_seconds < 600 or vmpulse_vm_start_time_seconds offset 10m)
+              or increase(vmpulse_out_of_memory_errors_total[10m])
+            )
+          ) > 0
+        for: 0m
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has run out of memory, of the kind `{{ index .Labels "kind" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if not (eq $name "__name__" "kind") }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( label_replace( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"What grows most is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_live_bytes{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"What grows most is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_live_bytes{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} ), \"wording\", \"The largest part is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_live_bytes{%[1]s} ) / 3, \"detail\", \"$1\", \"class\", \"(.*)\" ), \"kind\", \"heap\", \"\", \"\" ) or label_replace( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"What grows most is loaded in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_class_loaders{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"What grows most is loaded in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_class_loaders{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} ), \"wording\", \"The largest part is loaded in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_class_loaders{%[1]s} ) / 3, \"kind\", \"metaspace\", \"\", \"\" ) or label_replace( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"What grows most is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_direct_bytes{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"What grows most is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_direct_bytes{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} ), \"wording\", \"The largest part is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_direct_bytes{%[1]s} ) / 3, \"kind\", \"direct\", \"\", \"\" ) or label_replace( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"What grows most is started in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_threads{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"What grows most is started in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_threads{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} ), \"wording\", \"The largest part is started in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_threads{%[1]s} ) / 3 or ignoring (class, site, caller, pool, wording, detail) label_replace( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} - (0 * (vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} unless vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} offset 30m) or min_over_time(vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"}[30m])) ), \"wording\", \"What grows most is the pool\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_thread_pool_threads{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} - (0 * (vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} unless vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} offset 6h) or min_over_time(vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"}[6h])) ), \"wording\", \"What grows most is the pool\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_thread_pool_threads{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} ), \"wording\", \"The largest part is the pool\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_thread_pool_threads{%[1]s} ) / 3, \"site\", \"$1\", \"pool\", \"(.*)\" ), \"kind\", \"threads\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if eq (index .Labels "kind") (index $.Labels "kind") }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}{{ end }}'
+          runbook_url: docs/alerts.md#vmpulseoutofmemory
       - alert: VmpulseHeapFilling
         expr: |-
           (
@@ -326,8 +598,231 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: '`{{ index .Labels "pool" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` stays {{ .Value | humanizePercentage }} full.'
+          summary: '`{{ index .Labels "pool" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` stays {{ .Value | humanizePercentage }} full.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if not (eq $name "__name__" "pool") }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "group without () (jvm_memory_pool_max_bytes{%[1]s, pool=~\"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?\"}) * ignoring (class, site, caller, pool, wording, detail) group_left (site, caller, wording, detail) ( label_replace( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"What grows most is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_live_bytes{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"What grows most is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_live_bytes{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} ), \"wording\", \"The largest part is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_live_bytes{%[1]s} ) / 3, \"detail\", \"$1\", \"class\", \"(.*)\" ) )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if eq (index .Labels "pool") (index $.Labels "pool") }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}{{ end }}'
           runbook_url: docs/alerts.md#vmpulseheapfilling
+      - alert: VmpulseMetaspaceFilling
+        expr: |-
+          (
+            (
+              min_over_time(jvm_memory_pool_committed_bytes{vm!="", pool=~"Metaspace|Compressed Class Space"}[10m])
+              / (last_over_time(jvm_memory_pool_max_bytes{vm!="", pool=~"Metaspace|Compressed Class Space"}[5m]) > 0)
+              * (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"Metaspace|Compressed Class Space"}[10m]) > bool (last_over_time(jvm_memory_pool_max_bytes{vm!="", pool=~"Metaspace|Compressed Class Space"}[5m]) > 0) / 2)
+              or 0 * jvm_memory_pool_used_bytes{vm!="", pool=~"Metaspace|Compressed Class Space"}
+            )
+            unless ignoring (pool) last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.9
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "pool" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` stays {{ .Value | humanizePercentage }} full.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if not (eq $name "__name__" "pool") }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "group without () (jvm_memory_pool_max_bytes{%[1]s, pool=~\"Metaspace|Compressed Class Space\"}) * ignoring (class, site, caller, pool, wording, detail) group_left (site, caller, wording, detail) ( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"What grows most is loaded in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_class_loaders{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"What grows most is loaded in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_class_loaders{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} ), \"wording\", \"The largest part is loaded in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_class_loaders{%[1]s} ) / 3 )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if eq (index .Labels "pool") (index $.Labels "pool") }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}{{ end }}'
+          runbook_url: docs/alerts.md#vmpulsemetaspacefilling
+      - alert: VmpulseContainerMemoryHigh
+        expr: |-
+          (
+            (
+              min_over_time(vmpulse_container_memory_used_bytes[2m]) / (last_over_time(vmpulse_container_memory_limit_bytes[2m]) > 0)
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.9
+        for: 3m
+        labels:
+          severity: warning
+        annotations:
+          summary: The container of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` uses {{ .Value | humanizePercentage }} of its memory limit.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"Direct memory grows in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () vmpulse_container_memory_limit_bytes{%[1]s} / 20 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"Direct memory grows in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () vmpulse_container_memory_limit_bytes{%[1]s} / 20 or ignoring (class, site, caller, pool, wording, detail) label_replace( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"The heap grows in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () vmpulse_container_memory_limit_bytes{%[1]s} / 20 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"The heap grows in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () vmpulse_container_memory_limit_bytes{%[1]s} / 20, \"detail\", \"$1\", \"class\", \"(.*)\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsecontainermemoryhigh
+      - alert: VmpulseFileDescriptorsHigh
+        expr: |-
+          (
+            (
+              min_over_time(vmpulse_process_open_fds[2m]) / (last_over_time(vmpulse_process_max_fds[2m]) > 0)
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.8
+        for: 3m
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` uses {{ .Value | humanizePercentage }} of the file descriptors that it may open.'
+          runbook_url: docs/alerts.md#vmpulsefiledescriptorshigh
+      - alert: VmpulseHeapLeak
+        expr: |-
+          (
+            (
+              (
+                sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m])) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 5m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 5m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 10m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 10m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 15m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                and sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m])) > sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m] offset 15m)) + 0.03 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                or
+                sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m])) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 60m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 60m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 120m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 120m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 180m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                and sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m])) > sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m] offset 180m)) + 0.03 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                or
+                sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m])) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 480m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 480m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 960m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 960m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 1440m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                and sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m])) > sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m] offset 1440m)) + 0.03 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+              )
+              / sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0.4
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Live objects keep growing in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, and fill {{ .Value | humanizePercentage }} of its heap.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"What grows most is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_live_bytes{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"What grows most is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_live_bytes{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_live_bytes{%[1]s, site!~\"unspecified|__overflow__\"} ), \"wording\", \"The largest part is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_live_bytes{%[1]s} ) / 3, \"detail\", \"$1\", \"class\", \"(.*)\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulseheapleak
+      - alert: VmpulseDirectMemoryLeak
+        expr: |-
+          (
+            (
+              (
+                sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m])) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 5m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 5m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 10m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 10m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 15m)) + 8 * 2^20
+                or
+                sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m])) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 60m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 60m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 120m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 120m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 180m)) + 8 * 2^20
+                or
+                sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m])) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 480m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 480m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 960m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 960m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 1440m)) + 8 * 2^20
+              )
+              unless (
+                sum without (site, caller, pool) (vmpulse_estimated_direct_bytes)
+                  <= sum without (site, caller, pool) (max_over_time(vmpulse_estimated_direct_bytes[24h] offset 4h))
+                unless changes(vmpulse_vm_start_time_seconds[28h]) > 0
+              )
+              or
+              (
+                sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m])) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 5m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 5m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 10m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 10m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 15m)) + 8 * 2^20
+                or
+                sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m])) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 60m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 60m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 120m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 120m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 180m)) + 8 * 2^20
+                or
+                sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m])) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 480m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 480m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 960m)) + 8 * 2^20
+                and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 960m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 1440m)) + 8 * 2^20
+              )
+              unless (
+                sum without (site, caller, pool) (jvm_buffer_pool_used_bytes{vm!="", pool="direct"})
+                  <= sum without (site, caller, pool) (max_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[24h] offset 4h))
+                unless changes(vmpulse_vm_start_time_seconds[28h]) > 0
+              )
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 134217728
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Direct memory keeps growing in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, and has reached {{ .Value | humanize1024 }}B.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"What grows most is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_direct_bytes{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"What grows most is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_direct_bytes{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} ), \"wording\", \"The largest part is allocated in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_estimated_direct_bytes{%[1]s} ) / 3" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsedirectmemoryleak
+      - alert: VmpulseThreadLeak
+        expr: |-
+          (
+            (
+              (
+                min_over_time(vmpulse_process_threads[5m]) > min_over_time(vmpulse_process_threads[5m] offset 5m) + 20
+                and min_over_time(vmpulse_process_threads[5m] offset 5m) > min_over_time(vmpulse_process_threads[5m] offset 10m) + 20
+                and min_over_time(vmpulse_process_threads[5m] offset 10m) > min_over_time(vmpulse_process_threads[5m] offset 15m) + 20
+                or
+                min_over_time(vmpulse_process_threads[5m]) > min_over_time(vmpulse_process_threads[5m] offset 60m) + 20
+                and min_over_time(vmpulse_process_threads[5m] offset 60m) > min_over_time(vmpulse_process_threads[5m] offset 120m) + 20
+                and min_over_time(vmpulse_process_threads[5m] offset 120m) > min_over_time(vmpulse_process_threads[5m] offset 180m) + 20
+                or
+                min_over_time(vmpulse_process_threads[5m]) > min_over_time(vmpulse_process_threads[5m] offset 480m) + 20
+                and min_over_time(vmpulse_process_threads[5m] offset 480m) > min_over_time(vmpulse_process_threads[5m] offset 960m) + 20
+                and min_over_time(vmpulse_process_threads[5m] offset 960m) > min_over_time(vmpulse_process_threads[5m] offset 1440m) + 20
+              )
+              unless (
+                sum without (site, caller, pool) (vmpulse_process_threads)
+                  <= sum without (site, caller, pool) (max_over_time(vmpulse_process_threads[24h] offset 4h))
+                unless changes(vmpulse_vm_start_time_seconds[28h]) > 0
+              )
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 500
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` keeps gaining threads, and has {{ .Value | humanize }}.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"What grows most is started in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_threads{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"What grows most is started in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_threads{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_threads{%[1]s, site!~\"unspecified|__overflow__\"} ), \"wording\", \"The largest part is started in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_threads{%[1]s} ) / 3 or ignoring (class, site, caller, pool, wording, detail) label_replace( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} - (0 * (vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} unless vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} offset 30m) or min_over_time(vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"}[30m])) ), \"wording\", \"What grows most is the pool\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_thread_pool_threads{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} - (0 * (vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} unless vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} offset 6h) or min_over_time(vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"}[6h])) ), \"wording\", \"What grows most is the pool\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_thread_pool_threads{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_thread_pool_threads{%[1]s, pool!=\"__overflow__\"} ), \"wording\", \"The largest part is the pool\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_thread_pool_threads{%[1]s} ) / 3, \"site\", \"$1\", \"pool\", \"(.*)\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
+          runbook_url: docs/alerts.md#vmpulsethreadleak
+      - alert: VmpulseClassLoaderLeak
+        expr: |-
+          (
+            (
+              (
+                min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m]) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 5m) + 10
+                and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 5m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 10m) + 10
+                and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 10m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 15m) + 10
+                or
+                min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m]) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 60m) + 10
+                and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 60m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 120m) + 10
+                and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 120m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 180m) + 10
+                or
+                min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m]) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 480m) + 10
+                and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 480m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 960m) + 10
+                and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 960m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 1440m) + 10
+              )
+              or
+              0 * vmpulse_vm_up
+            )
+            unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 100
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` keeps gaining class loaders, and has {{ .Value | humanize }} of the class `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if not (eq $name "__name__" "class") }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "group without () (vmpulse_class_loaders{%[1]s}) * ignoring (class, site, caller, pool, wording, detail) group_left (site, caller, wording, detail) ( label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"What grows most is loaded in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_class_loaders{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} offset 6h) or min_over_time(vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"}[6h])) ), \"wording\", \"What grows most is loaded in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_class_loaders{%[1]s} ) / 10 or ignoring (class, site, caller, pool, wording, detail) label_replace( topk without (class, site, caller, pool) ( 1, vmpulse_site_class_loaders{%[1]s, site!~\"unspecified|__overflow__\"} ), \"wording\", \"The largest part is loaded in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) ( vmpulse_site_class_loaders{%[1]s} ) / 3 )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if eq (index .Labels "class") (index $.Labels "class") }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}{{ end }}'
+          runbook_url: docs/alerts.md#vmpulseclassloaderleak
+      - alert: VmpulseNativeMemoryLeak
+        expr: |-
+          (
+            (
+              (
+                6 * min_over_time(
+                  (
+                    min_over_time(vmpulse_process_anonymous_memory_bytes[10m]) - min_over_time(vmpulse_process_anonymous_memory_bytes[10m] offset 10m)
+                    - sum without (pool) (
+                      clamp_min(max_over_time(jvm_memory_pool_used_bytes{vm!=""}[10m]) - max_over_time(jvm_memory_pool_used_bytes{vm!=""}[30m] offset 10m), 0)
+                    )
+                  )[20m:5m]
+                )
+              )
+              * (
+                last_over_time(vmpulse_vm_start_time_seconds[5m])
+                  == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 40m)
+                or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+              )
+              * (changes(vmpulse_vm_start_time_seconds[1h]) == bool 0)
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 134217728
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: Outside its memory pools, `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` grows by at least {{ .Value | humanize1024 }}B an hour.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"Direct memory grows in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () (vmpulse_process_anonymous_memory_bytes{%[1]s} - min_over_time(vmpulse_process_anonymous_memory_bytes{%[1]s}[30m])) / 3" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsenativememoryleak
       - alert: VmpulseOffHeapGrowth
         expr: |-
           (
@@ -366,8 +861,22 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Outside its heap, `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` grows by at least {{ .Value | humanize1024 }}B an hour.
+          summary: Outside its heap, `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` grows by at least {{ .Value | humanize1024 }}B an hour.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} - (0 * (vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} unless vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"} offset 30m) or min_over_time(vmpulse_estimated_direct_bytes{%[1]s, site!~\"unspecified|__overflow__\"}[30m])) ), \"wording\", \"Direct memory grows in\", \"\", \"\" ) > ignoring (class, site, caller, pool, wording, detail) group_left () (vmpulse_process_anonymous_memory_bytes{%[1]s} - min_over_time(vmpulse_process_anonymous_memory_bytes{%[1]s}[30m])) / 3" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
           runbook_url: docs/alerts.md#vmpulseoffheapgrowth
+      - alert: VmpulseExporterDown
+        expr: |-
+          (
+            1 - (
+              up{job=~".*vmpulse.*"}
+              or up and on (job, instance) last_over_time(vmpulse_exporter_build_info[24h])
+            )
+          ) > 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: Prometheus cannot scrape the exporter at `{{ index .Labels "instance" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, so its VMs are not monitored.
+          runbook_url: docs/alerts.md#vmpulseexporterdown
       - alert: VmpulseSeriesOverflow
         expr: |-
           (
@@ -445,7 +954,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The exporter cannot read {{ .Value | humanize }} files or folders of the source `{{ index .Labels "source" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
+          summary: The exporter cannot read {{ .Value | humanize }} {{ if eq (humanize .Value) "1" }}file or folder{{ else }}files or folders{{ end }} of the source `{{ index .Labels "source" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
           runbook_url: docs/alerts.md#vmpulsevmunreadable
       - alert: VmpulseReloadFailed
         expr: |-
@@ -493,7 +1002,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '{{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are blocked on monitors or locks.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, irate(vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"}[3m]) or (vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ), \"wording\", \"The lock is held by\", \"\", \"\" ) and ignoring (class, site, caller, wording) sum without (class, site, caller) ( irate(vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"}[3m]) or (vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ) > sum without (class, site, caller) ( last_over_time(vmpulse_blocked_threads{%[1]s}[2m]) ) / 3 or ignoring (class, site, caller, wording) label_replace( topk without (class, site, caller) ( 1, last_over_time(vmpulse_blocked_threads{%[1]s}[2m]) > 0 ), \"wording\", \"The holder is not known. Most wait in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}'
+          summary: '{{ .Value | humanize }} {{ if eq (humanize .Value) "1" }}thread{{ else }}threads{{ end }} of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` {{ if eq (humanize .Value) "1" }}is{{ else }}are{{ end }} blocked on monitors or locks.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, irate(vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"}[3m]) or (vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ), \"wording\", \"The lock is held by\", \"\", \"\" ) and ignoring (class, site, caller, wording) sum without (class, site, caller) ( irate(vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"}[3m]) or (vmpulse_lock_holder_seconds_total{%[1]s, site!~\"unspecified|__overflow__\"} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ) > sum without (class, site, caller) ( last_over_time(vmpulse_blocked_threads{%[1]s}[2m]) ) / 3 or ignoring (class, site, caller, wording) label_replace( topk without (class, site, caller) ( 1, last_over_time(vmpulse_blocked_threads{%[1]s}[2m]) > 0 ), \"wording\", \"The holder is not known. Most wait in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
           runbook_url: docs/alerts.md#vmpulsethreadsblocked
       - alert: VmpulsePoolExhausted
         expr: |-
@@ -506,10 +1015,32 @@ groups:
                 )
                 - on (cluster, namespace, job, vm, site, caller) group_left ()
                 3 * max by (cluster, namespace, job, vm, site, caller) (
-                  quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[10m])[2h:10m] offset 23h)
+                  (
+                    last_over_time(
+                      (
+                        rate(vmpulse_resource_wait_seconds_total[3m])
+                        and ignoring (site, caller) (
+                          vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 5m)
+                          or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 5m)
+                        )
+                      )[90m:1m]
+                    )
+                    unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total offset 90m or vmpulse_agent_probe_enabled{probe="resource_waits"} offset 90m == 1)
+                    or quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[3m])[2h:10m] offset 1h)
+                  )
+                  unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total offset 24h or vmpulse_agent_probe_enabled{probe="resource_waits"} offset 24h == 1)
+                  or quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[3m])[2h:5m] offset 23h)
                   or 0 * count_over_time(vmpulse_resource_wait_seconds_total[3m])
                 )
                 > 0
+              )
+              unless (
+                (
+                  vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 5m)
+                  or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 5m)
+                )
+                unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total offset 90m or vmpulse_agent_probe_enabled{probe="resource_waits"} offset 90m == 1)
+                unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total offset 24h or vmpulse_agent_probe_enabled{probe="resource_waits"} offset 24h == 1)
               )
               or
               0 * vmpulse_vm_up
@@ -520,7 +1051,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: At least {{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` wait for a pool or another resource.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, ( irate(vmpulse_resource_wait_seconds_total{%[1]s}[3m]) or (vmpulse_resource_wait_seconds_total{%[1]s} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ) - on (cluster, namespace, job, vm, site, caller) group_left () 3 * max by (cluster, namespace, job, vm, site, caller) ( quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total{vm=%[2]q}[10m])[2h:10m] offset 23h) or 0 * count_over_time(vmpulse_resource_wait_seconds_total{vm=%[2]q}[3m]) ) > 0 ), \"wording\", \"Most wait in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}
+          summary: At least {{ .Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` wait for a pool or another resource.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, ( irate(vmpulse_resource_wait_seconds_total{%[1]s}[3m]) or (vmpulse_resource_wait_seconds_total{%[1]s} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ) - on (cluster, namespace, job, vm, site, caller) group_left () 3 * max by (cluster, namespace, job, vm, site, caller) ( ( last_over_time( ( rate(vmpulse_resource_wait_seconds_total{vm=%[2]q}[3m]) and ignoring (site, caller) ( vmpulse_vm_start_time_seconds{vm=%[2]q} unless vmpulse_vm_start_time_seconds{vm=%[2]q} == last_over_time(vmpulse_vm_start_time_seconds{vm=%[2]q}[10m] offset 5m) or vmpulse_agent_last_poll_timestamp_seconds{vm=%[2]q} unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds{vm=%[2]q}[10m] offset 5m) ) )[90m:1m] ) unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total{vm=%[2]q} offset 90m or vmpulse_agent_probe_enabled{vm=%[2]q, probe=\"resource_waits\"} offset 90m == 1) or quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total{vm=%[2]q}[3m])[2h:10m] offset 1h) ) unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total{vm=%[2]q} offset 24h or vmpulse_agent_probe_enabled{vm=%[2]q, probe=\"resource_waits\"} offset 24h == 1) or quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total{vm=%[2]q}[3m])[2h:5m] offset 23h) or 0 * count_over_time(vmpulse_resource_wait_seconds_total{vm=%[2]q}[3m]) ) > 0 ), \"wording\", \"Most wait in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
           runbook_url: docs/alerts.md#vmpulsepoolexhausted
       - alert: VmpulseCarriersPinned
         expr: |-
@@ -545,5 +1076,5 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Virtual threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot run, because {{ .Value | humanize }} carrier threads are pinned.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, irate(vmpulse_virtual_thread_pinned_seconds_total{%[1]s}[3m]) or (vmpulse_virtual_thread_pinned_seconds_total{%[1]s} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ), \"wording\", \"Most are pinned in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}
+          summary: Virtual threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot run, because {{ .Value | humanize }} carrier {{ if eq (humanize .Value) "1" }}thread is{{ else }}threads are{{ end }} pinned.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, irate(vmpulse_virtual_thread_pinned_seconds_total{%[1]s}[3m]) or (vmpulse_virtual_thread_pinned_seconds_total{%[1]s} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ), \"wording\", \"Most are pinned in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
           runbook_url: docs/alerts.md#vmpulsecarrierspinned

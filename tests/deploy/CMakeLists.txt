@@ -3,6 +3,7 @@ find_program(PROMTOOL promtool HINTS ${VMPULSE_CACHE}/prometheus/usr/bin REQUIRE
 foreach(file IN LISTS rule_tests)
   cmake_path(GET file STEM name)
   add_test(NAME Alerts.${name} COMMAND ${PROMTOOL} test rules ${file})
+  set_tests_properties(Alerts.${name} PROPERTIES ENVIRONMENT GOGC=400)  # saves a fifth of the time
 endforeach()
 
 # Only scripts/test-deploy builds and runs these.

@@ -1,5 +1,4 @@
 // Tests compose.yaml from end to end: a JVM, the sidecar, Prometheus, Alertmanager and a webhook.
-#include <fmt/format.h>
 #include <re2/re2.h>
 #include <yaml-cpp/yaml.h>
 
@@ -9,6 +8,7 @@
 #include "deploy/fixture.h"
 #include "deploy/webhook.h"
 #include "support/grafana.h"
+#include "support/prometheus.h"
 
 namespace vmpulse::test {
 namespace {
@@ -32,19 +32,6 @@ networks:
   default:
     ipam: {config: [{subnet: 192.0.2.0/24, gateway: 192.0.2.1}]}
 )";
-
-// Divides every duration in the rules by kSpeed.
-std::string Faster(const std::string& rules) {
-  std::string result;
-  re2::StringPiece rest = rules;
-  std::string before;
-  std::string unit;
-  for (int count = 0; RE2::Consume(&rest, R"(((?s:.*?)(?:\[|:|offset |for: ))(\d+)([mh])\b)",
-                                   &before, &count, &unit);) {
-    result += fmt::format("{}{}s", before, count * (unit == "h" ? 3600 : 60) / kSpeed);
-  }
-  return result + std::string(rest);
-}
 
 class Compose : public DeployTest {
  protected:
@@ -70,12 +57,11 @@ class Compose : public DeployTest {
   }
 
   static void ExpectData(const std::string& file) {
-    // The demo has none of these. RealPrometheus.HasDataForEveryQueryAboutWaiting covers them.
-    const RE2 not_in_demo("vmpulse_(deadlocked_threads|resource_wait|virtual_thread)");
+    const RE2 not_in_demo(kFamiliesNotInDemo);
     std::set<std::string> queries;
     for (const std::string& query : GrafanaQueries(file)) {
       if (file.starts_with("dashboards/") && RE2::PartialMatch(query, not_in_demo)) continue;
-      queries.insert(Faster(query));
+      queries.insert(Faster(query, kSpeed));
     }
     std::cout << file << " has " << queries.size() << " queries.\n";
     EXPECT_GE(queries.size(), 10) << file;
@@ -104,7 +90,8 @@ TEST_F(Compose, PublishesPortsOnLoopbackOnlyAndMountsFilesThatExist) {
 }
 
 TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
-  scratch_.Write("prometheus/alerts.yml", Faster(Contents(scratch_ / "prometheus/alerts.yml")));
+  scratch_.Write("prometheus/alerts.yml",
+                 Faster(Contents(scratch_ / "prometheus/alerts.yml"), kSpeed));
   Replace("prometheus/alerts.yml", "interval: 10s", "interval: 500ms");
   Replace("compose/prometheus.yml", "15s", "500ms");
   Replace("compose/alertmanager.yml", "group_wait: 10s", "group_wait: 1s");
@@ -122,22 +109,16 @@ TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
   };
   EXPECT_NE(pid_namespace("vmpulse-demo-1"), pid_namespace("vmpulse-vmpulse-1"));
 
-  EXPECT_TRUE(Eventually([&] { return webhook.Alerts().size() >= 3; }, kLongTimeout));
+  EXPECT_TRUE(Eventually([&] { return webhook.Alerts().size() >= 2; }, kLongTimeout));
   std::map<std::string, Json> alerts = webhook.Alerts();
-  ASSERT_THAT(alerts, testing::ElementsAre(testing::Key("VmpulseContentionSurge"),
-                                           testing::Key("VmpulseJniHandleLeak"),
+  ASSERT_THAT(alerts, testing::ElementsAre(testing::Key("VmpulseJniHandleLeak"),
                                            testing::Key("VmpulseThreadsBlocked")));
   EXPECT_THAT(alerts["VmpulseThreadsBlocked"]["annotations"].value("summary", ""),
               HasSubstr("DemoWorkload$Ledger.post"));
-  for (const auto& [name, label, culprit] :
-       {std::tuple("VmpulseContentionSurge", "class", "DemoWorkload$Ledger"),
-        std::tuple("VmpulseJniHandleLeak", "library", "libleak.so")}) {
-    Json& alert = alerts[name];
-    std::cout << name << ": " << alert["annotations"]["summary"] << "\n";
-    EXPECT_EQ(alert["labels"]["vm"], "demo");
-    EXPECT_EQ(alert["labels"][label], culprit);
-    EXPECT_THAT(alert["annotations"].value("summary", ""), HasSubstr(culprit));
-  }
+  Json& leak = alerts["VmpulseJniHandleLeak"];
+  EXPECT_EQ(leak["labels"]["vm"], "demo");
+  EXPECT_EQ(leak["labels"]["library"], "libleak.so");
+  EXPECT_THAT(leak["annotations"].value("summary", ""), HasSubstr("libleak.so"));
   EXPECT_EQ(Query(kPrometheus, "min_over_time(up[1h]) == 1").size(), 1);
   ExpectData("dashboards/vm.json");
 

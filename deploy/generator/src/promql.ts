@@ -52,3 +52,35 @@ export function afterWarmUp(query: string, warmUp: string, labels = ""): string 
       or 0 * last_over_time(${start}[5m])
     )`;
 }
+
+/** Makes the query 0 for a VM for which it has no result, and leaves out dead VMs. */
+export function orZero(query: string): string {
+  return living(firstOf(query, "0 * vmpulse_vm_up"));
+}
+
+/** Sums a query over some of its labels. */
+export function sumWithout(labels: string, query: string): string {
+  return promql`
+    sum without (${labels}) (
+      ${query}
+    )`;
+}
+
+/** Sets a label of every series. `value` may refer to the groups of `pattern` in the label `from`. */
+export function labelled(query: string, label: string, value: string, from = "", pattern = "") {
+  return promql`
+    label_replace(
+      ${query},
+      "${label}", "${value}", "${from}", "${pattern}"
+    )`;
+}
+
+/**
+ * Returns a gauge's lowest value in the last `span`. That is 0 for a series that has appeared since,
+ * if the VM then had others of the family.
+ */
+export function lowestSince(gauge: string, span: string): string {
+  const before = `${gauge} offset ${span}`;
+  const isNew = `${gauge} unless ${before} and ignoring (class, site, caller, pool) ${before}`;
+  return `(0 * (${isNew}) or min_over_time(${gauge}[${span}]))`;
+}

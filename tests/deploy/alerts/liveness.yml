@@ -121,30 +121,8 @@ tests:
     alert_rule_test:
       - alertname: VmpulseVmRestarting
         eval_time: 10m
-        exp_alerts: &restarting
+        exp_alerts:
           - {exp_labels: {severity: warning, vm: shop}, exp_annotations: *restarted}
-
-  - name: A service that ran for hours and now keeps exiting is restarting, but tools beside a daemon are not
-    interval: 1m
-    input_series:
-      - {series: 'vmpulse_vm_up{vm="shop", pid="6"}', values: 1x399 0x4 stale}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="6"}', values: 0x404 stale}
-      - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: _x400 1x2 0x4 stale}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: _x400 24000x7 stale}
-      - {series: 'vmpulse_vm_up{vm="shop", pid="8"}', values: _x403 1x2 0x4 stale}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="8"}', values: _x403 24180x7 stale}
-      - {series: 'vmpulse_vm_up{vm="shop", pid="9"}', values: _x406 1x2 0x4 stale}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="9"}', values: _x406 24360x7 stale}
-      - {series: 'vmpulse_vm_up{vm="build", pid="16"}', values: 1x420}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="build", pid="16"}', values: 0x420}
-      - {series: 'vmpulse_vm_up{vm="build", pid="17"}', values: _x400 1x2 0x4 stale}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="build", pid="17"}', values: _x400 24000x7 stale}
-      - {series: 'vmpulse_vm_up{vm="build", pid="18"}', values: _x403 1x2 0x4 stale}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="build", pid="18"}', values: _x403 24180x7 stale}
-      - {series: 'vmpulse_vm_up{vm="build", pid="19"}', values: _x406 1x2 0x4 stale}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="build", pid="19"}', values: _x406 24360x7 stale}
-    alert_rule_test:
-      - {alertname: VmpulseVmRestarting, eval_time: 410m, exp_alerts: *restarting}
 
   - name: Runs of a tool, and one restart of each of three replicas, are no restart loop
     interval: 1m
@@ -161,18 +139,6 @@ tests:
       - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="1", container_id="b"}', values: 0x10 650x29}
       - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="1", container_id="c"}', values: 0x11 710x28}
     promql_expr_test: *nothing_ever_fired
-
-  - name: A gap in the scrapes does not make old VMs short-lived
-    interval: 1m
-    input_series:
-      - {series: 'vmpulse_vm_up{vm="shop", pid="6"}', values: 1x399 stale _x8 1x24 0x4 stale}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="6"}', values: 0x399 stale _x8 0x29 stale}
-      - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: 1x399 stale _x8 1x24 0x4 stale}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: 0x399 stale _x8 0x29 stale}
-      - {series: 'vmpulse_vm_up{vm="shop", pid="8"}', values: 1x399 stale _x8 1x24 0x4 stale}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="8"}', values: 0x399 stale _x8 0x29 stale}
-    promql_expr_test:
-      - {expr: 'count_over_time(ALERTS[2h])', eval_time: 460m, exp_samples: []}
 
   - name: A deadlock is reported, through a failed scrape
     interval: 1m

@@ -1,4 +1,4 @@
-# The heap, and memory outside it. Series have one sample a minute.
+# Memory and descriptors that are nearly used up, or have run out. Series have one sample a minute.
 rule_files: [../../../deploy/prometheus/alerts.yml]
 evaluation_interval: 1m
 
@@ -49,43 +49,106 @@ tests:
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[2h])', eval_time: 1h, exp_samples: []}
 
-  - name: Steady growth outside the heap is reported, also on ZGC, whose heap is not anonymous
+  - name: A full heap in which nothing grows names its largest part
     interval: 1m
     input_series:
-      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: 0x330}
-      - {series: 'vmpulse_process_anonymous_memory_bytes{vm="shop", pid="7"}', values: 1.3e9+1048576x330}
-      - {series: 'jvm_memory_pool_committed_bytes{vm="shop", pid="7", pool="G1 Old Gen"}', values: 6e8x330}
-      - {series: 'jvm_memory_pool_committed_bytes{vm="shop", pid="7", pool="G1 Eden Space"}', values: 4e8x330}
-      - {series: 'jvm_memory_pool_committed_bytes{vm="shop", pid="7", pool="Metaspace"}', values: 1e8+1048576x330}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="8"}', values: 0x330}
-      - {series: 'vmpulse_process_anonymous_memory_bytes{vm="shop", pid="8"}', values: 3e8+1048576x330}
-      - {series: 'jvm_memory_pool_committed_bytes{vm="shop", pid="8", pool="ZHeap"}', values: 8e9x330}
+      - {series: 'jvm_memory_pool_used_bytes{vm="shop", pid="7", pool="G1 Old Gen"}', values: 9.5e8x10}
+      - {series: 'jvm_memory_pool_max_bytes{vm="shop", pid="7", pool="G1 Old Gen"}', values: 1e9x10}
+      - {series: 'vmpulse_estimated_live_bytes{vm="shop", pid="7", class="byte[]", site="a.Cache.load"}', values: 8e8x10}
+      - {series: 'vmpulse_estimated_live_bytes{vm="shop", pid="7", class="a.Cart", site="a.Cart.add"}', values: 1e7+1e6x10}
     alert_rule_test:
-      - {alertname: VmpulseOffHeapGrowth, eval_time: 4h, exp_alerts: []}
-      - alertname: VmpulseOffHeapGrowth
-        eval_time: 320m
+      - alertname: VmpulseHeapFilling
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, vm: shop, pid: "7", pool: G1 Old Gen}
+            exp_annotations:
+              summary: "`G1 Old Gen` of `shop` stays 95% full. The largest part is allocated in `a.Cache.load` (`byte[]`)."
+              runbook_url: docs/alerts.md#vmpulseheapfilling
+
+  - name: An OutOfMemoryError is reported at once with the culprit of its kind, and after its VM has died
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: 1x14 0x4 stale}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: 0x19 stale}
+      - {series: 'vmpulse_out_of_memory_errors_total{vm="shop", pid="7", kind="heap"}', values: 0x14 1x4 stale}
+      - {series: 'vmpulse_out_of_memory_errors_total{vm="shop", pid="7", kind="direct"}', values: 0x19 stale}
+      - series: vmpulse_estimated_live_bytes{vm="shop", pid="7", class="a.Order", site="a.Audit.keep"}
+        values: 0+1e7x19 stale
+      - {series: 'vmpulse_estimated_direct_bytes{vm="shop", pid="7", site="a.Io.read"}', values: 0+1e5x19 stale}
+    alert_rule_test:
+      - {alertname: VmpulseOutOfMemory, eval_time: 14m, exp_alerts: []}
+      - alertname: VmpulseOutOfMemory
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: critical, vm: shop, pid: "7", kind: heap}
+            exp_annotations:
+              summary: "`shop` has run out of memory, of the kind `heap`. What grows most is allocated in `a.Audit.keep` (`a.Order`)."
+              runbook_url: docs/alerts.md#vmpulseoutofmemory
+      - {alertname: VmpulseOutOfMemory, eval_time: 26m, exp_alerts: []}
+
+  - name: An error before a VM's first scrape is reported, unless the VM is old
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: _x20 1190x5}
+      - {series: 'vmpulse_out_of_memory_errors_total{vm="shop", pid="7", kind="threads"}', values: _x20 1x5}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="old", pid="8"}', values: _x20 0x5}
+      - {series: 'vmpulse_out_of_memory_errors_total{vm="old", pid="8", kind="heap"}', values: _x20 4x5}
+    alert_rule_test:
+      - alertname: VmpulseOutOfMemory
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, vm: shop, pid: "7", kind: threads}
+            exp_annotations:
+              summary: "`shop` has run out of memory, of the kind `threads`."
+              runbook_url: docs/alerts.md#vmpulseoutofmemory
+
+  - name: Metaspace, the container and descriptors are reported near their limits
+    interval: 1m
+    input_series:
+      - {series: 'jvm_memory_pool_committed_bytes{vm="shop", pid="7", pool="Metaspace"}', values: 9.5e7x10}
+      - {series: 'jvm_memory_pool_used_bytes{vm="shop", pid="7", pool="Metaspace"}', values: 7e7x10}
+      - {series: 'jvm_memory_pool_max_bytes{vm="shop", pid="7", pool="Metaspace"}', values: 1e8x10}
+      - {series: 'vmpulse_site_class_loaders{vm="shop", pid="7", site="a.Rules.compile"}', values: 0+10x10}
+      - {series: 'vmpulse_container_memory_used_bytes{vm="shop", pid="7"}', values: 9.6e8x10}
+      - {series: 'vmpulse_container_memory_limit_bytes{vm="shop", pid="7"}', values: 1e9x10}
+      - {series: 'vmpulse_estimated_direct_bytes{vm="shop", pid="7", site="a.Io.read"}', values: 0+1e7x10}
+      - {series: 'vmpulse_process_open_fds{vm="shop", pid="7"}', values: 900x10}
+      - {series: 'vmpulse_process_max_fds{vm="shop", pid="7"}', values: 1000x10}
+    alert_rule_test:
+      - alertname: VmpulseMetaspaceFilling
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, vm: shop, pid: "7", pool: Metaspace}
+            exp_annotations:
+              summary: "`Metaspace` of `shop` stays 95% full. What grows most is loaded in `a.Rules.compile`."
+              runbook_url: docs/alerts.md#vmpulsemetaspacefilling
+      - alertname: VmpulseContainerMemoryHigh
+        eval_time: 10m
         exp_alerts:
           - exp_labels: {severity: warning, vm: shop, pid: "7"}
-            exp_annotations: &growth
-              summary: Outside its heap, `shop` grows by at least 60MiB an hour.
-              runbook_url: docs/alerts.md#vmpulseoffheapgrowth
-          - {exp_labels: {severity: warning, vm: shop, pid: "8"}, exp_annotations: *growth}
+            exp_annotations:
+              summary: "The container of `shop` uses 96% of its memory limit. Direct memory grows in `a.Io.read`."
+              runbook_url: docs/alerts.md#vmpulsecontainermemoryhigh
+      - alertname: VmpulseFileDescriptorsHigh
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: warning, vm: shop, pid: "7"}
+            exp_annotations:
+              summary: "`shop` uses 90% of the file descriptors that it may open."
+              runbook_url: docs/alerts.md#vmpulsefiledescriptorshigh
 
-  - name: A growing heap, a heap that becomes resident, a warm-up and one step are not growth outside it
+  - name: Metaspace that is unlimited or has been freed, and brief peaks, are not near a limit
     interval: 1m
     input_series:
-      - {series: 'vmpulse_vm_start_time_seconds{vm="growing", pid="7"}', values: 0x400}
-      - {series: 'vmpulse_process_anonymous_memory_bytes{vm="growing", pid="7"}', values: 8e8+2e6x400}
-      - {series: 'jvm_memory_pool_committed_bytes{vm="growing", pid="7", pool="Tenured Gen"}', values: 5e8+2e6x400}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="touching", pid="8"}', values: 0x400}
-      - {series: 'vmpulse_process_anonymous_memory_bytes{vm="touching", pid="8"}', values: 8e8+5e6x400}
-      - {series: 'jvm_memory_pool_committed_bytes{vm="touching", pid="8", pool="G1 Old Gen"}', values: 8e9x400}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="nearly_touched", pid="6"}', values: 0x400}
-      - {series: 'vmpulse_process_anonymous_memory_bytes{vm="nearly_touched", pid="6"}', values: 2.05e9+8e5x400}
-      - {series: 'jvm_memory_pool_committed_bytes{vm="nearly_touched", pid="6", pool="G1 Old Gen"}', values: 2e9x400}
-      - {series: 'jvm_memory_pool_used_bytes{vm="nearly_touched", pid="6", pool="G1 Old Gen"}', values: 1.6e9+8e5x400}
-      - {series: 'vmpulse_vm_start_time_seconds{vm="steps", pid="9"}', values: 0x400}
-      - {series: 'vmpulse_process_anonymous_memory_bytes{vm="steps", pid="9"}', values: 6e8+4e6x99 1e9x229 2e9x70}
-      - {series: 'jvm_memory_pool_committed_bytes{vm="steps", pid="9", pool="G1 Old Gen"}', values: 5e8x400}
+      - {series: 'jvm_memory_pool_committed_bytes{vm="shop", pid="7", pool="Metaspace"}', values: 9.5e7x15}
+      - {series: 'jvm_memory_pool_used_bytes{vm="shop", pid="7", pool="Metaspace"}', values: 3e7x15}
+      - {series: 'jvm_memory_pool_max_bytes{vm="shop", pid="7", pool="Metaspace"}', values: 1e8x15}
+      - {series: 'jvm_memory_pool_committed_bytes{vm="free", pid="8", pool="Metaspace"}', values: 9.5e7x15}
+      - {series: 'jvm_memory_pool_used_bytes{vm="free", pid="8", pool="Metaspace"}', values: 9e7x15}
+      - {series: 'jvm_memory_pool_max_bytes{vm="free", pid="8", pool="Metaspace"}', values: -1x15}
+      - {series: 'vmpulse_container_memory_used_bytes{vm="shop", pid="7"}', values: 5e8x4 9.9e8x2 5e8x8}
+      - {series: 'vmpulse_container_memory_limit_bytes{vm="shop", pid="7"}', values: 1e9x15}
+      - {series: 'vmpulse_process_open_fds{vm="shop", pid="7"}', values: 50x4 990x2 50x8}
+      - {series: 'vmpulse_process_max_fds{vm="shop", pid="7"}', values: 1000x15}
     promql_expr_test:
-      - {expr: 'count_over_time(ALERTS{alertstate="firing"}[7h])', eval_time: 400m, exp_samples: []}
+      - {expr: 'count_over_time(ALERTS{alertstate="firing"}[15m])', eval_time: 15m, exp_samples: []}

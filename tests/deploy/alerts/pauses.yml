@@ -57,3 +57,19 @@ tests:
       - {series: 'vmpulse_safepoint_seconds_total{vm="shop", pid="7"}', values: 0+1x9 55+1x9 115+1x20}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[1h])', eval_time: 40m, exp_samples: []}
+
+  - name: Long pauses name the method that allocates most
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_gc_pause_seconds_total{vm="shop", pid="7", kind="minor"}', values: 0+12x15}
+      - series: vmpulse_estimated_site_allocated_bytes_total{vm="shop", pid="7", site="a.Report.render"}
+        values: 0+1e10x15
+      - {series: 'vmpulse_estimated_site_allocated_bytes_total{vm="shop", pid="7", site="a.Cart.show"}', values: 0+1e9x15}
+    alert_rule_test:
+      - alertname: VmpulseGcTimeHigh
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, vm: shop, pid: "7"}
+            exp_annotations:
+              summary: "Garbage collection stops `shop` for 20% of the time. The most bytes are allocated in `a.Report.render`."
+              runbook_url: docs/alerts.md#vmpulsegctimehigh

@@ -8,7 +8,7 @@ tests:
     input_series:
       - {series: 'vmpulse_vm_up{pod="p", vm="shop", pid="1"}', values: 1x40}
       - {series: 'vmpulse_vm_start_time_seconds{pod="p", vm="shop", pid="1"}', values: 0x40}
-      - {series: 'vmpulse_monitor_contended_seconds_total{pod="p", vm="shop", pid="1", class="a.B$Ledger"}', values: 0+6x20 420+300x19}
+      - {series: 'vmpulse_monitor_contended_seconds_total{pod="p", vm="shop", pid="1", class="a.B$Ledger"}', values: 0x20 300+300x19}
       - {series: 'vmpulse_monitor_contended_seconds_total{pod="p", vm="shop", pid="1", class="a.Calm"}', values: 0+30x40}
       - {series: 'vmpulse_lock_park_seconds_total{pod="p", vm="shop", pid="1", class="a.Sync"}', values: 0x20 240+240x19}
     alert_rule_test:
@@ -109,28 +109,85 @@ tests:
       - {series: 'vmpulse_monitor_contended_seconds_total{vm="job", pid="7", class="a.B"}', values: 0x19 0+3000x3 9000x4 stale}
     promql_expr_test: *nothing_ever_fired
 
-  - name: A new pod may do what its predecessor did yesterday, but not many times that
-    interval: 4m
+  - name: Exceptions that the runtime catches raise nothing, and hide none of the same class that it does not
+    interval: 1m
     input_series:
-      - {series: 'vmpulse_vm_start_time_seconds{job="j", pod="new", vm="shop", pid="1"}', values: _x380 91200x20}
-      - {series: 'vmpulse_monitor_contended_seconds_total{job="j", pod="old", vm="shop", pid="1", class="a.Usual"}', values: 0+1200x50 stale}
-      - {series: 'vmpulse_monitor_contended_seconds_total{job="j", pod="old", vm="shop", pid="1", class="a.Worse"}', values: 0+1200x50 stale}
-      - {series: 'vmpulse_monitor_contended_seconds_total{job="j", pod="new", vm="shop", pid="1", class="a.Usual"}', values: _x380 0+2400x20}
-      - {series: 'vmpulse_monitor_contended_seconds_total{job="j", pod="new", vm="shop", pid="1", class="a.Worse"}', values: _x380 0+4800x20}
+      - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: 1x45}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: 0x45}
+      - series: vmpulse_stack_trace_captures_total{vm="shop", pid="7", class="java.io.EOFException"}
+        values: 0x19 60000+60000x9 663000+63000x15
+      - series: vmpulse_estimated_exceptions_total{vm="shop", pid="7", class="java.io.EOFException", site="k.Gzip.read", scope="runtime"}
+        values: _x20 60000+60000x25
+      - series: vmpulse_estimated_exceptions_total{vm="shop", pid="7", class="java.io.EOFException", site="a.Feed.read", caller="a.Job.run", scope="application"}
+        values: _x30 3000+3000x15
     alert_rule_test:
-      - alertname: VmpulseContentionSurge
-        eval_time: 26h
+      - {alertname: VmpulseExceptionSurge, eval_time: 29m, exp_alerts: []}
+      - alertname: VmpulseExceptionSurge
+        eval_time: 42m
         exp_alerts:
-          - exp_labels: {severity: warning, job: j, pod: new, vm: shop, pid: "1", class: a.Worse}
+          - exp_labels: {severity: warning, vm: shop, pid: "7", class: java.io.EOFException}
             exp_annotations:
-              summary: On average, at least 5 threads of `shop` are blocked on `a.Worse`.
-              runbook_url: docs/alerts.md#vmpulsecontentionsurge
+              summary: "`shop` throws `java.io.EOFException` at least 50 times a second. Most are made in `a.Feed.read`, called from `a.Job.run`."
+              runbook_url: docs/alerts.md#vmpulseexceptionsurge
 
-  - name: A short job that runs every day is a surge on its first day only
-    interval: 4m
+  - name: Each class that surges is told its own site
+    interval: 1m
     input_series:
-      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="1"}', values: 0x390}
-      - {series: 'vmpulse_stack_trace_captures_total{vm="shop", pid="1", class="a.B"}', values: 0x14 0+24000x5 120000x353 120000+24000x5 240000x10}
+      - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: 1x35}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: 0x35}
+      - {series: 'vmpulse_stack_trace_captures_total{vm="shop", pid="7", class="a.Bad"}', values: 0x19 3000+3000x15}
+      - {series: 'vmpulse_stack_trace_captures_total{vm="shop", pid="7", class="a.Worse"}', values: 0x19 6000+6000x15}
+      - series: vmpulse_estimated_exceptions_total{vm="shop", pid="7", class="a.Bad", site="a.Cart.add", scope="application"}
+        values: 0x19 2400+2400x15
+      - series: vmpulse_estimated_exceptions_total{vm="shop", pid="7", class="a.Bad", site="a.Cart.show", scope="application"}
+        values: 0x19 600+600x15
+      - series: vmpulse_estimated_exceptions_total{vm="shop", pid="7", class="a.Worse", site="a.Cart.pay", scope="application"}
+        values: 0x19 6000+6000x15
+    alert_rule_test:
+      - alertname: VmpulseExceptionSurge
+        eval_time: 32m
+        exp_alerts:
+          - exp_labels: {severity: warning, vm: shop, pid: "7", class: a.Bad}
+            exp_annotations:
+              summary: "`shop` throws `a.Bad` at least 50 times a second. Most are made in `a.Cart.add`."
+              runbook_url: docs/alerts.md#vmpulseexceptionsurge
+          - exp_labels: {severity: warning, vm: shop, pid: "7", class: a.Worse}
+            exp_annotations:
+              summary: "`shop` throws `a.Worse` at least 100 times a second. Most are made in `a.Cart.pay`."
+              runbook_url: docs/alerts.md#vmpulseexceptionsurge
+
+  - name: Steady rates are no surge in the first hour, though the load begins late or the agent is attached late
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: 1x60}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: 0x60}
+      - series: vmpulse_stack_trace_captures_total{vm="shop", pid="7", class="java.io.EOFException"}
+        values: _x3 0+60000x57
+      - {series: 'vmpulse_lock_park_seconds_total{vm="shop", pid="7", class="k.Sync"}', values: _x3 0+1200x57}
+      - {series: 'vmpulse_lock_reservation_revocations_total{vm="shop", pid="7", class="a.B"}', values: _x3 0+600x57}
+      - {series: 'vmpulse_resource_wait_seconds_total{vm="shop", pid="7", site="a.Client.call"}', values: _x2 0+1200x58}
+      - {series: 'vmpulse_vm_up{vm="attached", pid="8"}', values: 1x60}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="attached", pid="8"}', values: 0x60}
+      - {series: 'vmpulse_agent_last_poll_timestamp_seconds{vm="attached", pid="8"}', values: _x25 1500+60x35}
+      - {series: 'vmpulse_stack_trace_captures_total{vm="attached", pid="8", class="a.B"}', values: _x25 0+60000x35}
+      - series: vmpulse_resource_wait_seconds_total{vm="attached", pid="8", site="a.Client.call"}
+        values: _x25 0+1200x35
     promql_expr_test:
-      - {expr: 'count(count_over_time(ALERTS{alertstate="firing"}[2h]))', eval_time: 2h, exp_samples: [{labels: "{}", value: 1}]}
-      - {expr: 'count_over_time(ALERTS[2h])', eval_time: 26h, exp_samples: []}
+      - {expr: 'count_over_time(ALERTS{alertstate="firing"}[1h])', eval_time: 1h, exp_samples: []}
+
+  - name: A pool that runs out in a VM's first quarter of an hour is reported at once, beside steady waits
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: 1x15}
+      - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: 0x15}
+      - {series: 'vmpulse_resource_wait_seconds_total{vm="shop", pid="7", site="a.Client.call"}', values: 0+6000x15}
+      - {series: 'vmpulse_resource_wait_seconds_total{vm="shop", pid="7", site="z.Bag.borrow"}', values: _x8 600+600x7}
+    alert_rule_test:
+      - {alertname: VmpulsePoolExhausted, eval_time: 7m, exp_alerts: []}
+      - alertname: VmpulsePoolExhausted
+        eval_time: 9m
+        exp_alerts:
+          - exp_labels: {severity: warning, vm: shop, pid: "7"}
+            exp_annotations:
+              summary: "At least 10 threads of `shop` wait for a pool or another resource. Most wait in `z.Bag.borrow`."
+              runbook_url: docs/alerts.md#vmpulsepoolexhausted

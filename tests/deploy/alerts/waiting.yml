@@ -129,14 +129,14 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, vm: shop, pid: "7"}
             exp_annotations:
-              summary: "1 threads of `shop` are blocked on monitors or locks. The lock is held by `a.Job.export`."
+              summary: "1 thread of `shop` is blocked on monitors or locks. The lock is held by `a.Job.export`."
               runbook_url: docs/alerts.md#vmpulsethreadsblocked
       - alertname: VmpulseThreadsBlocked
         eval_time: 90m
         exp_alerts:
           - exp_labels: {severity: warning, vm: shop, pid: "7"}
             exp_annotations:
-              summary: "1 threads of `shop` are blocked on monitors or locks. The lock is held by `a.Job.export`."
+              summary: "1 thread of `shop` is blocked on monitors or locks. The lock is held by `a.Job.export`."
               runbook_url: docs/alerts.md#vmpulsethreadsblocked
 
   - name: A busy lock, a burst, threads that scrapes happen to see, and a dead VM raise nothing
@@ -268,6 +268,6 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, vm: shop, pid: "7", class: a.Log}
             exp_annotations:
-              summary: "On average, at least 100 threads of `shop` are blocked on `a.Log`."
+              summary: "On average, at least 100 threads of `shop` are blocked on `a.Log`. Most wait in `a.Log.write`."
               runbook_url: docs/alerts.md#vmpulsecontentionsurge
       - {alertname: VmpulseContentionSurge, eval_time: 32m, exp_alerts: []}

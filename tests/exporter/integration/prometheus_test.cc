@@ -1,55 +1,22 @@
 // The main job: a real Prometheus scrapes the real binary, which reads a real JVM and the example.
+#include "support/prometheus.h"
+
 #include <arpa/inet.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <re2/re2.h>
 #include <vmpulse/catalog.h>
 
-#include <nlohmann/json.hpp>
 #include <vmpulse/vmpulse.hpp>
 
 #include "support/exporter.h"
 #include "support/grafana.h"
 #include "support/jvms/observed_jvm.h"
 #include "support/pki.h"
-#include "support/promql.h"
 #include "support/segments/forked_vm.h"
 
 namespace vmpulse::test {
 namespace {
-
-class Prometheus {
- public:
-  explicit Prometheus(const std::string& target, const std::string& job_settings = "")
-      : child_({PrometheusTool("prometheus"), "--web.listen-address=" + address_,
-                "--storage.tsdb.path=" + (folder_ / "data"),
-                "--config.file=" +
-                    folder_.Write("prometheus.yml", fmt::format(R"(
-scrape_configs:
-  - job_name: vmpulse
-    scrape_interval: 1s
-    static_configs: [{{targets: ["{}"]}}]
-{}
-)",
-                                                                target, job_settings))}) {}
-
-  // Asks until the query gives one series with that value.
-  testing::AssertionResult Answers(const std::string& query, const std::string& value) {
-    nlohmann::json result;
-    if (Eventually([&] {
-          result = Query(address_, query);
-          return result.size() == 1 && result[0]["value"][1] == value;
-        })) {
-      return testing::AssertionSuccess();
-    }
-    return testing::AssertionFailure() << query << " gave " << result << "\n" << child_.Errors();
-  }
-
- private:
-  Scratch folder_;
-  std::string address_ = FreeAddress();
-  Child child_;
-};
 
 TEST(RealPrometheus, GivesBackWhatAJvmAndTheExampleVmDid) {
   const Scratch segments("/dev/shm");
@@ -121,28 +88,35 @@ TEST(RealPrometheus, HasDataForEveryQueryOfTheExecutionDashboard) {
   }
 }
 
-// The Compose test covers the other queries. Its demo has no deadlock and no virtual threads.
-TEST(RealPrometheus, HasDataForEveryQueryAboutWaiting) {
+// The Compose test covers the other queries.
+TEST(RealPrometheus, HasDataForTheQueriesThatTheDemoLacks) {
   const Scratch segments("/dev/shm");
   ForkedVm vm(segments.path(), [] {
     vmpulse_init("shop");
-    vmpulse_gauge_set(vmpulse_blocked_threads("Ledger", "Ledger.post", "Cart.add"), 9);
     vmpulse_gauge_set(vmpulse_deadlocked_threads("Ledger", "Ledger.move", ""), 2);
     vmpulse_gauge_set(vmpulse_virtual_threads(VMPULSE_VIRTUAL_THREAD_LIVE), 50);
     vmpulse_gauge_set(vmpulse_virtual_threads(VMPULSE_VIRTUAL_THREAD_QUEUED), 40);
-    vmpulse_add_fractional(vmpulse_lock_holder_seconds_total("Ledger.post", "Cart.pay"), 1);
     vmpulse_add_fractional(vmpulse_resource_wait_seconds_total("Pool.borrow", "Cart.pay"), 1);
     vmpulse_add_fractional(vmpulse_virtual_thread_pinned_seconds_total("Cache.load", ""), 1);
+    vmpulse_add_fractional(vmpulse_estimated_busy_seconds_total("http", "Price.round", ""), 1);
+    vmpulse_gauge_set(vmpulse_estimated_live_bytes("Order", "Audit.keep", ""), 4096);
+    vmpulse_gauge_set(vmpulse_class_loaders("Plugin"), 3);
+    vmpulse_gauge_set(vmpulse_site_class_loaders("Rules.compile", ""), 3);
+    vmpulse_add_fractional(vmpulse_container_cpu_throttled_seconds_total(), 1);
+    vmpulse_gauge_set(vmpulse_container_cpu_limit_cores(), 2);
+    vmpulse_gauge_set(vmpulse_container_memory_used_bytes(), 4096);
+    vmpulse_gauge_set(vmpulse_container_memory_limit_bytes(), 8192);
     Pause();
   });
   vm.AwaitPause();
   const Scratch none;
   Exporter exporter(Searching(segments.path(), none.path()));
   Prometheus prometheus(exporter.address());
-  const RE2 waiting("vmpulse_((dead|b)locked_threads|lock_holder|resource_wait|virtual_thread)");
+  const RE2 not_in_demo(kFamiliesNotInDemo);
   for (const char* dashboard : {"dashboards/vm.json", "dashboards/fleet.json"}) {
     std::set<std::string> queries = GrafanaQueries(dashboard);
-    std::erase_if(queries, [&](const auto& query) { return !RE2::PartialMatch(query, waiting); });
+    std::erase_if(queries,
+                  [&](const auto& query) { return !RE2::PartialMatch(query, not_in_demo); });
     EXPECT_GE(queries.size(), 4) << dashboard;
     for (const std::string& query : queries) {
       EXPECT_TRUE(prometheus.Answers("count((" + query + ") >= 0) > bool 0", "1"));
@@ -156,11 +130,11 @@ TEST(RealPrometheus, ScrapesWithAClientCertificateAndAPasswordThroughARenewal) {
   const std::string web =
       pki.Write("web.yml", kTls + kClientCertificates + UsersSection("prometheus", "one"));
   Exporter exporter(Searching(vms.path(), vms.path()) + Command{"--web.config.file", web});
-  Prometheus prometheus(exporter.address(), fmt::format(R"(
+  Prometheus prometheus(exporter.address(), {.job = fmt::format(R"(
     scheme: https
     tls_config: {{ca_file: {0}/ca.crt, cert_file: {0}/client.crt, key_file: {0}/client.key}}
     basic_auth: {{username: prometheus, password: one}})",
-                                                        pki.path()));
+                                                                pki.path())});
   const std::string reloaded = "vmpulse_exporter_web_config_last_reload_successful";
   EXPECT_TRUE(prometheus.Answers(reloaded, "1"));
   pki.Write("server.key", "");

@@ -12,14 +12,19 @@ export interface Alert {
   for: `${number}m`;
   /** Whether it is evaluated every few seconds, whatever the server's own interval is. */
   isUrgent?: boolean;
-  /** One sentence. `{vm}` stands for a label, and `{value|humanize}` for the formatted value. */
+  /**
+   * One sentence. `{vm}` stands for a label, `{value|humanize}` for the formatted value, and
+   * `[thread|threads]` for the words that agree with that value.
+   */
   summary: string;
+  /** The label that an alert with culprits has beside the VM's. The culprits must have it too. */
+  label?: string;
   /**
    * PromQL for the places in the program that the summary goes on to name, with a sentence each.
    * They are not labels of the alert, because it would then start again whenever they change.
    *
-   * The series have a VM's labels, `site`, perhaps `caller`, and `wording`, which is the start of
-   * the sentence. Grafana names only one series of each VM.
+   * The series have a VM's labels, `site`, and `wording`, which is the start of the sentence. They
+   * may have `caller`, and `detail`, which is shown in brackets. Grafana names only one series.
    */
   culprits?: (scope: Scope) => string;
 }
@@ -27,10 +32,11 @@ export interface Alert {
 /** Selects a family's series for the VM that an alert is about, or for all VMs with its name. */
 export interface Scope {
   ofVm(family: string, ...matchers: string[]): string;
-  ofService(family: string): string;
+  ofService(family: string, ...matchers: string[]): string;
 }
 
-export const everyVm: Scope = {
-  ofVm: (family, ...matchers) => (matchers.length ? `${family}{${matchers.join(", ")}}` : family),
-  ofService: (family) => family,
-};
+function select(family: string, ...matchers: string[]): string {
+  return matchers.length ? `${family}{${matchers.join(", ")}}` : family;
+}
+
+export const everyVm: Scope = { ofVm: select, ofService: select };

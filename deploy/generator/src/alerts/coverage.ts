@@ -62,7 +62,8 @@ export const unreadable: Alert = {
   query: "vmpulse_exporter_unreadable_files",
   above: 0,
   for: "15m",
-  summary: "The exporter cannot read {value|humanize} files or folders of the source {source}.",
+  summary:
+    "The exporter cannot read {value|humanize} [file or folder|files or folders] of the source {source}.",
 };
 
 export const reloadFailed: Alert = {

@@ -75,7 +75,7 @@ export const deadlock: Alert = {
   // timed locks that then resolves itself. It is also longer than the query's window, or a single
   // sample from a pod that was then deleted would raise the alert.
   for: "3m",
-  summary: "{value|humanize} threads of {vm} are deadlocked.",
+  summary: "{value|humanize} [thread|threads] of {vm} [is|are] deadlocked.",
   culprits: (scope) =>
     worded(
       promql`

@@ -1,7 +1,10 @@
-import { afterWarmUp, firstOf, living, promql } from "../promql.js";
-import type { Alert } from "./alert.js";
+// Alerts about memory that is nearly used up, or has run out.
+import { firstOf, labelled, living, promql, sumWithout } from "../promql.js";
+import type { Alert, Scope } from "./alert.js";
+import { forEach } from "./culprits.js";
+import { directCulprit, heapCulprit, loaderCulprit, threadCulprit } from "./leak_culprits.js";
 
-function pools(family: string, names: string): string {
+export function pools(family: string, names: string): string {
   return `jvm_memory_pool_${family}_bytes{vm!="", pool=~"${names}"}`;
 }
 
@@ -27,6 +30,13 @@ const liveBytes = firstOf(
       (increase(vmpulse_gc_collections_total{kind="major"}[10m]) > bool 0)`,
 );
 
+/** Gives each of a VM's pools with one of these names the same culprit. */
+function inPools(names: string, scope: Scope, culprit: string): string {
+  return forEach(scope.ofVm("jvm_memory_pool_max_bytes", `pool=~"${names}"`), culprit);
+}
+
+export const oldGenerations = `G1 Old Gen|${collectedWhenFull}|${collectedConcurrently}`;
+
 export const heapFilling: Alert = {
   name: "VmpulseHeapFilling",
   severity: "critical",
@@ -41,47 +51,62 @@ export const heapFilling: Alert = {
   above: 0.9,
   for: "5m",
   summary: "{pool} of {vm} stays {value|humanizePercentage} full.",
+  label: "pool",
+  culprits: (scope) => inPools(oldGenerations, scope, heapCulprit(scope)),
 };
 
-// A lower bound on the memory outside the heap, since not all of a committed heap is resident.
-// ZGC's heap is not anonymous memory, so it is not subtracted.
-const outsideHeap = promql`
-  clamp_min(
-    vmpulse_process_anonymous_memory_bytes - sum without (pool) (
-      ${pools("committed", ".*(Eden Space|Survivor Space|Old Gen)|Tenured Gen|Shenandoah.*")}
-      or 0 * ${pools("committed", "ZHeap|ZGC .*")}
+const metaspace = "Metaspace|Compressed Class Space";
+const metaspaceLimit = `(last_over_time(${pools("max", metaspace)}[5m]) > 0)`;
+
+export const metaspaceFilling: Alert = {
+  name: "VmpulseMetaspaceFilling",
+  severity: "critical",
+  // The limit applies to committed memory, part of which is wasted. Before JDK 16, that memory can
+  // stay committed after its classes are unloaded, so half of the limit must also be in use.
+  query: living(
+    promql`
+      ${lowest("committed", metaspace)}
+      / ${metaspaceLimit}
+      * (${lowest("used", metaspace)} > bool ${metaspaceLimit} / 2)
+      or 0 * ${pools("used", metaspace)}`,
+    "pool",
+  ),
+  above: 0.9,
+  for: "5m",
+  summary: "{pool} of {vm} stays {value|humanizePercentage} full.",
+  label: "pool",
+  culprits: (scope) => inPools(metaspace, scope, loaderCulprit(scope)),
+};
+
+const errors = "vmpulse_out_of_memory_errors_total";
+const start = "vmpulse_vm_start_time_seconds";
+const culpritOfKind = {
+  heap: heapCulprit,
+  metaspace: loaderCulprit,
+  direct: directCulprit,
+  threads: threadCulprit,
+};
+
+export const outOfMemory: Alert = {
+  name: "VmpulseOutOfMemory",
+  severity: "critical",
+  // The first query finds errors that came before a series' first sample, unless the VM is old and
+  // has only now come into view. Dead VMs count too, since the error may have ended them.
+  query: sumWithout(
+    "",
+    promql`
+      (${errors} > 0 unless ${errors} offset 10m)
+      and ignoring (kind) (time() - ${start} < 600 or ${start} offset 10m)
+      or increase(${errors}[10m])`,
+  ),
+  above: 0,
+  for: "0m",
+  summary: "{vm} has run out of memory, of the kind {kind}.",
+  label: "kind",
+  culprits: (scope) =>
+    firstOf(
+      ...Object.entries(culpritOfKind).map(([kind, culprit]) =>
+        labelled(culprit(scope), "kind", kind),
+      ),
     ),
-    0
-  )`;
-
-// Heap pages become resident when they are first used, which must not count as growth outside the
-// heap.
-const oldGeneration = pools("used", ".*Old Gen|Tenured Gen|Shenandoah");
-const newlyUsedHeap = promql`
-  sum without (pool) (
-    clamp_min(
-      max_over_time(${oldGeneration}[1h]) - max_over_time(${oldGeneration}[6h] offset 1h),
-      0
-    )
-    or 0 * vmpulse_process_anonymous_memory_bytes
-  )`;
-
-// The lowest hourly growth in the last four hours, in bytes.
-const steadyGrowth = promql`
-  min_over_time(
-    (
-      3600 * deriv(
-        ${outsideHeap}[1h:2m]
-      )
-      - ${newlyUsedHeap}
-    )[3h:5m]
-  )`;
-
-export const offHeapGrowth: Alert = {
-  name: "VmpulseOffHeapGrowth",
-  severity: "warning",
-  query: living(afterWarmUp(steadyGrowth, "5h")),
-  above: 32 * 1024 * 1024,
-  for: "15m",
-  summary: "Outside its heap, {vm} grows by at least {value|humanize1024}B an hour.",
 };

@@ -1,5 +1,6 @@
 import { firstOf, living, promql } from "../promql.js";
 import type { Alert } from "./alert.js";
+import { largest, named } from "./culprits.js";
 
 // The share of time in GC pauses. The second query uses the agent's histogram, for an exporter that
 // cannot read hsperfdata.
@@ -16,6 +17,11 @@ export const gcTimeHigh: Alert = {
   above: 0.1,
   for: "10m",
   summary: "Garbage collection stops {vm} for {value|humanizePercentage} of the time.",
+  culprits: (scope) =>
+    largest(
+      `rate(${scope.ofVm("vmpulse_estimated_site_allocated_bytes_total", named)}[5m]) > 0`,
+      "The most bytes are allocated in",
+    ),
 };
 
 export const safepointTimeHigh: Alert = {

@@ -1,18 +1,11 @@
 // Alerts about threads that wait. Each is one alert for a VM, whose text names the culprit.
-import { firstOf, living, promql, service } from "../promql.js";
+import { orZero, promql } from "../promql.js";
 import { type Alert, everyVm, type Scope } from "./alert.js";
-import { largest, placeLabels } from "./culprits.js";
+import { largest, named, placeLabels, total } from "./culprits.js";
+import { beyondUsual, type Habit, hasNoUsualRate } from "./usual.js";
 
 /** From this many threads on, a queue is not an ordinary moment of contention. */
 const many = 5;
-
-/** Sums a query over the labels that name a place in the program. */
-function total(query: string): string {
-  return promql`
-    sum without (${placeLabels}) (
-      ${query}
-    )`;
-}
 
 /** Selects a gauge in a way that bridges one failed scrape. */
 function latest(gauge: string): string {
@@ -31,14 +24,8 @@ function waiters(counter: string, scope: Scope, ...matchers: string[]): string {
     or (${series} / 60 and ignoring (${placeLabels}) ${scope.ofVm("vmpulse_vm_up")} offset 1m)`;
 }
 
-/** Makes the query 0 for a VM for which it has no result, and leaves out dead VMs. */
-function orZero(query: string): string {
-  return living(firstOf(query, "0 * vmpulse_vm_up"));
-}
-
 const blocked = (scope: Scope) => latest(scope.ofVm("vmpulse_blocked_threads"));
-const holders = (scope: Scope) =>
-  waiters("vmpulse_lock_holder_seconds_total", scope, 'site!~"unspecified|__overflow__"');
+const holders = (scope: Scope) => waiters("vmpulse_lock_holder_seconds_total", scope, named);
 
 export const threadsBlocked: Alert = {
   name: "VmpulseThreadsBlocked",
@@ -57,7 +44,7 @@ export const threadsBlocked: Alert = {
   above: 0,
   for: "1m",
   isUrgent: true,
-  summary: "{value|humanize} threads of {vm} are blocked on monitors or locks.",
+  summary: "{value|humanize} [thread|threads] of {vm} [is|are] blocked on monitors or locks.",
   // Every service has some holders. They are blamed only if they explain much of the waiting, since
   // the holder of the lock that matters may be unknown.
   culprits: (scope) => promql`
@@ -70,30 +57,29 @@ export const threadsBlocked: Alert = {
     ${largest(`${blocked(scope)} > 0`, "The holder is not known. Most wait in")}`,
 };
 
-/**
- * Returns the waiters at each place, less three times their usual number. Some services always wait
- * for futures. The usual number is a median, so that yesterday's incident does not hide today's.
- */
+// Some services always wait for futures. The usual number is a median, so that yesterday's incident
+// does not hide today's.
+const resourceWaits: Habit = {
+  counter: "vmpulse_resource_wait_seconds_total",
+  labels: "site, caller",
+  probe: "resource_waits",
+  window: "3m",
+  warmUp: "5m",
+  yesterday: "median",
+};
+
 function unusualResourceWaiters(scope: Scope): string {
-  const counter = "vmpulse_resource_wait_seconds_total";
-  const ofService = scope.ofService(counter);
-  const peers = `${service}, site, caller`;
   return promql`
-    (
-      ${waiters(counter, scope)}
-    )
-    - on (${peers}) group_left ()
-    3 * max by (${peers}) (
-      quantile_over_time(0.5, rate(${ofService}[10m])[2h:10m] offset 23h)
-      or 0 * count_over_time(${ofService}[3m])
-    )
+    ${beyondUsual(waiters(resourceWaits.counter, scope), resourceWaits, scope)}
     > 0`;
 }
 
 export const poolExhausted: Alert = {
   name: "VmpulsePoolExhausted",
   severity: "warning",
-  query: orZero(total(unusualResourceWaiters(everyVm))),
+  query: orZero(promql`
+    ${total(unusualResourceWaiters(everyVm))}
+    unless ${hasNoUsualRate(resourceWaits)}`),
   above: 2,
   for: "1m",
   isUrgent: true,
@@ -117,6 +103,6 @@ export const carriersPinned: Alert = {
   for: "1m",
   isUrgent: true,
   summary:
-    "Virtual threads of {vm} cannot run, because {value|humanize} carrier threads are pinned.",
+    "Virtual threads of {vm} cannot run, because {value|humanize} carrier [thread is|threads are] pinned.",
   culprits: (scope) => largest(pinned(scope), "Most are pinned in"),
 };

@@ -1,20 +1,18 @@
-import { DashboardLinkBuilder } from "@grafana/grafana-foundation-sdk/dashboard";
 import { DataqueryBuilder, PromQueryFormat } from "@grafana/grafana-foundation-sdk/prometheus";
 import * as table from "@grafana/grafana-foundation-sdk/table";
 import { page } from "./page.js";
-import { datasource, figure, graph, type Unit } from "./panels.js";
-import { byPlace, exceptionRate, gauge, gcPauseShare, rate, sum, targets, top } from "./queries.js";
-
-const identity = "job, instance, vm, pid, container_id";
-
-/** `labels` is where Grafana keeps the labels of what was clicked. */
-function linkToVm(labels: string) {
-  const variables = ["job", "instance", "vm"].map(
-    (name) => `var-${name}=\${${labels}.${name}:percentencode}`,
-  );
-  const parameters = ["${datasource:queryparam}", ...variables, "${__url_time_range}"];
-  return new DashboardLinkBuilder("Open this VM").url(`/d/vmpulse-vm?${parameters.join("&")}`);
-}
+import { datasource, figure } from "./panels.js";
+import {
+  byPlace,
+  exceptionRate,
+  gauge,
+  gcPauseShare,
+  growth,
+  rate,
+  sum,
+  targets,
+} from "./queries.js";
+import { identity, linkToVm, ranking } from "./ranking.js";
 
 const roster = new table.PanelBuilder()
   .title("Living VMs")
@@ -36,17 +34,6 @@ const roster = new table.PanelBuilder()
   .filterable(true)
   .span(24)
   .height(8);
-
-/**
- * A graph of the ten highest series, each linked to its VM. `culprit` is a further label to split
- * them by.
- */
-function ranking(title: string, unit: Unit, description: string, query: string, culprit?: string) {
-  const legend = `{{vm}} {{pid}} on {{instance}}${culprit ? `: {{${culprit}}}` : ""}`;
-  return graph(title, unit, `${description} The ten highest are shown.`, {
-    [legend]: top(query, culprit ? `${identity}, ${culprit}` : identity),
-  }).dataLinks([linkToVm("__field.labels")]);
-}
 
 const exporterVms = (state: string) => sum(`vmpulse_exporter_vms{${targets}, state=~"${state}"}`);
 
@@ -112,6 +99,49 @@ export const fleetDashboard = page({
         byPlace(rate("vmpulse_virtual_thread_pinned_seconds_total")),
         "place",
       ).span(12),
+    ],
+    "Leaks and busy threads": [
+      ranking(
+        "Heap growth",
+        "bytes",
+        "The growth of the live heap in the selected range of time, by where it was allocated.",
+        byPlace(growth("vmpulse_estimated_live_bytes")),
+        "place",
+      ),
+      ranking(
+        "Direct memory growth",
+        "bytes",
+        "The growth of direct memory in the selected range of time, by where it was allocated.",
+        byPlace(growth("vmpulse_estimated_direct_bytes")),
+        "place",
+      ),
+      ranking(
+        "Thread growth",
+        "short",
+        "The growth in live threads in the selected range of time, by the method that started them.",
+        byPlace(growth("vmpulse_site_threads")),
+        "place",
+      ),
+      ranking(
+        "Class loader growth",
+        "short",
+        "The growth in live class loaders in the selected range of time, by the method that first used them.",
+        byPlace(growth("vmpulse_site_class_loaders")),
+        "place",
+      ),
+      ranking(
+        "Busy methods",
+        "percentunit",
+        "What threads run while they use most of a core, where 100% is one core.",
+        byPlace(rate("vmpulse_estimated_busy_seconds_total")),
+        "place",
+      ),
+      ranking(
+        "CPU throttling",
+        "percentunit",
+        "Time that the container is held back by its CPU limit.",
+        rate("vmpulse_container_cpu_throttled_seconds_total"),
+      ),
     ],
     "What is at fault": [
       ranking(

@@ -11,6 +11,22 @@ export type Unit = "short" | "ops" | "s" | "bytes" | "Bps" | "percentunit";
 /** Maps the legend of each line to its query. */
 type Lines = Record<string, string>;
 
+function listed() {
+  return new common.VizLegendOptionsBuilder()
+    .showLegend(true)
+    .displayMode(common.LegendDisplayMode.List)
+    .placement(common.LegendPlacement.Bottom);
+}
+
+/** A legend whose first row is the line that is highest now. */
+function ranked() {
+  return listed()
+    .displayMode(common.LegendDisplayMode.Table)
+    .calcs(["last"])
+    .sortBy("Last")
+    .sortDesc(true);
+}
+
 /** A time series panel, a third of the page wide. */
 export function graph(title: string, unit: Unit, description: string, lines: Lines) {
   const queries = Object.entries(lines).map(([legend, query], i) =>
@@ -28,12 +44,7 @@ export function graph(title: string, unit: Unit, description: string, lines: Lin
     .unit(unit)
     .min(0)
     .fillOpacity(10)
-    .legend(
-      new common.VizLegendOptionsBuilder()
-        .showLegend(true)
-        .displayMode(common.LegendDisplayMode.List)
-        .placement(common.LegendPlacement.Bottom),
-    )
+    .legend(Object.values(lines).every((query) => query.startsWith("topk")) ? ranked() : listed())
     .span(8)
     .height(8);
 }

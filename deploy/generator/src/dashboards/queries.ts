@@ -1,4 +1,5 @@
 // PromQL for the VMs that a dashboard's variables select.
+import { lowestSince } from "../promql.js";
 
 export const targets = 'job=~"$job", instance=~"$instance"';
 
@@ -21,6 +22,14 @@ export function gauge(family: string, ...matchers: string[]): string {
 
 export function rate(family: string, ...matchers: string[]): string {
   return `rate(${series(family, ...matchers)}[$__rate_interval])`;
+}
+
+/**
+ * How far a gauge is above its lowest value in the dashboard's range of time. That ranks what leaks
+ * above what is merely large.
+ */
+export function growth(family: string): string {
+  return `(${gauge(family)} - ${lowestSince(series(family), "$__range")})`;
 }
 
 /** The share of time in GC pauses. It uses the agent's histogram where there is no hsperfdata. */
@@ -47,6 +56,10 @@ export function top(query: string, labels: string): string {
 export function byPlace(query: string): string {
   const joined = `label_join(${query}, "place", " → ", "caller", "site")`;
   return `label_replace(${joined}, "place", "$1", "place", " → (.*)")`;
+}
+
+export function topPlaces(query: string, labels = ""): string {
+  return top(byPlace(query), labels ? `place, ${labels}` : "place");
 }
 
 export function quantile(share: number, histogram: string): string {

@@ -1,6 +1,8 @@
 import { page } from "./page.js";
 import { figure } from "./panels.js";
 import { gauge, gcPauseShare, sum } from "./queries.js";
+import { cpuRows } from "./vm_cpu.js";
+import { leakRows } from "./vm_leaks.js";
 import { programRows } from "./vm_program.js";
 import { runtimeRows } from "./vm_runtime.js";
 import { waitingRows } from "./vm_waiting.js";
@@ -40,6 +42,8 @@ export const vmDashboard = page({
       ),
     ],
     ...waitingRows,
+    ...leakRows,
+    ...cpuRows,
     ...programRows,
     ...runtimeRows,
   },

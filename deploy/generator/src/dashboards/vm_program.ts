@@ -1,6 +1,6 @@
 // The VM dashboard's rows about what the program does.
 import { graph } from "./panels.js";
-import { exceptionRate, gauge, quantile, rate, sum, top } from "./queries.js";
+import { exceptionRate, gauge, quantile, rate, sum, top, topPlaces } from "./queries.js";
 
 export const programRows = {
   Locks: [
@@ -91,11 +91,22 @@ export const programRows = {
   ],
   Exceptions: [
     graph(
+      "Exception sites",
+      "ops",
+      "Exceptions per second, by where they are made and their class, estimated from samples. Those that the runtime catches itself are left out.",
+      {
+        "{{place}} {{class}}": topPlaces(
+          rate("vmpulse_estimated_exceptions_total", 'scope!="runtime"'),
+          "class",
+        ),
+      },
+    ),
+    graph(
       "Exceptions",
       "ops",
       "Exceptions per second, by class. Unless the VM counts every throw, these are captured stack traces, of which there is about one per exception.",
       { "{{class}}": top(exceptionRate(), "class") },
-    ).span(12),
+    ),
     graph(
       "Stack depth",
       "short",
@@ -104,9 +115,15 @@ export const programRows = {
         mean: `${sum(rate("vmpulse_stack_trace_depth_sum"))} / ${sum(rate("vmpulse_stack_trace_depth_count"))}`,
         "most ever": `max(${gauge("vmpulse_stack_trace_max_depth")})`,
       },
-    ).span(12),
+    ),
   ],
   Allocation: [
+    graph(
+      "Bytes by site",
+      "Bps",
+      "Bytes allocated per second, by the method that allocates them, estimated from samples.",
+      { "{{place}}": topPlaces(rate("vmpulse_estimated_site_allocated_bytes_total")) },
+    ).span(24),
     graph(
       "Bytes by class",
       "Bps",

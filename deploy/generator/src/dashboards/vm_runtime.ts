@@ -85,10 +85,7 @@ export const runtimeRows = {
     graph("Threads", "short", "Java threads by state, and all the threads of the process.", {
       "{{state}}": sum(gauge("jvm_threads_state", 'state!~"NEW|TERMINATED|UNKNOWN"'), "state"),
       process: sum(gauge("vmpulse_process_threads")),
-    }),
-    graph("CPU", "percentunit", "User and system time, where 100% is one core.", {
-      CPU: sum(rate("vmpulse_process_cpu_seconds_total")),
-    }),
+    }).span(12),
     graph(
       "File descriptors",
       "percentunit",
@@ -96,6 +93,6 @@ export const runtimeRows = {
       {
         open: `max(${gauge("vmpulse_process_open_fds")} / ${gauge("vmpulse_process_max_fds")})`,
       },
-    ),
+    ).span(12),
   ],
 };

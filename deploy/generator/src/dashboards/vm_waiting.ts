@@ -1,8 +1,6 @@
 // The VM dashboard's row about who waits, and for whom.
 import { graph } from "./panels.js";
-import { byPlace, gauge, rate, sum, top } from "./queries.js";
-
-const topPlaces = (query: string) => top(byPlace(query), "place");
+import { gauge, rate, sum, topPlaces } from "./queries.js";
 
 export const waitingRows = {
   Waiting: [
@@ -10,7 +8,7 @@ export const waitingRows = {
       "Waiters",
       "short",
       "Threads that are blocked on a monitor or lock now, by where they wait and the lock's class.",
-      { "{{place}} {{class}}": top(byPlace(gauge("vmpulse_blocked_threads")), "place, class") },
+      { "{{place}} {{class}}": topPlaces(gauge("vmpulse_blocked_threads"), "class") },
     ),
     graph(
       "Holders",
@@ -28,7 +26,7 @@ export const waitingRows = {
       "Deadlocked sites",
       "short",
       "The threads in the cycles that the last search found, by where they wait and the lock's class.",
-      { "{{place}} {{class}}": top(byPlace(gauge("vmpulse_deadlocked_threads")), "place, class") },
+      { "{{place}} {{class}}": topPlaces(gauge("vmpulse_deadlocked_threads"), "class") },
     ),
     graph(
       "Virtual threads",

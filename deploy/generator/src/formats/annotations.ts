@@ -13,14 +13,15 @@ function labelAsText(name: string): string {
 /** A template for the sentence about one series of an alert's culprits. */
 const culpritSentence =
   `{{ if index .Labels "site" }} {{ index .Labels "wording" }} ${labelAsText("site")}` +
-  `{{ if index .Labels "caller" }}, called from ${labelAsText("caller")}{{ end }}.{{ end }}`;
+  `{{ if index .Labels "caller" }}, called from ${labelAsText("caller")}{{ end }}` +
+  `{{ if index .Labels "detail" }} (${labelAsText("detail")}){{ end }}.{{ end }}`;
 
 /** What differs between the templates of Prometheus and those of Grafana. */
 export interface Dialect {
   /** The expression for the value of the alert's query. */
   value: string;
   /** Returns a template that expands `body` with each of the culprits as its dot. */
-  forEachCulprit(culprits: NonNullable<Alert["culprits"]>, body: string): string;
+  forEachCulprit(culprits: NonNullable<Alert["culprits"]>, body: string, label?: string): string;
 }
 
 /**
@@ -28,12 +29,17 @@ export interface Dialect {
  * environment variable.
  */
 export function annotations(alert: Alert, dialect: Dialect, runbookUrl: string) {
-  const summary = alert.summary.replace(
-    /\{(\w+)(?:\|([^}]+))?\}/g,
-    (_, name: string, format?: string) =>
+  const summary = alert.summary
+    .replace(
+      /\[([\w ]+)\|([\w ]+)\]/g,
+      `{{ if eq (humanize ${dialect.value}) "1" }}$1{{ else }}$2{{ end }}`,
+    )
+    .replace(/\{(\w+)(?:\|([^}]+))?\}/g, (_, name: string, format?: string) =>
       format ? `{{ ${dialect.value} | ${format} }}` : labelAsText(name),
-  );
-  const culprits = alert.culprits ? dialect.forEachCulprit(alert.culprits, culpritSentence) : "";
+    );
+  const culprits = alert.culprits
+    ? dialect.forEachCulprit(alert.culprits, culpritSentence, alert.label)
+    : "";
   return {
     summary: summary + culprits,
     runbook_url: `${runbookUrl}#${alert.name.toLowerCase()}`,

@@ -6,22 +6,28 @@ import { groups } from "./groups.js";
 /** Makes a query into a format for printf, whose arguments are the VM's matchers and its name. */
 const alertingVm: Scope = {
   ofVm: (family, ...matchers) => `${family}{${["%[1]s", ...matchers].join(", ")}}`,
-  ofService: (family) => `${family}{vm=%[2]q}`,
+  ofService: (family, ...matchers) => `${family}{${["vm=%[2]q", ...matchers].join(", ")}}`,
 };
 
 // The matchers always have container_id, or a VM without one would match its namesake in a
 // container.
-const defineMatchers =
-  '{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}' +
-  '{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}' +
-  '{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}';
+function defineMatchers(ownLabel?: string): string {
+  const isOfVm = ownLabel ? `not (eq $name "__name__" "${ownLabel}")` : 'ne $name "__name__"';
+  return (
+    '{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}' +
+    `{{ range $name, $text := .Labels }}{{ if ${isOfVm} }}` +
+    '{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}'
+  );
+}
 
 const dialect: Dialect = {
   value: ".Value",
-  forEachCulprit(culprits, body) {
+  forEachCulprit(culprits, body, label) {
     const format = JSON.stringify(culprits(alertingVm).replace(/\n */g, " "));
     const series = `printf ${format} $vm (index .Labels "vm") | query | sortByLabel "site"`;
-    return `${defineMatchers}{{ range ${series} }}${body}{{ end }}`;
+    const ifItsOwn = `{{ if eq (index .Labels "${label}") (index $.Labels "${label}") }}`;
+    const sentence = label ? `${ifItsOwn}${body}{{ end }}` : body;
+    return `${defineMatchers(label)}{{ range ${series} }}${sentence}{{ end }}`;
   },
 };
 

@@ -48,6 +48,81 @@ groups:
         annotations:
           summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` crashed or was killed.'
           runbook_url: docs/alerts.md#vmpulsevmcrashed
+      - uid: vmpulse-vm-down
+        title: VmpulseVmDown
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                count without (pid, container_id, program) (
+                  topk without (vm, pid, container_id) (
+                    1,
+                    label_replace(
+                      max_over_time((0 * (time() - (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0) > 1800) + time())[12h:5m])
+                      unless (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0),
+                      "program", "$1", "vm", "(.+?)(?:[-_](?:v?[0-9]|[0-9a-f]{7}).*)?"
+                    )
+                  )
+                  unless (
+                    topk without (vm, pid, container_id) (
+                      1,
+                      label_replace(
+                        max_over_time((0 * (time() - (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0) > 1800) + time())[12h:5m])
+                        unless (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0),
+                        "program", "$1", "vm", "(.+?)(?:[-_](?:v?[0-9]|[0-9a-f]{7}).*)?"
+                      )
+                    )
+                    < ignoring (vm, pid, container_id) group_left () 3600 + max without (vm, pid, container_id) (
+                      label_replace(
+                        (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0),
+                        "program", "$1", "vm", "(.+?)(?:[-_](?:v?[0-9]|[0-9a-f]{7}).*)?"
+                      )
+                    )
+                  )
+                  unless (
+                    label_replace(
+                      last_over_time(vmpulse_vm_start_time_seconds{container_id!=""}[12h]),
+                      "program", "$1", "vm", "(.+?)(?:[-_](?:v?[0-9]|[0-9a-f]{7}).*)?"
+                    )
+                    and on (cluster, namespace, job, program)
+                    label_replace(
+                      (vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0),
+                      "program", "$1", "vm", "(.+?)(?:[-_](?:v?[0-9]|[0-9a-f]{7}).*)?"
+                    )
+                  )
+                  and on (job, instance, pod) up == 1
+                )
+                or 0 * count without (pid, container_id) ((vmpulse_vm_start_time_seconds unless vmpulse_vm_up == 0))
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has ended, and nothing has taken its place.'
+          runbook_url: docs/alerts.md#vmpulsevmdown
       - uid: vmpulse-vm-hung
         title: VmpulseVmHung
         condition: B
@@ -200,7 +275,7 @@ groups:
         labels:
           severity: critical
         annotations:
-          summary: '{{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are deadlocked.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}'
+          summary: '{{ (index .Values "A").Value | humanize }} {{ if eq (humanize (index .Values "A").Value) "1" }}thread{{ else }}threads{{ end }} of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` {{ if eq (humanize (index .Values "A").Value) "1" }}is{{ else }}are{{ end }} deadlocked.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
           runbook_url: docs/alerts.md#vmpulsedeadlock
       - uid: vmpulse-contention-surge
         title: VmpulseContentionSurge
@@ -230,10 +305,34 @@ groups:
                       )
                       - on (cluster, namespace, job, vm, class) group_left ()
                       3 * max by (cluster, namespace, job, vm, class) (
-                        max_over_time(rate(vmpulse_monitor_contended_seconds_total[10m])[2h:5m] offset 23h)
+                        (
+                          last_over_time(
+                            (
+                              rate(vmpulse_monitor_contended_seconds_total[10m])
+                              and ignoring (class) (
+                                vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 10m)
+                                or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 10m)
+                              )
+                            )[90m:1m]
+                          )
+                          unless on (cluster, namespace, job, vm) vmpulse_monitor_contended_seconds_total offset 90m
+                          or quantile_over_time(0.5, rate(vmpulse_monitor_contended_seconds_total[10m])[2h:10m] offset 1h)
+                        )
+                        unless on (cluster, namespace, job, vm) vmpulse_monitor_contended_seconds_total offset 24h
+                        or max_over_time(rate(vmpulse_monitor_contended_seconds_total[10m])[2h:5m] offset 23h)
                         or 0 * count_over_time(vmpulse_monitor_contended_seconds_total[10m])
                       )
-                      or
+                    )
+                    * ignoring (class) group_left () (
+                      last_over_time(vmpulse_vm_start_time_seconds[5m])
+                        == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 10m)
+                      or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+                    )
+                  )
+                  unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+                  or
+                  (
+                    (
                       (
                         (
                           (vmpulse_lock_park_seconds_total unless vmpulse_lock_park_seconds_total offset 10m)
@@ -248,7 +347,21 @@ groups:
                       )
                       - on (cluster, namespace, job, vm, class) group_left ()
                       3 * max by (cluster, namespace, job, vm, class) (
-                        max_over_time(rate(vmpulse_lock_park_seconds_total[10m])[2h:5m] offset 23h)
+                        (
+                          last_over_time(
+                            (
+                              rate(vmpulse_lock_park_seconds_total[10m])
+                              and ignoring (class) (
+                                vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 10m)
+                                or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 10m)
+                              )
+                            )[90m:1m]
+                          )
+                          unless on (cluster, namespace, job, vm) vmpulse_lock_park_seconds_total offset 90m
+                          or quantile_over_time(0.5, rate(vmpulse_lock_park_seconds_total[10m])[2h:10m] offset 1h)
+                        )
+                        unless on (cluster, namespace, job, vm) vmpulse_lock_park_seconds_total offset 24h
+                        or max_over_time(rate(vmpulse_lock_park_seconds_total[10m])[2h:5m] offset 23h)
                         or 0 * count_over_time(vmpulse_lock_park_seconds_total[10m])
                       )
                     )
@@ -289,13 +402,33 @@ groups:
               expression: A
               type: threshold
               refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (site, caller) (
+                      1,
+                      avg_over_time(vmpulse_blocked_threads[2m]) > 0
+                    ),
+                    "wording", "Most wait in", "", ""
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
         for: 5m
         noDataState: OK
         execErrState: KeepLast
         labels:
           severity: warning
         annotations:
-          summary: On average, at least {{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are blocked on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
+          summary: On average, at least {{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are blocked on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
           runbook_url: docs/alerts.md#vmpulsecontentionsurge
       - uid: vmpulse-jni-handle-leak
         title: VmpulseJniHandleLeak
@@ -382,7 +515,21 @@ groups:
                     )
                     - on (cluster, namespace, job, vm, class) group_left ()
                     3 * max by (cluster, namespace, job, vm, class) (
-                      max_over_time(rate(vmpulse_lock_reservation_revocations_total[10m])[2h:5m] offset 23h)
+                      (
+                        last_over_time(
+                          (
+                            rate(vmpulse_lock_reservation_revocations_total[10m])
+                            and ignoring (class) (
+                              vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 15m)
+                              or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 15m)
+                            )
+                          )[90m:1m]
+                        )
+                        unless on (cluster, namespace, job, vm) vmpulse_lock_reservation_revocations_total offset 90m
+                        or quantile_over_time(0.5, rate(vmpulse_lock_reservation_revocations_total[10m])[2h:10m] offset 1h)
+                      )
+                      unless on (cluster, namespace, job, vm) vmpulse_lock_reservation_revocations_total offset 24h
+                      or max_over_time(rate(vmpulse_lock_reservation_revocations_total[10m])[2h:5m] offset 23h)
                       or 0 * count_over_time(vmpulse_lock_reservation_revocations_total[10m])
                     )
                   )
@@ -416,7 +563,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` revokes at least {{ (index .Values "A").Value | humanize }} lock reservations a second on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.'
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` revokes at least {{ (index .Values "A").Value | humanize }} lock {{ if eq (humanize (index .Values "A").Value) "1" }}reservation{{ else }}reservations{{ end }} a second on `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.'
           runbook_url: docs/alerts.md#vmpulserevocationstorm
       - uid: vmpulse-exception-surge
         title: VmpulseExceptionSurge
@@ -433,38 +580,131 @@ groups:
                   (
                     (
                       (
-                        (vmpulse_exceptions_thrown_total unless vmpulse_exceptions_thrown_total offset 10m)
-                        and ignoring (class) (
-                          vmpulse_exceptions_thrown_total offset 10m
-                          or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                        (
+                          (vmpulse_exceptions_thrown_total unless vmpulse_exceptions_thrown_total offset 10m)
+                          and ignoring (class) (
+                            vmpulse_exceptions_thrown_total offset 10m
+                            or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                          )
                         )
+                        / ignoring (class) group_left ()
+                          (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                        or rate(vmpulse_exceptions_thrown_total[10m])
                       )
-                      / ignoring (class) group_left ()
-                        (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                      or rate(vmpulse_exceptions_thrown_total[10m])
+                      - on (cluster, namespace, job, vm, class) group_left ()
+                      3 * max by (cluster, namespace, job, vm, class) (
+                        (
+                          last_over_time(
+                            (
+                              rate(vmpulse_exceptions_thrown_total[10m])
+                              and ignoring (class) (
+                                vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 15m)
+                                or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 15m)
+                              )
+                            )[90m:1m]
+                          )
+                          unless on (cluster, namespace, job, vm) vmpulse_exceptions_thrown_total offset 90m
+                          or quantile_over_time(0.5, rate(vmpulse_exceptions_thrown_total[10m])[2h:10m] offset 1h)
+                        )
+                        unless on (cluster, namespace, job, vm) vmpulse_exceptions_thrown_total offset 24h
+                        or max_over_time(rate(vmpulse_exceptions_thrown_total[10m])[2h:5m] offset 23h)
+                        or 0 * count_over_time(vmpulse_exceptions_thrown_total[10m])
+                      )
                     )
-                    - on (cluster, namespace, job, vm, class) group_left ()
-                    3 * max by (cluster, namespace, job, vm, class) (
-                      max_over_time(rate(vmpulse_exceptions_thrown_total[10m])[2h:5m] offset 23h)
-                      or 0 * count_over_time(vmpulse_exceptions_thrown_total[10m])
+                    * ignoring (class) group_left () (
+                      last_over_time(vmpulse_vm_start_time_seconds[5m])
+                        == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 15m)
+                      or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
                     )
-                    or
+                  )
+                  unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+                  or
+                  (
                     (
                       (
-                        (vmpulse_stack_trace_captures_total unless vmpulse_stack_trace_captures_total offset 10m)
-                        and ignoring (class) (
-                          vmpulse_stack_trace_captures_total offset 10m
-                          or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                        (
+                          (vmpulse_stack_trace_captures_total unless vmpulse_stack_trace_captures_total offset 10m)
+                          and ignoring (class) (
+                            vmpulse_stack_trace_captures_total offset 10m
+                            or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                          )
                         )
+                        / ignoring (class) group_left ()
+                          (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                        or rate(vmpulse_stack_trace_captures_total[10m])
                       )
-                      / ignoring (class) group_left ()
-                        (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
-                      or rate(vmpulse_stack_trace_captures_total[10m])
+                      - on (cluster, namespace, job, vm, class) group_left ()
+                      3 * max by (cluster, namespace, job, vm, class) (
+                        (
+                          last_over_time(
+                            (
+                              rate(vmpulse_stack_trace_captures_total[10m])
+                              and ignoring (class) (
+                                vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 15m)
+                                or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 15m)
+                              )
+                            )[90m:1m]
+                          )
+                          unless on (cluster, namespace, job, vm) vmpulse_stack_trace_captures_total offset 90m
+                          or quantile_over_time(0.5, rate(vmpulse_stack_trace_captures_total[10m])[2h:10m] offset 1h)
+                        )
+                        unless on (cluster, namespace, job, vm) vmpulse_stack_trace_captures_total offset 24h
+                        or max_over_time(rate(vmpulse_stack_trace_captures_total[10m])[2h:5m] offset 23h)
+                        or 0 * count_over_time(vmpulse_stack_trace_captures_total[10m])
+                      )
+                    )
+                    * ignoring (class) group_left () (
+                      last_over_time(vmpulse_vm_start_time_seconds[5m])
+                        == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 15m)
+                      or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+                    )
+                  )
+                  unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+                )
+                unless ignoring (site, caller, scope) vmpulse_estimated_exceptions_total{scope="runtime"}
+                or
+                (
+                  (
+                    (
+                      sum without (site, caller, scope) (
+                        (
+                          (vmpulse_estimated_exceptions_total{scope!="runtime"} unless vmpulse_estimated_exceptions_total{scope!="runtime"} offset 10m)
+                          and ignoring (class, site, caller, scope) (
+                            vmpulse_estimated_exceptions_total{scope!="runtime"} offset 10m
+                            or vmpulse_agent_last_poll_timestamp_seconds offset 10m
+                          )
+                        )
+                        / ignoring (class, site, caller, scope) group_left ()
+                          (timestamp(vmpulse_vm_up) - timestamp(vmpulse_vm_up offset 10m))
+                        or rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])
+                      )
                     )
                     - on (cluster, namespace, job, vm, class) group_left ()
                     3 * max by (cluster, namespace, job, vm, class) (
-                      max_over_time(rate(vmpulse_stack_trace_captures_total[10m])[2h:5m] offset 23h)
-                      or 0 * count_over_time(vmpulse_stack_trace_captures_total[10m])
+                      (
+                        last_over_time(
+                          (
+                            sum without (site, caller, scope) (
+                              rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])
+                            )
+                            and ignoring (class) (
+                              vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 15m)
+                              or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 15m)
+                            )
+                          )[90m:1m]
+                        )
+                        unless on (cluster, namespace, job, vm) vmpulse_estimated_exceptions_total{scope!="runtime"} offset 90m
+                        or quantile_over_time(0.5, sum without (site, caller, scope) (
+                          rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])
+                        )[2h:10m] offset 1h)
+                      )
+                      unless on (cluster, namespace, job, vm) vmpulse_estimated_exceptions_total{scope!="runtime"} offset 24h
+                      or max_over_time(sum without (site, caller, scope) (
+                        rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])
+                      )[2h:5m] offset 23h)
+                      or 0 * sum without (site, caller, scope) (
+                        count_over_time(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])
+                      )
                     )
                   )
                   * ignoring (class) group_left () (
@@ -491,13 +731,33 @@ groups:
               expression: A
               type: threshold
               refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (site, caller, scope) (
+                      1,
+                      rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m]) - 0.9 * (rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m] offset 1h) or 0 * rate(vmpulse_estimated_exceptions_total{scope!="runtime"}[10m])) > 0
+                    ),
+                    "wording", "Most are made in", "", ""
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
         for: 5m
         noDataState: OK
         execErrState: KeepLast
         labels:
           severity: warning
         annotations:
-          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` throws `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` at least {{ (index .Values "A").Value | humanize }} times a second.'
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` throws `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` at least {{ (index .Values "A").Value | humanize }} times a second.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
           runbook_url: docs/alerts.md#vmpulseexceptionsurge
       - uid: vmpulse-gc-time-high
         title: VmpulseGcTimeHigh
@@ -533,13 +793,33 @@ groups:
               expression: A
               type: threshold
               refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (class, site, caller) (
+                      1,
+                      rate(vmpulse_estimated_site_allocated_bytes_total{site!~"unspecified|__overflow__"}[5m]) > 0
+                    ),
+                    "wording", "The most bytes are allocated in", "", ""
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
         for: 10m
         noDataState: OK
         execErrState: KeepLast
         labels:
           severity: warning
         annotations:
-          summary: Garbage collection stops `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ (index .Values "A").Value | humanizePercentage }} of the time.
+          summary: Garbage collection stops `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ (index .Values "A").Value | humanizePercentage }} of the time.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
           runbook_url: docs/alerts.md#vmpulsegctimehigh
       - uid: vmpulse-safepoint-time-high
         title: VmpulseSafepointTimeHigh
@@ -589,6 +869,435 @@ groups:
         annotations:
           summary: Safepoints stop `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` for {{ (index .Values "A").Value | humanizePercentage }} of the time, not counting GC pauses.
           runbook_url: docs/alerts.md#vmpulsesafepointtimehigh
+      - uid: vmpulse-thread-spinning
+        title: VmpulseThreadSpinning
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  max without (pool, site, caller) (
+                    (
+                      rate(vmpulse_estimated_busy_seconds_total{site!~"unspecified|__overflow__"}[5m])
+                    )
+                    - on (cluster, namespace, job, vm, pool, site, caller) group_left ()
+                    3 * max by (cluster, namespace, job, vm, pool, site, caller) (
+                      (
+                        last_over_time(
+                          (
+                            rate(vmpulse_estimated_busy_seconds_total[5m])
+                            and ignoring (pool, site, caller) (
+                              vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 5m)
+                              or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 5m)
+                            )
+                          )[90m:1m]
+                        )
+                        unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total offset 90m or vmpulse_agent_probe_enabled{probe="busy_threads"} offset 90m == 1)
+                        or quantile_over_time(0.5, rate(vmpulse_estimated_busy_seconds_total[5m])[2h:10m] offset 1h)
+                      )
+                      unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total offset 24h or vmpulse_agent_probe_enabled{probe="busy_threads"} offset 24h == 1)
+                      or max_over_time(rate(vmpulse_estimated_busy_seconds_total[5m])[2h:5m] offset 23h)
+                      or 0 * count_over_time(vmpulse_estimated_busy_seconds_total[5m])
+                    )
+                  )
+                  unless (
+                    (
+                      vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 5m)
+                      or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 5m)
+                    )
+                    unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total offset 90m or vmpulse_agent_probe_enabled{probe="busy_threads"} offset 90m == 1)
+                    unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total offset 24h or vmpulse_agent_probe_enabled{probe="busy_threads"} offset 24h == 1)
+                  )
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.5
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    label_replace(
+                      topk without (pool, site, caller) (
+                        1,
+                        (
+                          rate(vmpulse_estimated_busy_seconds_total{site!~"unspecified|__overflow__"}[5m])
+                        )
+                        - on (cluster, namespace, job, vm, pool, site, caller) group_left ()
+                        3 * max by (cluster, namespace, job, vm, pool, site, caller) (
+                          (
+                            last_over_time(
+                              (
+                                rate(vmpulse_estimated_busy_seconds_total[5m])
+                                and ignoring (pool, site, caller) (
+                                  vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 5m)
+                                  or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 5m)
+                                )
+                              )[90m:1m]
+                            )
+                            unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total offset 90m or vmpulse_agent_probe_enabled{probe="busy_threads"} offset 90m == 1)
+                            or quantile_over_time(0.5, rate(vmpulse_estimated_busy_seconds_total[5m])[2h:10m] offset 1h)
+                          )
+                          unless on (cluster, namespace, job, vm) (vmpulse_estimated_busy_seconds_total offset 24h or vmpulse_agent_probe_enabled{probe="busy_threads"} offset 24h == 1)
+                          or max_over_time(rate(vmpulse_estimated_busy_seconds_total[5m])[2h:5m] offset 23h)
+                          or 0 * count_over_time(vmpulse_estimated_busy_seconds_total[5m])
+                        )
+                      ),
+                      "wording", "The busiest method is", "", ""
+                    ),
+                    "detail", "$1", "pool", "(.*)"
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 10m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: One method keeps at least {{ (index .Values "A").Value | humanizePercentage }} of a core busy in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsethreadspinning
+      - uid: vmpulse-container-throttled
+        title: VmpulseContainerThrottled
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  rate(vmpulse_container_cpu_throttled_seconds_total[5m])
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.25
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    label_replace(
+                      topk without (pool, site, caller) (
+                        1,
+                        rate(vmpulse_estimated_busy_seconds_total{site!~"unspecified|__overflow__"}[5m]) > 0.1
+                      ),
+                      "wording", "The busiest method is", "", ""
+                    ),
+                    "detail", "$1", "pool", "(.*)"
+                  )
+                  or ignoring (class, site, caller, pool, wording, detail)
+                  label_replace(
+                    label_replace(
+                      topk without (pool) (
+                        1,
+                        rate(vmpulse_thread_pool_cpu_seconds_total[5m]) > 0
+                      ),
+                      "wording", "The busiest pool of threads is", "", ""
+                    ),
+                    "site", "$1", "pool", "(.*)"
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 10m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: The CPU limit holds `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` back for {{ (index .Values "A").Value | printf "%.2f" }} seconds in every second.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsecontainerthrottled
+      - uid: vmpulse-out-of-memory
+        title: VmpulseOutOfMemory
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                sum without () (
+                  (vmpulse_out_of_memory_errors_total > 0 unless vmpulse_out_of_memory_errors_total offset 10m)
+                  and ignoring (kind) (time() - vmpulse_vm_start_time_seconds < 600 or vmpulse_vm_start_time_seconds offset 10m)
+                  or increase(vmpulse_out_of_memory_errors_total[10m])
+                )
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    label_replace(
+                      label_replace(
+                        topk without (class, site, caller, pool) (
+                          1,
+                          vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}[30m]))
+                        ),
+                        "wording", "What grows most is allocated in", "", ""
+                      )
+                      > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                        vmpulse_estimated_live_bytes
+                      ) / 10
+                      or ignoring (class, site, caller, pool, wording, detail)
+                      label_replace(
+                        topk without (class, site, caller, pool) (
+                          1,
+                          vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}[6h]))
+                        ),
+                        "wording", "What grows most is allocated in", "", ""
+                      )
+                      > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                        vmpulse_estimated_live_bytes
+                      ) / 10
+                      or ignoring (class, site, caller, pool, wording, detail)
+                      label_replace(
+                        topk without (class, site, caller, pool) (
+                          1,
+                          vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}
+                        ),
+                        "wording", "The largest part is allocated in", "", ""
+                      )
+                      > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                        vmpulse_estimated_live_bytes
+                      ) / 3,
+                      "detail", "$1", "class", "(.*)"
+                    ),
+                    "kind", "heap", "", ""
+                  )
+                  or
+                  label_replace(
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} - (0 * (vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} unless vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_site_class_loaders{site!~"unspecified|__overflow__"}[30m]))
+                      ),
+                      "wording", "What grows most is loaded in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_class_loaders
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} - (0 * (vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} unless vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_site_class_loaders{site!~"unspecified|__overflow__"}[6h]))
+                      ),
+                      "wording", "What grows most is loaded in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_class_loaders
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_class_loaders{site!~"unspecified|__overflow__"}
+                      ),
+                      "wording", "The largest part is loaded in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_class_loaders
+                    ) / 3,
+                    "kind", "metaspace", "", ""
+                  )
+                  or
+                  label_replace(
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"}[30m]))
+                      ),
+                      "wording", "What grows most is allocated in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_estimated_direct_bytes
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"}[6h]))
+                      ),
+                      "wording", "What grows most is allocated in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_estimated_direct_bytes
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"}
+                      ),
+                      "wording", "The largest part is allocated in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_estimated_direct_bytes
+                    ) / 3,
+                    "kind", "direct", "", ""
+                  )
+                  or
+                  label_replace(
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_threads{site!~"unspecified|__overflow__"} - (0 * (vmpulse_site_threads{site!~"unspecified|__overflow__"} unless vmpulse_site_threads{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_site_threads{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_site_threads{site!~"unspecified|__overflow__"}[30m]))
+                      ),
+                      "wording", "What grows most is started in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_threads
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_threads{site!~"unspecified|__overflow__"} - (0 * (vmpulse_site_threads{site!~"unspecified|__overflow__"} unless vmpulse_site_threads{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_site_threads{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_site_threads{site!~"unspecified|__overflow__"}[6h]))
+                      ),
+                      "wording", "What grows most is started in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_threads
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_threads{site!~"unspecified|__overflow__"}
+                      ),
+                      "wording", "The largest part is started in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_threads
+                    ) / 3
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      label_replace(
+                        topk without (class, site, caller, pool) (
+                          1,
+                          vmpulse_thread_pool_threads{pool!="__overflow__"} - (0 * (vmpulse_thread_pool_threads{pool!="__overflow__"} unless vmpulse_thread_pool_threads{pool!="__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_thread_pool_threads{pool!="__overflow__"} offset 30m) or min_over_time(vmpulse_thread_pool_threads{pool!="__overflow__"}[30m]))
+                        ),
+                        "wording", "What grows most is the pool", "", ""
+                      )
+                      > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                        vmpulse_thread_pool_threads
+                      ) / 10
+                      or ignoring (class, site, caller, pool, wording, detail)
+                      label_replace(
+                        topk without (class, site, caller, pool) (
+                          1,
+                          vmpulse_thread_pool_threads{pool!="__overflow__"} - (0 * (vmpulse_thread_pool_threads{pool!="__overflow__"} unless vmpulse_thread_pool_threads{pool!="__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_thread_pool_threads{pool!="__overflow__"} offset 6h) or min_over_time(vmpulse_thread_pool_threads{pool!="__overflow__"}[6h]))
+                        ),
+                        "wording", "What grows most is the pool", "", ""
+                      )
+                      > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                        vmpulse_thread_pool_threads
+                      ) / 10
+                      or ignoring (class, site, caller, pool, wording, detail)
+                      label_replace(
+                        topk without (class, site, caller, pool) (
+                          1,
+                          vmpulse_thread_pool_threads{pool!="__overflow__"}
+                        ),
+                        "wording", "The largest part is the pool", "", ""
+                      )
+                      > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                        vmpulse_thread_pool_threads
+                      ) / 3,
+                      "site", "$1", "pool", "(.*)"
+                    ),
+                    "kind", "threads", "", ""
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 0m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has run out of memory, of the kind `{{ index .Labels "kind" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
+          runbook_url: docs/alerts.md#vmpulseoutofmemory
       - uid: vmpulse-heap-filling
         title: VmpulseHeapFilling
         condition: B
@@ -630,14 +1339,838 @@ groups:
               expression: A
               type: threshold
               refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  group without () (jvm_memory_pool_max_bytes{pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"})
+                  * ignoring (class, site, caller, pool, wording, detail) group_left (site, caller, wording, detail) (
+                    label_replace(
+                      label_replace(
+                        topk without (class, site, caller, pool) (
+                          1,
+                          vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}[30m]))
+                        ),
+                        "wording", "What grows most is allocated in", "", ""
+                      )
+                      > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                        vmpulse_estimated_live_bytes
+                      ) / 10
+                      or ignoring (class, site, caller, pool, wording, detail)
+                      label_replace(
+                        topk without (class, site, caller, pool) (
+                          1,
+                          vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}[6h]))
+                        ),
+                        "wording", "What grows most is allocated in", "", ""
+                      )
+                      > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                        vmpulse_estimated_live_bytes
+                      ) / 10
+                      or ignoring (class, site, caller, pool, wording, detail)
+                      label_replace(
+                        topk without (class, site, caller, pool) (
+                          1,
+                          vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}
+                        ),
+                        "wording", "The largest part is allocated in", "", ""
+                      )
+                      > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                        vmpulse_estimated_live_bytes
+                      ) / 3,
+                      "detail", "$1", "class", "(.*)"
+                    )
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
         for: 5m
         noDataState: OK
         execErrState: KeepLast
         labels:
           severity: critical
         annotations:
-          summary: '`{{ index .Labels "pool" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` stays {{ (index .Values "A").Value | humanizePercentage }} full.'
+          summary: '`{{ index .Labels "pool" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` stays {{ (index .Values "A").Value | humanizePercentage }} full.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
           runbook_url: docs/alerts.md#vmpulseheapfilling
+      - uid: vmpulse-metaspace-filling
+        title: VmpulseMetaspaceFilling
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  min_over_time(jvm_memory_pool_committed_bytes{vm!="", pool=~"Metaspace|Compressed Class Space"}[10m])
+                  / (last_over_time(jvm_memory_pool_max_bytes{vm!="", pool=~"Metaspace|Compressed Class Space"}[5m]) > 0)
+                  * (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"Metaspace|Compressed Class Space"}[10m]) > bool (last_over_time(jvm_memory_pool_max_bytes{vm!="", pool=~"Metaspace|Compressed Class Space"}[5m]) > 0) / 2)
+                  or 0 * jvm_memory_pool_used_bytes{vm!="", pool=~"Metaspace|Compressed Class Space"}
+                )
+                unless ignoring (pool) last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.9
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  group without () (jvm_memory_pool_max_bytes{pool=~"Metaspace|Compressed Class Space"})
+                  * ignoring (class, site, caller, pool, wording, detail) group_left (site, caller, wording, detail) (
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} - (0 * (vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} unless vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_site_class_loaders{site!~"unspecified|__overflow__"}[30m]))
+                      ),
+                      "wording", "What grows most is loaded in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_class_loaders
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} - (0 * (vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} unless vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_site_class_loaders{site!~"unspecified|__overflow__"}[6h]))
+                      ),
+                      "wording", "What grows most is loaded in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_class_loaders
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_class_loaders{site!~"unspecified|__overflow__"}
+                      ),
+                      "wording", "The largest part is loaded in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_class_loaders
+                    ) / 3
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: '`{{ index .Labels "pool" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` stays {{ (index .Values "A").Value | humanizePercentage }} full.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
+          runbook_url: docs/alerts.md#vmpulsemetaspacefilling
+      - uid: vmpulse-container-memory-high
+        title: VmpulseContainerMemoryHigh
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  min_over_time(vmpulse_container_memory_used_bytes[2m]) / (last_over_time(vmpulse_container_memory_limit_bytes[2m]) > 0)
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.9
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (class, site, caller, pool) (
+                      1,
+                      vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"}[30m]))
+                    ),
+                    "wording", "Direct memory grows in", "", ""
+                  )
+                  > ignoring (class, site, caller, pool, wording, detail) group_left () vmpulse_container_memory_limit_bytes / 20
+                  or ignoring (class, site, caller, pool, wording, detail)
+                  label_replace(
+                    topk without (class, site, caller, pool) (
+                      1,
+                      vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"}[6h]))
+                    ),
+                    "wording", "Direct memory grows in", "", ""
+                  )
+                  > ignoring (class, site, caller, pool, wording, detail) group_left () vmpulse_container_memory_limit_bytes / 20
+                  or ignoring (class, site, caller, pool, wording, detail)
+                  label_replace(
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}[30m]))
+                      ),
+                      "wording", "The heap grows in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () vmpulse_container_memory_limit_bytes / 20
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}[6h]))
+                      ),
+                      "wording", "The heap grows in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () vmpulse_container_memory_limit_bytes / 20,
+                    "detail", "$1", "class", "(.*)"
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 3m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: The container of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` uses {{ (index .Values "A").Value | humanizePercentage }} of its memory limit.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsecontainermemoryhigh
+      - uid: vmpulse-file-descriptors-high
+        title: VmpulseFileDescriptorsHigh
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  min_over_time(vmpulse_process_open_fds[2m]) / (last_over_time(vmpulse_process_max_fds[2m]) > 0)
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.8
+              expression: A
+              type: threshold
+              refId: B
+        for: 3m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` uses {{ (index .Values "A").Value | humanizePercentage }} of the file descriptors that it may open.'
+          runbook_url: docs/alerts.md#vmpulsefiledescriptorshigh
+      - uid: vmpulse-heap-leak
+        title: VmpulseHeapLeak
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (
+                    sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m])) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 5m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 5m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 10m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 10m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 15m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    and sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m])) > sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m] offset 15m)) + 0.03 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    or
+                    sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m])) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 60m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 60m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 120m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 120m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 180m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    and sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m])) > sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m] offset 180m)) + 0.03 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    or
+                    sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m])) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 480m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 480m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 960m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    and sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 960m)) > sum without (class, site, caller) (min_over_time(vmpulse_estimated_live_bytes[5m] offset 1440m)) + 0.01 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                    and sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m])) > sum without (pool) (min_over_time(jvm_memory_pool_used_bytes{vm!="", pool=~"G1 Old Gen|PS Old Gen|Tenured Gen|CMS Old Gen|ZHeap|ZGC Old Generation|Shenandoah( Old Gen)?"}[5m] offset 1440m)) + 0.03 * sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                  )
+                  / sum without (area) (jvm_memory_max_bytes{vm!="", area="heap"} > 0)
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0.4
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}[30m]))
+                      ),
+                      "wording", "What grows most is allocated in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_estimated_live_bytes
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}[6h]))
+                      ),
+                      "wording", "What grows most is allocated in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_estimated_live_bytes
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_estimated_live_bytes{site!~"unspecified|__overflow__"}
+                      ),
+                      "wording", "The largest part is allocated in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_estimated_live_bytes
+                    ) / 3,
+                    "detail", "$1", "class", "(.*)"
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: Live objects keep growing in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, and fill {{ (index .Values "A").Value | humanizePercentage }} of its heap.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulseheapleak
+      - uid: vmpulse-direct-memory-leak
+        title: VmpulseDirectMemoryLeak
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (
+                    sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m])) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 5m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 5m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 10m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 10m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 15m)) + 8 * 2^20
+                    or
+                    sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m])) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 60m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 60m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 120m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 120m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 180m)) + 8 * 2^20
+                    or
+                    sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m])) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 480m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 480m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 960m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 960m)) > sum without (site, caller, pool) (min_over_time(vmpulse_estimated_direct_bytes[5m] offset 1440m)) + 8 * 2^20
+                  )
+                  unless (
+                    sum without (site, caller, pool) (vmpulse_estimated_direct_bytes)
+                      <= sum without (site, caller, pool) (max_over_time(vmpulse_estimated_direct_bytes[24h] offset 4h))
+                    unless changes(vmpulse_vm_start_time_seconds[28h]) > 0
+                  )
+                  or
+                  (
+                    sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m])) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 5m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 5m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 10m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 10m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 15m)) + 8 * 2^20
+                    or
+                    sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m])) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 60m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 60m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 120m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 120m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 180m)) + 8 * 2^20
+                    or
+                    sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m])) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 480m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 480m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 960m)) + 8 * 2^20
+                    and sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 960m)) > sum without (site, caller, pool) (min_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[5m] offset 1440m)) + 8 * 2^20
+                  )
+                  unless (
+                    sum without (site, caller, pool) (jvm_buffer_pool_used_bytes{vm!="", pool="direct"})
+                      <= sum without (site, caller, pool) (max_over_time(jvm_buffer_pool_used_bytes{vm!="", pool="direct"}[24h] offset 4h))
+                    unless changes(vmpulse_vm_start_time_seconds[28h]) > 0
+                  )
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 134217728
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (class, site, caller, pool) (
+                      1,
+                      vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"}[30m]))
+                    ),
+                    "wording", "What grows most is allocated in", "", ""
+                  )
+                  > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                    vmpulse_estimated_direct_bytes
+                  ) / 10
+                  or ignoring (class, site, caller, pool, wording, detail)
+                  label_replace(
+                    topk without (class, site, caller, pool) (
+                      1,
+                      vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"}[6h]))
+                    ),
+                    "wording", "What grows most is allocated in", "", ""
+                  )
+                  > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                    vmpulse_estimated_direct_bytes
+                  ) / 10
+                  or ignoring (class, site, caller, pool, wording, detail)
+                  label_replace(
+                    topk without (class, site, caller, pool) (
+                      1,
+                      vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"}
+                    ),
+                    "wording", "The largest part is allocated in", "", ""
+                  )
+                  > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                    vmpulse_estimated_direct_bytes
+                  ) / 3
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: Direct memory keeps growing in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, and has reached {{ (index .Values "A").Value | humanize1024 }}B.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsedirectmemoryleak
+      - uid: vmpulse-thread-leak
+        title: VmpulseThreadLeak
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (
+                    min_over_time(vmpulse_process_threads[5m]) > min_over_time(vmpulse_process_threads[5m] offset 5m) + 20
+                    and min_over_time(vmpulse_process_threads[5m] offset 5m) > min_over_time(vmpulse_process_threads[5m] offset 10m) + 20
+                    and min_over_time(vmpulse_process_threads[5m] offset 10m) > min_over_time(vmpulse_process_threads[5m] offset 15m) + 20
+                    or
+                    min_over_time(vmpulse_process_threads[5m]) > min_over_time(vmpulse_process_threads[5m] offset 60m) + 20
+                    and min_over_time(vmpulse_process_threads[5m] offset 60m) > min_over_time(vmpulse_process_threads[5m] offset 120m) + 20
+                    and min_over_time(vmpulse_process_threads[5m] offset 120m) > min_over_time(vmpulse_process_threads[5m] offset 180m) + 20
+                    or
+                    min_over_time(vmpulse_process_threads[5m]) > min_over_time(vmpulse_process_threads[5m] offset 480m) + 20
+                    and min_over_time(vmpulse_process_threads[5m] offset 480m) > min_over_time(vmpulse_process_threads[5m] offset 960m) + 20
+                    and min_over_time(vmpulse_process_threads[5m] offset 960m) > min_over_time(vmpulse_process_threads[5m] offset 1440m) + 20
+                  )
+                  unless (
+                    sum without (site, caller, pool) (vmpulse_process_threads)
+                      <= sum without (site, caller, pool) (max_over_time(vmpulse_process_threads[24h] offset 4h))
+                    unless changes(vmpulse_vm_start_time_seconds[28h]) > 0
+                  )
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 500
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (class, site, caller, pool) (
+                      1,
+                      vmpulse_site_threads{site!~"unspecified|__overflow__"} - (0 * (vmpulse_site_threads{site!~"unspecified|__overflow__"} unless vmpulse_site_threads{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_site_threads{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_site_threads{site!~"unspecified|__overflow__"}[30m]))
+                    ),
+                    "wording", "What grows most is started in", "", ""
+                  )
+                  > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                    vmpulse_site_threads
+                  ) / 10
+                  or ignoring (class, site, caller, pool, wording, detail)
+                  label_replace(
+                    topk without (class, site, caller, pool) (
+                      1,
+                      vmpulse_site_threads{site!~"unspecified|__overflow__"} - (0 * (vmpulse_site_threads{site!~"unspecified|__overflow__"} unless vmpulse_site_threads{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_site_threads{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_site_threads{site!~"unspecified|__overflow__"}[6h]))
+                    ),
+                    "wording", "What grows most is started in", "", ""
+                  )
+                  > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                    vmpulse_site_threads
+                  ) / 10
+                  or ignoring (class, site, caller, pool, wording, detail)
+                  label_replace(
+                    topk without (class, site, caller, pool) (
+                      1,
+                      vmpulse_site_threads{site!~"unspecified|__overflow__"}
+                    ),
+                    "wording", "The largest part is started in", "", ""
+                  )
+                  > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                    vmpulse_site_threads
+                  ) / 3
+                  or ignoring (class, site, caller, pool, wording, detail)
+                  label_replace(
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_thread_pool_threads{pool!="__overflow__"} - (0 * (vmpulse_thread_pool_threads{pool!="__overflow__"} unless vmpulse_thread_pool_threads{pool!="__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_thread_pool_threads{pool!="__overflow__"} offset 30m) or min_over_time(vmpulse_thread_pool_threads{pool!="__overflow__"}[30m]))
+                      ),
+                      "wording", "What grows most is the pool", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_thread_pool_threads
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_thread_pool_threads{pool!="__overflow__"} - (0 * (vmpulse_thread_pool_threads{pool!="__overflow__"} unless vmpulse_thread_pool_threads{pool!="__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_thread_pool_threads{pool!="__overflow__"} offset 6h) or min_over_time(vmpulse_thread_pool_threads{pool!="__overflow__"}[6h]))
+                      ),
+                      "wording", "What grows most is the pool", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_thread_pool_threads
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_thread_pool_threads{pool!="__overflow__"}
+                      ),
+                      "wording", "The largest part is the pool", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_thread_pool_threads
+                    ) / 3,
+                    "site", "$1", "pool", "(.*)"
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` keeps gaining threads, and has {{ (index .Values "A").Value | humanize }}.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
+          runbook_url: docs/alerts.md#vmpulsethreadleak
+      - uid: vmpulse-class-loader-leak
+        title: VmpulseClassLoaderLeak
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (
+                    min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m]) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 5m) + 10
+                    and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 5m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 10m) + 10
+                    and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 10m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 15m) + 10
+                    or
+                    min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m]) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 60m) + 10
+                    and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 60m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 120m) + 10
+                    and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 120m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 180m) + 10
+                    or
+                    min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m]) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 480m) + 10
+                    and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 480m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 960m) + 10
+                    and min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 960m) > min_over_time(vmpulse_class_loaders{class!~".*[.]DelegatingClassLoader"}[5m] offset 1440m) + 10
+                  )
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless ignoring (class) last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 100
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  group without () (vmpulse_class_loaders)
+                  * ignoring (class, site, caller, pool, wording, detail) group_left (site, caller, wording, detail) (
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} - (0 * (vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} unless vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_site_class_loaders{site!~"unspecified|__overflow__"}[30m]))
+                      ),
+                      "wording", "What grows most is loaded in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_class_loaders
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} - (0 * (vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} unless vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 6h and ignoring (class, site, caller, pool) vmpulse_site_class_loaders{site!~"unspecified|__overflow__"} offset 6h) or min_over_time(vmpulse_site_class_loaders{site!~"unspecified|__overflow__"}[6h]))
+                      ),
+                      "wording", "What grows most is loaded in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_class_loaders
+                    ) / 10
+                    or ignoring (class, site, caller, pool, wording, detail)
+                    label_replace(
+                      topk without (class, site, caller, pool) (
+                        1,
+                        vmpulse_site_class_loaders{site!~"unspecified|__overflow__"}
+                      ),
+                      "wording", "The largest part is loaded in", "", ""
+                    )
+                    > ignoring (class, site, caller, pool, wording, detail) group_left () sum without (class, site, caller, pool) (
+                      vmpulse_site_class_loaders
+                    ) / 3
+                  )
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` keeps gaining class loaders, and has {{ (index .Values "A").Value | humanize }} of the class `{{ index .Labels "class" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
+          runbook_url: docs/alerts.md#vmpulseclassloaderleak
+      - uid: vmpulse-native-memory-leak
+        title: VmpulseNativeMemoryLeak
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (
+                    6 * min_over_time(
+                      (
+                        min_over_time(vmpulse_process_anonymous_memory_bytes[10m]) - min_over_time(vmpulse_process_anonymous_memory_bytes[10m] offset 10m)
+                        - sum without (pool) (
+                          clamp_min(max_over_time(jvm_memory_pool_used_bytes{vm!=""}[10m]) - max_over_time(jvm_memory_pool_used_bytes{vm!=""}[30m] offset 10m), 0)
+                        )
+                      )[20m:5m]
+                    )
+                  )
+                  * (
+                    last_over_time(vmpulse_vm_start_time_seconds[5m])
+                      == bool last_over_time(vmpulse_vm_start_time_seconds[1h] offset 40m)
+                    or 0 * last_over_time(vmpulse_vm_start_time_seconds[5m])
+                  )
+                  * (changes(vmpulse_vm_start_time_seconds[1h]) == bool 0)
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 134217728
+              expression: A
+              type: threshold
+              refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (class, site, caller) (
+                      1,
+                      vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"}[30m]))
+                    ),
+                    "wording", "Direct memory grows in", "", ""
+                  )
+                  > ignoring (class, site, caller, pool, wording, detail) group_left () (vmpulse_process_anonymous_memory_bytes - min_over_time(vmpulse_process_anonymous_memory_bytes[30m])) / 3
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
+        for: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: Outside its memory pools, `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` grows by at least {{ (index .Values "A").Value | humanize1024 }}B an hour.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
+          runbook_url: docs/alerts.md#vmpulsenativememoryleak
       - uid: vmpulse-off-heap-growth
         title: VmpulseOffHeapGrowth
         condition: B
@@ -696,14 +2229,75 @@ groups:
               expression: A
               type: threshold
               refId: B
+          - refId: C
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  label_replace(
+                    topk without (class, site, caller) (
+                      1,
+                      vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} - (0 * (vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} unless vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 30m and ignoring (class, site, caller, pool) vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"} offset 30m) or min_over_time(vmpulse_estimated_direct_bytes{site!~"unspecified|__overflow__"}[30m]))
+                    ),
+                    "wording", "Direct memory grows in", "", ""
+                  )
+                  > ignoring (class, site, caller, pool, wording, detail) group_left () (vmpulse_process_anonymous_memory_bytes - min_over_time(vmpulse_process_anonymous_memory_bytes[30m])) / 3
+                )
+                or on () vector(0)
+              refId: C
+              instant: true
+              range: false
         for: 15m
         noDataState: OK
         execErrState: KeepLast
         labels:
           severity: warning
         annotations:
-          summary: Outside its heap, `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` grows by at least {{ (index .Values "A").Value | humanize1024 }}B an hour.
+          summary: Outside its heap, `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` grows by at least {{ (index .Values "A").Value | humanize1024 }}B an hour.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
           runbook_url: docs/alerts.md#vmpulseoffheapgrowth
+      - uid: vmpulse-exporter-down
+        title: VmpulseExporterDown
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                1 - (
+                  up{job=~".*vmpulse.*"}
+                  or up and on (job, instance) last_over_time(vmpulse_exporter_build_info[24h])
+                )
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: critical
+        annotations:
+          summary: Prometheus cannot scrape the exporter at `{{ index .Labels "instance" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, so its VMs are not monitored.
+          runbook_url: docs/alerts.md#vmpulseexporterdown
       - uid: vmpulse-series-overflow
         title: VmpulseSeriesOverflow
         condition: B
@@ -858,7 +2452,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: The exporter cannot read {{ (index .Values "A").Value | humanize }} files or folders of the source `{{ index .Labels "source" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
+          summary: The exporter cannot read {{ (index .Values "A").Value | humanize }} {{ if eq (humanize (index .Values "A").Value) "1" }}file or folder{{ else }}files or folders{{ end }} of the source `{{ index .Labels "source" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`.
           runbook_url: docs/alerts.md#vmpulsevmunreadable
       - uid: vmpulse-reload-failed
         title: VmpulseReloadFailed
@@ -998,7 +2592,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: '{{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` are blocked on monitors or locks.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}'
+          summary: '{{ (index .Values "A").Value | humanize }} {{ if eq (humanize (index .Values "A").Value) "1" }}thread{{ else }}threads{{ end }} of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` {{ if eq (humanize (index .Values "A").Value) "1" }}is{{ else }}are{{ end }} blocked on monitors or locks.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}'
           runbook_url: docs/alerts.md#vmpulsethreadsblocked
       - uid: vmpulse-pool-exhausted
         title: VmpulsePoolExhausted
@@ -1019,10 +2613,32 @@ groups:
                     )
                     - on (cluster, namespace, job, vm, site, caller) group_left ()
                     3 * max by (cluster, namespace, job, vm, site, caller) (
-                      quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[10m])[2h:10m] offset 23h)
+                      (
+                        last_over_time(
+                          (
+                            rate(vmpulse_resource_wait_seconds_total[3m])
+                            and ignoring (site, caller) (
+                              vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 5m)
+                              or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 5m)
+                            )
+                          )[90m:1m]
+                        )
+                        unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total offset 90m or vmpulse_agent_probe_enabled{probe="resource_waits"} offset 90m == 1)
+                        or quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[3m])[2h:10m] offset 1h)
+                      )
+                      unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total offset 24h or vmpulse_agent_probe_enabled{probe="resource_waits"} offset 24h == 1)
+                      or quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[3m])[2h:5m] offset 23h)
                       or 0 * count_over_time(vmpulse_resource_wait_seconds_total[3m])
                     )
                     > 0
+                  )
+                  unless (
+                    (
+                      vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 5m)
+                      or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 5m)
+                    )
+                    unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total offset 90m or vmpulse_agent_probe_enabled{probe="resource_waits"} offset 90m == 1)
+                    unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total offset 24h or vmpulse_agent_probe_enabled{probe="resource_waits"} offset 24h == 1)
                   )
                   or
                   0 * vmpulse_vm_up
@@ -1062,7 +2678,21 @@ groups:
                       )
                       - on (cluster, namespace, job, vm, site, caller) group_left ()
                       3 * max by (cluster, namespace, job, vm, site, caller) (
-                        quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[10m])[2h:10m] offset 23h)
+                        (
+                          last_over_time(
+                            (
+                              rate(vmpulse_resource_wait_seconds_total[3m])
+                              and ignoring (site, caller) (
+                                vmpulse_vm_start_time_seconds unless vmpulse_vm_start_time_seconds == last_over_time(vmpulse_vm_start_time_seconds[10m] offset 5m)
+                                or vmpulse_agent_last_poll_timestamp_seconds unless last_over_time(vmpulse_agent_last_poll_timestamp_seconds[10m] offset 5m)
+                              )
+                            )[90m:1m]
+                          )
+                          unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total offset 90m or vmpulse_agent_probe_enabled{probe="resource_waits"} offset 90m == 1)
+                          or quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[3m])[2h:10m] offset 1h)
+                        )
+                        unless on (cluster, namespace, job, vm) (vmpulse_resource_wait_seconds_total offset 24h or vmpulse_agent_probe_enabled{probe="resource_waits"} offset 24h == 1)
+                        or quantile_over_time(0.5, rate(vmpulse_resource_wait_seconds_total[3m])[2h:5m] offset 23h)
                         or 0 * count_over_time(vmpulse_resource_wait_seconds_total[3m])
                       )
                       > 0
@@ -1080,7 +2710,7 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: At least {{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` wait for a pool or another resource.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}
+          summary: At least {{ (index .Values "A").Value | humanize }} threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` wait for a pool or another resource.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
           runbook_url: docs/alerts.md#vmpulsepoolexhausted
       - uid: vmpulse-carriers-pinned
         title: VmpulseCarriersPinned
@@ -1152,5 +2782,5 @@ groups:
         labels:
           severity: warning
         annotations:
-          summary: Virtual threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot run, because {{ (index .Values "A").Value | humanize }} carrier threads are pinned.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}.{{ end }}{{ end }}
+          summary: Virtual threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot run, because {{ (index .Values "A").Value | humanize }} carrier {{ if eq (humanize (index .Values "A").Value) "1" }}thread is{{ else }}threads are{{ end }} pinned.{{ with index .Values "C" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
           runbook_url: docs/alerts.md#vmpulsecarrierspinned
