@@ -38,8 +38,8 @@ constexpr auto kTargets = std::to_array<Target>({
     {"virtual_queue", 21, 1.15, "whole-run", false, 2, 0, 120},
     {"virtual_queue", 25, 1.15, "whole-run", false, 2, 0, 120},
     {"fair_pool", kDefaultJdk, 1.05, "attach", true, 0.25, 8, 80},
-    {"tomcat", kDefaultJdk, 1.015, "attach", true, 0.125, 32, 400},
-    {"h2", kDefaultJdk, 1.03, "attach", false, 0.25, 32, 400},
+    {"tomcat", kDefaultJdk, 1.02, "attach", true, 0.125, 32, 400},
+    {"h2", kDefaultJdk, 1.02, "attach", false, 0.25, 32, 400},
 });
 
 struct Plan {

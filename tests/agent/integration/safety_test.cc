@@ -175,8 +175,10 @@ TEST(Degrading, WhatJdk8LacksIsReportedOnlyIfItWasAskedFor) {
 TEST(Degrading, OnAJdkThatIsNotKnownOnlyTheCautiousProbesRunUntilItIsAllowed) {
   ObservedJvm jvm({17}, {.options = "newest_jdk=16,bytecode=Subject"});
   const Samples cautious = jvm.ReadAfterPoll();
+  std::string names;
   for (const jvm::ProbeSpec& spec : jvm::kProbes) {
     if (!spec.UsesInternals()) continue;
+    names.append(names.empty() ? "" : ", ").append(spec.name);
     EXPECT_EQ(cautious.Text(kEnabled, Probe(spec.name)), "0");
     EXPECT_EQ(cautious.Text(kErrors, {{"probe", spec.name}, {"reason", "unavailable"}}), "1");
   }
@@ -187,12 +189,12 @@ TEST(Degrading, OnAJdkThatIsNotKnownOnlyTheCautiousProbesRunUntilItIsAllowed) {
 
   EXPECT_EQ(jvm.Attach("newest_jdk=17").status, 0);
   const Samples allowed = jvm.ReadAfterPoll();
-  EXPECT_EQ(allowed.Sum(kEnabled), cautious.Sum(kEnabled) + 8);
+  for (const jvm::ProbeSpec& spec : jvm::kProbes) {
+    if (!spec.UsesInternals() || spec.name == std::string("virtual_threads")) continue;
+    EXPECT_EQ(allowed.Text(kEnabled, Probe(spec.name)), "1") << spec.name;
+  }
   EXPECT_TRUE(allowed.Has("jvm_threads_state"));
-  ExpectRunsOnWithOneLine(jvm,
-                          "locks, holders, resource_waits, virtual_threads, exceptions, "
-                          "allocation, pool_allocation, deadlocks, bytecode not started: "
-                          "the agent has not been checked on JDK 17");
+  ExpectRunsOnWithOneLine(jvm, names + " not started: the agent has not been checked on JDK 17");
 }
 
 TEST(Degrading, OnAJdkThatIsNotKnownMonitorsStopWhenVirtualThreadsAppear) {

@@ -81,7 +81,8 @@ class ShortOfMemory : public AgentTest {
     const Result result = attach("probes=default,interval=20ms");
     EXPECT_THAT(result.errors, HasSubstr("deadlocks not started: the " + area + " is nearly full"));
     EXPECT_THAT(result.output,
-                testing::ContainsRegex("on: monitors, sites, jni, (allocation, )?gc, process\n"));
+                testing::ContainsRegex(
+                    "on: monitors, sites, jni, (allocation, allocation_sites, )?gc, process\n"));
 
     jvm.Do("");
     EXPECT_GT(Figures(jvm.Do("Shortage.useJdk")).at("beans"), 10);
