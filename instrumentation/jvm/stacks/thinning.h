@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <cstddef>
 
 #include "jvm/stacks/time_budget.h"
 
@@ -39,8 +38,8 @@ class Thinning {
 // For a table of samples that has grown too large. Given the sum of their weights, this keeps at
 // most about `count` of them. It raises the weight of one that is kept, and returns false to drop
 // it.
-inline bool KeepAmong(double& weight, double sum, size_t count) {
-  const double least = sum / static_cast<double>(count);
+inline bool KeepAmong(double& weight, double sum, double count) {
+  const double least = sum / count;
   if (!Chance(weight / least)) return false;
   weight = std::max(weight, least);
   return true;

@@ -34,14 +34,13 @@ class WalkSampler {
     walk(factor);
     const Clock::duration cost = CpuCharge::CpuTime() - start;
     walks_.for_samples().Charge(cost, Clock::now());
+    // Some clocks of CPU time are coarse, and one very slow walk must not stop the sampling.
     constexpr double kShareOfLastWalk = 1.0 / 64;
-    const double seconds = std::max(kLeastSeconds, std::chrono::duration<double>(cost).count());
+    const double seconds = std::clamp(std::chrono::duration<double>(cost).count(), 5e-6, 1e-3);
     mean_seconds_ = std::lerp(mean_seconds_.load(), seconds, kShareOfLastWalk);
   }
 
  private:
-  static constexpr double kLeastSeconds = 5e-6;  // Some clocks of CPU time are coarse.
-
   StackWalks& walks_;
   const double share_;
   Thinning thinning_;

@@ -10,7 +10,7 @@ constexpr const char* kBySite = "vmpulse_estimated_exceptions_total";
 constexpr const char* kOutOfMemory = "vmpulse_out_of_memory_errors_total";
 
 TEST_P(ExceptionSites, AStormIsSplitByCallerAndHidesNoRareClass) {
-  ObservedJvm& jvm = Start({"app=work,stack_budget=10%"});
+  ObservedJvm& jvm = Start({"app=work"});
   jvm.Do("Failing.storm 100000");
   const Samples samples = jvm.Read();
   const auto from = [&samples](const char* caller) {

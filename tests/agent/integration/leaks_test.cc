@@ -51,7 +51,7 @@ TEST_P(HeapLeaks, AreNamedOnlyOnceTheOldGenerationHasBeenCollected) {
 TEST_P(HeapLeaks, AreFoundByConcurrentCollectionsAndLargeArraysToo) {
   for (const char* collector : {"-XX:+UseG1GC", "-XX:+UseZGC"}) {
     ObservedJvm jvm(GetParam(), {"app=work,stack_budget=50%",
-                                 {"-XX:+UnlockExperimentalVMOptions", collector, "-Xmx2g",
+                                 {"-XX:+UnlockExperimentalVMOptions", collector, "-Xmx4g",
                                   "-XX:+ExplicitGCInvokesConcurrent"}});
     jvm.Do("Leaks.heap 32 4194304");
     jvm.Do("Leaks.cache 32");
@@ -63,6 +63,21 @@ TEST_P(HeapLeaks, AreFoundByConcurrentCollectionsAndLargeArraysToo) {
     EXPECT_NEAR(jvm.Read().Sum(kLive, kRows) / kMiB, 32, 8) << collector;
     EXPECT_EQ(jvm.Read().Sum(kLive, At("work.Leaks.cache")), 0) << collector;
   }
+}
+
+// No concurrent cycle runs here, so only young collections can free the arrays. Each takes 2 MiB.
+TEST_P(HeapLeaks, DeadLargeArraysAreNotKeptFromYoungCollections) {
+  ObservedJvm& jvm =
+      Start({.flags = {"-XX:+UseG1GC", "-Xms512m", "-Xmx512m", "-Xmn16m",
+                       "-XX:InitiatingHeapOccupancyPercent=100", "-XX:-G1UseAdaptiveIHOP"}});
+  jvm.Do("Leaks.largeGarbage 200");
+  const Labels old_generation = {{"pool", "G1 Old Gen"}};
+  EXPECT_TRUE(Shows(jvm, [&](const Samples& samples) {
+    jvm.Do("Leaks.garbage 20");
+    return samples.Sum("jvm_gc_collection_seconds_count") > 2 &&
+           samples.Sum("jvm_memory_pool_used_bytes", old_generation) < 45 * kMiB;
+  }));
+  EXPECT_EQ(jvm.Read().Sum("jvm_gc_collection_seconds_count", {{"gc", "G1 Old Generation"}}), 0);
 }
 
 FOR_SETUPS(HeapLeaks, {11, 17, 21, 25}, {false});

@@ -13,7 +13,7 @@ void BlockTable::Add(uint64_t address, double bytes, std::string labels) {
   double sum = 0;
   for (const auto& [unused, block] : blocks_) sum += block.bytes;
   for (auto block = blocks_.begin(); block != blocks_.end();) {
-    if (KeepAmong(block->second.bytes, sum, kMaxBlocks / 2)) {
+    if (KeepAmong(block->second.bytes, sum, kMaxBlocks / 2.0)) {
       ++block;
     } else {
       --CountOf(block->first);

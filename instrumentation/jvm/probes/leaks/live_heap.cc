@@ -2,10 +2,8 @@
 // weak references.
 #include <vmpulse/catalog.h>
 
-#include <algorithm>
 #include <array>
 #include <atomic>
-#include <map>
 #include <mutex>
 #include <string>
 #include <utility>
@@ -15,6 +13,7 @@
 #include "jvm/labels/capped_gauges.h"
 #include "jvm/labels/names.h"
 #include "jvm/probes/base/probe.h"
+#include "jvm/probes/leaks/heap_samples.h"
 #include "jvm/probes/leaks/old_collections.h"
 #include "jvm/probes/memory/placed_samples.h"
 
@@ -24,10 +23,9 @@ namespace {
 constexpr Admission kLiveHeap{.least_amount = 2 << 20, .least_share = 0.01};
 constexpr size_t kMaxHeapSamples = 4096;
 
-// G1 and ZGC free a dead array of this size at the next young collection, unless a weak reference
-// points to it. So in a minute, those that are followed may add up to only a part of the heap.
-constexpr double kLargeObject = 256 << 10;
-constexpr double kHeapShareOfLargeObjects = 0.05;
+// The large objects that are followed, and may be dead, add up to about this share of the heap. No
+// more than that is added in a minute.
+constexpr double kHeapShareOfLargeObjects = 0.03;
 struct ThinningOverAMinute : Thinning {
   ThinningOverAMinute() : Thinning(std::chrono::minutes(1)) {}
 };
@@ -57,7 +55,7 @@ class LiveHeapProbe : public Probe {
   void Stop(Java& java) override {
     on_sample_.SetEnabled(false);
     AdoptFresh();
-    DropIf(java.env(), [](Sample&) { return true; });
+    samples_.DropAll(java.env());
     gauges_.Clear();
   }
 
@@ -69,30 +67,25 @@ class LiveHeapProbe : public Probe {
   void Poll(Java& java) override {
     AdoptFresh();
     const Clock::time_point settled = collections_.Update(java);
-    if (settled <= published_ && samples_.size() <= kMaxHeapSamples) return;
     JNIEnv* env = java.env();
-    DropIf(env, [env](Sample& sample) { return env->IsSameObject(sample.object, nullptr) != 0; });
-    if (settled > published_) Publish(settled);
-    if (samples_.size() <= kMaxHeapSamples * 3 / 4) return;
-    double sum = 0;
-    for (const Sample& sample : samples_) sum += sample.bytes;
-    DropIf(env,
-           [sum](Sample& sample) { return !KeepAmong(sample.bytes, sum, kMaxHeapSamples / 2); });
+    if (settled > published_ || samples_.size() > kMaxHeapSamples) {
+      samples_.DropCollected(env);
+      if (samples_.size() > kMaxHeapSamples * 3 / 4) samples_.KeepAbout(env, kMaxHeapSamples / 2);
+    }
+    if (settled > published_) {
+      gauges_.Replace(samples_.BytesBefore(settled));
+      published_ = settled;
+    }
+    samples_.LimitLarge(env, settled, large_allowance_);
   }
 
  private:
-  struct Sample {
-    jweak object;
-    double bytes;
-    Clock::time_point birth;
-    std::string labels;
-  };
-
   void OnSample(const AllocationSample& allocated, const Place& place) {
-    const double factor = allocated.size < kLargeObject ? 1 : ChooseLarge(allocated.size, place);
+    const double factor =
+        allocated.size < HeapSample::kLargeSize ? 1 : ChooseLarge(allocated.size, place);
     if (factor == 0) return;
-    Sample sample{nullptr, allocated.bytes * factor, Clock::now(),
-                  JoinLabels({ClassLabel(allocated.signature), place.site, place.caller})};
+    HeapSample sample{nullptr, allocated.size, allocated.bytes * factor, Clock::now(),
+                      JoinLabels({ClassLabel(allocated.signature), place.site, place.caller})};
     sample.object = allocated.env->NewWeakGlobalRef(allocated.object);
     if (sample.object == nullptr) return allocated.env->ExceptionClear();
     std::unique_lock lock(mutex_);
@@ -116,26 +109,9 @@ class LiveHeapProbe : public Probe {
 
   void AdoptFresh() {
     const std::lock_guard lock(mutex_);
-    std::ranges::move(fresh_, std::back_inserter(samples_));
+    for (HeapSample& sample : fresh_) samples_.Add(std::move(sample));
     fresh_.clear();
     has_many_fresh_ = false;
-  }
-
-  template <typename Predicate>
-  void DropIf(JNIEnv* env, Predicate should_drop) {
-    for (Sample& sample : samples_) {
-      if (should_drop(sample)) env->DeleteWeakGlobalRef(std::exchange(sample.object, nullptr));
-    }
-    std::erase_if(samples_, [](const Sample& sample) { return sample.object == nullptr; });
-  }
-
-  void Publish(Clock::time_point settled) {
-    std::map<std::string, double> bytes;
-    for (const Sample& sample : samples_) {
-      if (sample.birth < settled) bytes[sample.labels] += sample.bytes;
-    }
-    gauges_.Replace(bytes);
-    published_ = settled;
   }
 
   Context& context_;
@@ -148,9 +124,9 @@ class LiveHeapProbe : public Probe {
   std::array<ThinningOverAMinute, 61> large_by_site_;
 
   std::mutex mutex_;
-  std::vector<Sample> fresh_;  // Those that the poller has not seen yet.
+  std::vector<HeapSample> fresh_;  // Those that the poller has not seen yet.
   std::atomic<bool> has_many_fresh_ = false;
-  std::vector<Sample> samples_;
+  HeapSamples samples_;
   Clock::time_point published_;
 };
 

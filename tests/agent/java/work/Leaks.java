@@ -37,6 +37,11 @@ public final class Leaks {
     for (int i = 0; i < mebibytes << 10; i++) sink = new short[504];
   }
 
+  /** Allocates that many arrays of 1 MiB, and keeps none. */
+  public static void largeGarbage(int count) {
+    for (int i = 0; i < count; i++) sink = new long[1 << 17];
+  }
+
   public static void direct(int count, int size) {
     for (int i = 0; i < count; i++) KEPT.add(Store.newBuffer(size));
   }
