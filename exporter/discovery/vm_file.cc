@@ -164,9 +164,15 @@ void VmFile::Close() {
 
 void VmFile::UpdateProcessMetrics() {
   if (!writer_ || check_.liveness != Liveness::kAlive || is_hung_) return;
+  // It is read first, so that ReadStat then shows that the process id was still the writer's.
+  const ContainerUsage container = container_.Read(writer_->process);
   std::optional<MetricSet> latest;
-  const auto read = [&latest, writer = *writer_] {
-    if (const auto stat = writer.ReadStat()) latest = ReadProcessMetrics(writer.process, *stat);
+  const auto read = [&latest, container, writer = *writer_] {
+    const auto stat = writer.ReadStat();
+    if (!stat) return;
+    // Once the main thread has ended, cgroup v1 gives the root as the process's group.
+    latest =
+        ReadProcessMetrics(writer.process, *stat, stat->has_memory ? container : ContainerUsage());
   };
   is_hung_ = !TryAccess({&kProcSource, writer_->process.Path("")}, read);
   // If it has just died, the last figures stay. Dropping them would let the agent's older figures

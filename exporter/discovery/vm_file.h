@@ -12,6 +12,7 @@
 #include <string>
 
 #include "common/unique_fd.h"
+#include "discovery/container_watch.h"
 #include "discovery/watchdog.h"
 #include "discovery/writer_finder.h"
 #include "formats/file_format.h"
@@ -126,6 +127,7 @@ class VmFile {
   bool lacks_proc_facts_ = true;
   std::optional<KnownProcess> writer_;
   std::string container_id_;
+  ContainerWatch container_;
   MetricSet process_metrics_;
 };
 

@@ -22,7 +22,7 @@ namespace vmpulse {
 
 // Paths that are likely to hang together. Once a few of them are hung, the rest are not tried.
 struct PathGroup {
-  enum class Kind { kNone, kDevice, kFoldersOfContainer, kProcessesOfContainer };
+  enum class Kind { kNone, kDevice, kFoldersOfContainer, kProcessesOfContainer, kControlGroups };
 
   Kind kind = Kind::kNone;
   uint64_t id = 0;  // the device, or the container's mount namespace

@@ -51,7 +51,8 @@ void OwnVm::WithSnapshot(const std::function<void(const Snapshot&)>& use) {
   vm.pid = std::to_string(namer.pid);
 
   const auto stat = Process::Self().ReadStat();
-  const MetricSet usage = stat ? ReadProcessMetrics(Process::Self(), *stat) : MetricSet();
+  const MetricSet usage =
+      stat ? ReadProcessMetrics(Process::Self(), *stat, groups_.Read()) : MetricSet();
   vm.parts.push_back({&kProcSource, &usage});
 
   use(Snapshot({std::move(vm)}, {.series_limit = config::kDefaultSeriesLimit}));

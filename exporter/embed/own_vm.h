@@ -7,6 +7,7 @@
 #include <mutex>
 #include <optional>
 
+#include "common/control_groups.h"
 #include "formats/segment/segment_reader.h"
 #include "model/snapshot/snapshot.h"
 
@@ -24,6 +25,7 @@ class OwnVm {
  private:
   std::mutex mutex_;
   std::map<const void*, std::optional<SegmentReader>> readers_;
+  ControlGroups groups_;
 };
 
 }  // namespace vmpulse::embed

@@ -50,7 +50,7 @@ struct Plan {
   double slice_factor = 1;
   std::string options;
   std::vector<std::string> workloads = {"virtual_queue", "fair_pool", "tomcat", "h2"};
-  std::vector<std::string> parts = {"total", "shares", "events"};
+  std::vector<std::string> parts = {"total", "shares", "events", "threads"};
 };
 
 int JdkOf(const Plan& plan) { return plan.jdk.value_or(kDefaultJdk); }
@@ -118,17 +118,33 @@ void MeasureShares(const Plan& plan, const std::string& name) {
   fmt::print("  {:20} {:.2f}%\n", "all", total / profile.samples * 100);
 }
 
-void MeasurePoll(const Plan& plan) {
+// Returns the CPU time that the JVM uses from one poll to the next.
+double MillisecondsOfPoll(const ObservedJvm& jvm) {
   constexpr int kPolls = 100;
-  ObservedJvm jvm({JdkOf(plan)}, {.options = "interval=20ms"});
-  WebLoad(jvm).Run(2000);
   const auto await_polls = [&jvm] {
     for (int i = 0; i < kPolls / 2; ++i) static_cast<void>(jvm.ReadAfterPoll());
   };
   await_polls();
   const double before = jvm.CpuSeconds();
   await_polls();
-  fmt::print("  {:10} {:.2f} ms\n", "poll", (jvm.CpuSeconds() - before) / kPolls * 1e3);
+  return (jvm.CpuSeconds() - before) / kPolls * 1e3;
+}
+
+void MeasurePoll(const Plan& plan) {
+  ObservedJvm jvm({JdkOf(plan)}, {.options = "interval=20ms"});
+  WebLoad(jvm).Run(2000);
+  fmt::print("  {:10} {:.2f} ms\n", "poll", MillisecondsOfPoll(jvm));
+}
+
+void MeasureManyThreads(const Plan& plan) {
+  fmt::print("CPU for a poll of 5,000 threads on JDK {}, where the target is 15 ms:\n",
+             JdkOf(plan));
+  for (const char* probes :
+       {"probes=none,thread_pools,busy_threads,thread_sites", "probes=default"}) {
+    ObservedJvm jvm({JdkOf(plan)}, {.options = std::string("interval=100ms,") + probes});
+    jvm.Do("Cpu.leak numbers 5000");
+    fmt::print("  {:.1f} ms with {}\n", MillisecondsOfPoll(jvm), probes);
+  }
 }
 
 void MeasureEvents(const Plan& plan) {
@@ -174,6 +190,7 @@ int Run(int argc, char** argv) {
   setlinebuf(stdout);
   for (const std::string& part : plan.parts) {
     if (part == "events") MeasureEvents(plan);
+    if (part == "threads") MeasureManyThreads(plan);
     for (const std::string& name : plan.workloads) {
       if (name == "virtual_queue" && plan.jdk.value_or(21) < 21) continue;
       if (part == "shares" && (name == "h2" || name == "tomcat")) MeasureShares(plan, name);

@@ -20,6 +20,7 @@ struct PolledFamily {
 constexpr std::array kPolledFamilies = std::to_array<PolledFamily>({
     {vocabulary::vmpulse_process_cpu_seconds_total, jvm::probe::process},
     {vocabulary::vmpulse_process_major_page_faults_total, jvm::probe::process},
+    {catalog::vmpulse_container_cpu_throttled_seconds_total, jvm::probe::container},
     {vocabulary::jvm_threads_started_total, jvm::probe::beans},
     {vocabulary::jvm_classes_loaded_total, jvm::probe::beans},
     {vocabulary::jvm_classes_unloaded_total, jvm::probe::beans},

@@ -1,92 +1,16 @@
-// HotSpot describes its own C++ structures in exported tables, for debuggers. This file follows
-// them from a class to its method, and reads the address that is stored right behind the method.
+// Follows HotSpot's structures from a class to its method, and reads the address that is stored
+// right behind the method.
 #include "jvm/hotspot/bound_code.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <array>
 #include <bit>
 #include <cstdint>
-#include <cstring>
-#include <string>
 #include <string_view>
 
-#include "common/unique_fd.h"
+#include "jvm/hotspot/debugger_tables.h"
 #include "jvm/hotspot/unsafe.h"
-#include "jvm/jvmti/error.h"
 
 namespace vmpulse::jvm {
 namespace {
-
-Error CannotTell() {
-  return {Reason::kUnavailable, "the agent cannot tell whether another one hooks the same method"};
-}
-
-// The bytes go through a pipe, so that a wrong address gives an error instead of a crash.
-class CheckedMemory {
- public:
-  CheckedMemory() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC | O_NONBLOCK) != 0) throw CannotTell();
-    from_pipe_ = UniqueFd(ends[0]);
-    to_pipe_ = UniqueFd(ends[1]);
-  }
-
-  template <typename Value = uintptr_t>
-  [[nodiscard]] Value Read(uintptr_t address) const {
-    constexpr auto kSize = static_cast<ssize_t>(sizeof(Value));
-    Value value{};
-    if (write(to_pipe_.get(), std::bit_cast<const void*>(address), sizeof value) != kSize ||
-        read(from_pipe_.get(), &value, sizeof value) != kSize) {
-      throw CannotTell();
-    }
-    return value;
-  }
-
- private:
-  UniqueFd from_pipe_;
-  UniqueFd to_pipe_;
-};
-
-// One of the tables: "Struct" has a row for each field, and "Type" has one for each type.
-class DebuggerTable {
- public:
-  explicit DebuggerTable(const std::string& name)
-      : prefix_("gHotSpotVM" + name), rows_(Exported<const char*>(prefix_ + "s")) {}
-
-  // Returns the number in one column of the row for a type, or for a field of it.
-  [[nodiscard]] uintptr_t Find(std::string_view type, std::string_view field,
-                               const std::string& column) const {
-    const size_t stride = Exported<uint64_t>(prefix_ + "EntryArrayStride");
-    const size_t type_column = Column("TypeName");
-    const size_t field_column = field.empty() ? 0 : Column("FieldName");
-    for (const char* row = rows_; At<const char*>(row + type_column) != nullptr; row += stride) {
-      if (At<const char*>(row + type_column) != type) continue;
-      if (!field.empty() && At<const char*>(row + field_column) != field) continue;
-      return At<uintptr_t>(row + Column(column));
-    }
-    throw CannotTell();
-  }
-
- private:
-  template <typename Value>
-  static Value At(const void* place) {
-    Value value{};
-    memcpy(static_cast<void*>(&value), place, sizeof value);
-    return value;
-  }
-  template <typename Value>
-  static Value Exported(const std::string& symbol) {
-    return At<Value>(Vm::Function(symbol.c_str()));
-  }
-  [[nodiscard]] size_t Column(const std::string& name) const {
-    return Exported<uint64_t>(prefix_ + "Entry" + name + "Offset");
-  }
-
-  std::string prefix_;
-  const char* rows_;
-};
 
 // Returns the address of HotSpot's InstanceKlass, which is a hidden field of the Class object.
 uintptr_t InstanceKlassOf(const Vm& vm, Java& java, jclass type, jlong offset) {
@@ -125,7 +49,7 @@ void* BoundCode(const Vm& vm, Java& java, jclass type, jmethodID method) {
     return std::bit_cast<void*>(
         memory.Read(candidate + DebuggerTable("Type").Find("Method", "", "Size")));
   }
-  throw CannotTell();
+  throw UnreadableJvm();
 }
 
 }  // namespace vmpulse::jvm

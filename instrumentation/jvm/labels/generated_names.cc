@@ -178,4 +178,21 @@ void ReplaceRandomParts(std::string& file_name) {
               [](const Run& run) { return run.text.size() >= kRandomInFile; });
 }
 
+void ReplaceNumbers(std::string& thread_name) {
+  ReplaceUuids(thread_name, "*");
+  ReplaceRuns(thread_name, IsInWord, "*", [](const Run& word) {
+    if (word.text.starts_with("0x")) return true;
+    if (!std::ranges::all_of(word.text, IsHex)) return word.Alternations() > 2;
+    return word.text.size() >= (std::ranges::any_of(word.text, IsDigit) ? 4 : 7);
+  });
+  ReplaceRuns(thread_name, IsHex, "*", IsLongHex);
+  ReplaceRuns(thread_name, IsDigit, "*", [](const Run& run) {
+    // The names of G1, C1, C2 and H2 stay.
+    return run.before.size() != 1 || run.before[0] == ToLower(run.before[0]) ||
+           run.text.size() != 1 || !run.after.starts_with(' ');
+  });
+  // A random number may be negative.
+  for (size_t at = 0; (at = thread_name.find("--*", at)) != kNone;) thread_name.erase(at, 1);
+}
+
 }  // namespace vmpulse::jvm

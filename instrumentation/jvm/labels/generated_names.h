@@ -13,6 +13,9 @@ void DropGeneratedParts(std::string& class_name);
 // Replaces each with "*" in the name of a file.
 void ReplaceRandomParts(std::string& file_name);
 
+// Replaces each with "*" in the name of a thread, where every number counts as one.
+void ReplaceNumbers(std::string& thread_name);
+
 }  // namespace vmpulse::jvm
 
 #endif  // VMPULSE_JVM_LABELS_GENERATED_NAMES_H_

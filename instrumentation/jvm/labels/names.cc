@@ -74,6 +74,12 @@ std::string LibraryLabel(std::string_view path) {
   return ToLabel(label);
 }
 
+std::string PoolLabel(std::string_view thread_name) {
+  std::string label(thread_name.substr(0, 2 * kMaxLabelBytes));
+  ReplaceNumbers(label);
+  return ToLabel(label);
+}
+
 std::string SiteLabel(std::string_view class_name, std::string_view method) {
   return ToLabel(ClassLabel(class_name).append(".").append(method));
 }

@@ -18,6 +18,9 @@ std::string ClassLabel(std::string_view name);
 // from a jar.
 std::string LibraryLabel(std::string_view path);
 
+// Returns a thread's name with "*" in place of its numbers, such as "http-nio-*-exec-*".
+std::string PoolLabel(std::string_view thread_name);
+
 // Returns a label such as "pkg.Class.method".
 std::string SiteLabel(std::string_view class_name, std::string_view method);
 

@@ -6,6 +6,9 @@
 #include <string>
 #include <utility>
 
+#include "jvm/hotspot/free_memory.h"
+#include "jvm/jvmti/error.h"
+
 namespace vmpulse::jvm {
 namespace {
 
@@ -59,10 +62,24 @@ std::vector<Stack> StackWalks::AtSafepoint(Java& java, std::span<const jthread> 
   return stacks;
 }
 
-// On JDK 21, JVMTI reads such a stack at a safepoint, and Java code does not. This calls what
-// Thread.getStackTrace calls, without asking the application's security manager.
+// Before JDK 25, JVMTI reads such a stack at a safepoint, and Java code does not. But a walk in
+// Java allocates, and the first one initialises classes of the JDK.
 Stack StackWalks::OfUnmounted(Java& java, jthread thread) {
-  if (!runs_java_for_unmounted()) return std::move(Of(java, {&thread, 1}).front());
+  if (vm_.version() >= 25) return std::move(Of(java, {&thread, 1}).front());
+  if (Clock::now() < no_java_walks_until_) return Stack();
+  try {
+    if (has_walked_in_java_ || HasFreeMemory(vm_, java)) {
+      has_walked_in_java_ = true;
+      return InJava(java, thread);
+    }
+  } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): it has the same pause
+  }
+  no_java_walks_until_ = Clock::now() + std::chrono::seconds(5);
+  return Stack();
+}
+
+// This calls what Thread.getStackTrace calls, without asking the application's security manager.
+Stack StackWalks::InJava(Java& java, jthread thread) {
   Java outer(vm_, java.env());
   jobject elements = outer.Call(thread, "asyncGetStackTrace", "()[Ljava/lang/StackTraceElement;");
   std::deque<Frame> frames;

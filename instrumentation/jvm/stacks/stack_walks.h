@@ -36,22 +36,24 @@ class StackWalks {
   // Before JDK 17, reading another thread's stack stops the whole JVM at a safepoint.
   [[nodiscard]] bool stops_jvm() const { return vm_.version() < 17; }
 
-  [[nodiscard]] bool runs_java_for_unmounted() const { return vm_.version() < 25; }
-
   // Returns a stack for each thread, which is empty if the thread has ended. A stop of the JVM is
   // charged to the samples. Only the poller may call these two. They throw Error.
   std::vector<Stack> Of(Java& java, std::span<const jthread> threads);
 
-  // Returns the stack of a virtual thread that may have no carrier.
+  // Returns the stack of a virtual thread that may have no carrier. It may be empty while memory is
+  // short.
   Stack OfUnmounted(Java& java, jthread thread);
 
  private:
   static constexpr double kShareOfEvents = 0.2;
 
   std::vector<Stack> AtSafepoint(Java& java, std::span<const jthread> threads);
+  Stack InJava(Java& java, jthread thread);
 
   const Vm& vm_;
   std::atomic<double> budget_ = 0;
+  bool has_walked_in_java_ = false;
+  Clock::time_point no_java_walks_until_;
   // This burst is enough for all 200 workers of a Tomcat to walk their stacks when they pile up.
   TimeBudget in_events_{std::chrono::milliseconds(20)};
   TimeBudget for_samples_{std::chrono::milliseconds(50)};

@@ -138,5 +138,25 @@ TEST(GeneratedNames, GiveOneLabelWhateverTheRandomPartIs) {
   }
 }
 
+TEST(PoolLabel, HasAStarForEachNumberAndId) {
+  for (const auto& [name, label] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"http-nio-8080-exec-17", "http-nio-*-exec-*"},
+           {"GC Thread#3", "GC Thread#*"},
+           {"G1 Conc#0", "G1 Conc#*"},
+           {"C2 CompilerThread12", "C2 CompilerThread*"},
+           {"T1", "T*"},
+           {"qtp1846274136-25", "qtp*-*"},
+           {"worker--1846274136", "worker-*"},
+           {"Session-HouseKeeper-6d06d69c-1", "Session-HouseKeeper-*-*"},
+           {"Timer@1b6d", "Timer@*"},
+           {"job-f81d4fae-7dec-11d0-a765-00a0c91e6bf6-StreamThread-1", "job-*-StreamThread-*"},
+           {"session 0x7fAb", "session *"},
+           {"task-x7Kq2Lm9Zp", "task-*"},
+           {"cache-feed-facade", "cache-feed-facade"},
+       }) {
+    EXPECT_EQ(PoolLabel(name), label);
+  }
+}
+
 }  // namespace
 }  // namespace vmpulse::jvm

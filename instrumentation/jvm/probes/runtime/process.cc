@@ -26,7 +26,7 @@ constexpr std::array<StatusLine, 4> kStatusLines = {{
     {"\nThreads:", &v::vmpulse_process_threads, 1},
 }};
 
-double Seconds(timeval time) {
+double SecondsOf(timeval time) {
   return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
 }
 
@@ -40,7 +40,7 @@ class ProcessProbe : public PollingProbe {
   void Read(Java& /*java*/, PolledValues& out) override {
     if (rusage usage{}; getrusage(RUSAGE_SELF, &usage) == 0) {
       out.Put(v::vmpulse_process_cpu_seconds_total,
-              Seconds(usage.ru_utime) + Seconds(usage.ru_stime));
+              SecondsOf(usage.ru_utime) + SecondsOf(usage.ru_stime));
       // gVisor gives 0 for both kinds of fault. On Linux, no program runs without a minor one.
       if (usage.ru_minflt != 0) {
         out.Put(v::vmpulse_process_major_page_faults_total, static_cast<double>(usage.ru_majflt));

@@ -1,10 +1,6 @@
 #include "jvm/probes/waiting/threads/inspector.h"
 
 #include <algorithm>
-#include <chrono>
-
-#include "jvm/hotspot/free_memory.h"
-#include "jvm/jvmti/error.h"
 
 namespace vmpulse::jvm {
 
@@ -16,18 +12,7 @@ void Inspector::Prepare() {
 Stack Inspector::StackOf(Java& java, jthread thread) {
   if (!threads.Read(java, thread).is_unmounted)
     return std::move(walks_.Of(java, {&thread, 1}).front());
-  if (!walks_.runs_java_for_unmounted()) return walks_.OfUnmounted(java, thread);
-  // Such a walk allocates, and the first one initialises classes of the JDK.
-  if (Clock::now() < no_java_walks_until_) return Stack();
-  try {
-    if (has_walked_in_java_ || HasFreeMemory(vm_, java)) {
-      has_walked_in_java_ = true;
-      return walks_.OfUnmounted(java, thread);
-    }
-  } catch (const OutOfMemory&) {  // NOLINT(bugprone-empty-catch): it has the same pause
-  }
-  no_java_walks_until_ = Clock::now() + std::chrono::seconds(5);
-  return Stack();
+  return walks_.OfUnmounted(java, thread);
 }
 
 std::vector<Stack> Inspector::StacksOf(Java& java, const std::vector<jthread>& all) {

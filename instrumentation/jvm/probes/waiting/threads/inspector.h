@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "jvm/probes/waiting/threads/random.h"
+#include "jvm/probes/base/random.h"
 #include "jvm/probes/waiting/threads/thread_bean.h"
 #include "jvm/probes/waiting/threads/thread_reader.h"
 #include "jvm/probes/waiting/threads/virtual_thread_list.h"
@@ -52,8 +52,6 @@ class Inspector {
   const VirtualThreadUse& use_;
   StackWalks& walks_;
   bool can_get_monitor_ = false;
-  bool has_walked_in_java_ = false;
-  Clock::time_point no_java_walks_until_;
 };
 
 // Finds the thread that ThreadMXBean names as a monitor's owner. It holds local references.

@@ -8,7 +8,7 @@
 #include <functional>
 
 #include "jvm/jvmti/java_calls.h"
-#include "jvm/probes/waiting/threads/random.h"
+#include "jvm/probes/base/random.h"
 
 namespace vmpulse::jvm {
 

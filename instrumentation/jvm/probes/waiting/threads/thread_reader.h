@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "jvm/hotspot/java_threads.h"
 #include "jvm/hotspot/virtual_thread_use.h"
 #include "jvm/jvmti/java_calls.h"
 #include "jvm/probes/waiting/threads/wait_kind.h"
@@ -28,20 +29,15 @@ struct ThreadState {
 
 // References in results are local ones. Only the poller may call the methods that take a Java,
 // which throw Error. Any thread may call the others, once Start has returned.
-class ThreadReader {
+class ThreadReader : public JavaThreads {
  public:
-  ThreadReader(const Vm& vm, const VirtualThreadUse& virtual_threads)
-      : vm_(vm), virtual_threads_(virtual_threads) {}
+  using JavaThreads::JavaThreads;
 
   // The JDK must be one that the agent knows. Start loads no class. StartForLocks does, and until
   // it has been called, parked threads seem not to wait.
   void Start(Java& java);
   void StartForLocks(Java& java);
-  [[nodiscard]] bool is_started() const { return id_ != nullptr; }
 
-  [[nodiscard]] jlong Id(JNIEnv* env, jthread thread) const {
-    return env->GetLongField(thread, id_);
-  }
   [[nodiscard]] jobject Blocker(JNIEnv* env, jthread thread) const {
     return env->GetObjectField(thread, blocker_);
   }
@@ -61,9 +57,6 @@ class ThreadReader {
 
   // Returns the platform threads, with each carrier replaced by the virtual thread that it runs.
   std::vector<jthread> RunningThreads(Java& java);
-  std::vector<jthread> PlatformThreads(Java& java) const;
-  // Returns the virtual thread that a carrier runs, or else the thread itself.
-  jthread Mounted(Java& java, jthread thread);
 
  private:
   // What a value of the field VirtualThread.state means.
@@ -78,10 +71,6 @@ class ThreadReader {
   ThreadState ReadVirtual(Java& java, jthread thread);
   [[nodiscard]] ThreadState Parked(JNIEnv* env, jthread thread) const;
 
-  const Vm& vm_;
-  const VirtualThreadUse& virtual_threads_;
-
-  jfieldID id_ = nullptr;
   jfieldID holder_ = nullptr;  // From JDK 19, the status is in this object.
   jfieldID status_ = nullptr;
   jfieldID blocker_ = nullptr;
@@ -94,9 +83,6 @@ class ThreadReader {
   jfieldID virtual_state_ = nullptr;
   std::array<VirtualState, 128> virtual_states_{};
   jfieldID carrier_ = nullptr;
-  jfieldID continuation_ = nullptr;
-  jfieldID target_ = nullptr;
-  jfieldID thread_of_target_ = nullptr;
 };
 
 }  // namespace vmpulse::jvm

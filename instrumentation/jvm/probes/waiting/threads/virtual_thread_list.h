@@ -8,8 +8,8 @@
 #include <functional>
 #include <vector>
 
+#include "jvm/probes/base/random.h"
 #include "jvm/probes/waiting/threads/quiet_executors.h"
-#include "jvm/probes/waiting/threads/random.h"
 #include "jvm/probes/waiting/threads/set_sampler.h"
 #include "jvm/probes/waiting/threads/thread_reader.h"
 

@@ -12,7 +12,7 @@
 #include <string_view>
 #include <vector>
 
-#include "jvm/probes/waiting/threads/random.h"
+#include "jvm/probes/base/random.h"
 #include "jvm/probes/waiting/timing/wait_slots.h"
 
 namespace vmpulse::jvm {

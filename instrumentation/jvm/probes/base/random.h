@@ -1,6 +1,6 @@
 // The random choices of sampling.
-#ifndef VMPULSE_JVM_PROBES_WAITING_THREADS_RANDOM_H_
-#define VMPULSE_JVM_PROBES_WAITING_THREADS_RANDOM_H_
+#ifndef VMPULSE_JVM_PROBES_BASE_RANDOM_H_
+#define VMPULSE_JVM_PROBES_BASE_RANDOM_H_
 
 #include <algorithm>
 #include <chrono>
@@ -47,4 +47,4 @@ class Random {
 
 }  // namespace vmpulse::jvm
 
-#endif  // VMPULSE_JVM_PROBES_WAITING_THREADS_RANDOM_H_
+#endif  // VMPULSE_JVM_PROBES_BASE_RANDOM_H_
