@@ -82,7 +82,8 @@ class ShortOfMemory : public AgentTest {
     EXPECT_THAT(result.errors, HasSubstr("deadlocks not started: the " + area + " is nearly full"));
     EXPECT_THAT(result.output,
                 testing::ContainsRegex(
-                    "on: monitors, sites, jni, (allocation, allocation_sites, )?gc, process\n"));
+                    "on: monitors, sites, jni, (allocation, allocation_sites, )?gc, thread_pools, "
+                    "(busy_threads, )?container, process\n"));
 
     jvm.Do("");
     EXPECT_GT(Figures(jvm.Do("Shortage.useJdk")).at("beans"), 10);
