@@ -11,6 +11,7 @@
 #include "common/text.h"
 #include "docs/text.h"
 #include "format/agent_options.h"
+#include "format/container_families.h"
 #include "format/family_spec.h"
 #include "format/own_families.h"
 #include "format/vocabulary.h"
@@ -89,6 +90,10 @@ std::vector<Supplier> Suppliers() {
   const Names of_bytecode = WordsIn("instrumentation/jvm/bytecode");
   Names of_agent = WordsIn("instrumentation/jvm");
   for (const std::string& name : of_bytecode) of_agent.erase(name);
+  for (const auto& [family, figure] : kContainerFamilies) {
+    of_agent.insert(family->name);
+    of_exporter.insert(family->name);
+  }
   return {{"JVM", of_jvms},
           {"agent", of_agent},
           {"bytecode", of_bytecode},

@@ -79,7 +79,8 @@ class ShortOfMemory : public AgentTest {
     jvm.Send(command);
     jvm.ReadUntil("full\n");
     const Result result = attach("probes=default,interval=20ms");
-    EXPECT_THAT(result.errors, HasSubstr("deadlocks not started: the " + area + " is nearly full"));
+    EXPECT_THAT(result.errors,
+                HasSubstr("thread_sites not started: the " + area + " is nearly full"));
     EXPECT_THAT(result.output,
                 testing::ContainsRegex(
                     "on: monitors, sites, jni, (allocation, allocation_sites, )?gc, thread_pools, "
