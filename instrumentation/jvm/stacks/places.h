@@ -2,7 +2,10 @@
 #ifndef VMPULSE_JVM_STACKS_PLACES_H_
 #define VMPULSE_JVM_STACKS_PLACES_H_
 
+#include <array>
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -49,13 +52,28 @@ class Replaceable {
 class Places {
  public:
   // With an empty filter, no place has a caller.
-  void set_app(ClassFilter packages) { app_.Set(std::move(packages)); }
+  void set_app(ClassFilter packages) { app_.Set({std::move(packages)}); }
 
   // Looks at the frames from that depth down. Throws Error.
   [[nodiscard]] Place Find(Stack& stack, size_t depth = 0) const;
 
  private:
-  Replaceable<ClassFilter> app_;
+  enum class Owner : uint8_t { kNone, kJdk, kLibrary, kApp };
+
+  // Under a framework, most frames are neither site nor caller. Remembering whose method each one
+  // is saves looking up its names. An entry has a method's id, which HotSpot never uses again,
+  // above two bits for its owner.
+  struct App {
+    using Owners = std::array<std::atomic<uintptr_t>, 1 << 12>;
+
+    // Returns kNone below the last frame.
+    [[nodiscard]] Owner OwnerAt(Stack& stack, size_t depth) const;
+
+    ClassFilter packages;
+    std::unique_ptr<Owners> owners = std::make_unique<Owners>();
+  };
+
+  Replaceable<App> app_;
 };
 
 }  // namespace vmpulse::jvm

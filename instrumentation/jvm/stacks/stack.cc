@@ -20,13 +20,24 @@ bool IsInJdkPackage(std::string_view type) {
   return std::ranges::any_of(kPackages, [type](const char* in) { return type.starts_with(in); });
 }
 
-const Frame* Stack::At(size_t depth) {
-  while (frames_.size() <= depth) {
-    if (frames_.size() == unnamed_.size() && may_have_more_) FetchMore();
-    if (frames_.size() >= unnamed_.size()) return nullptr;
-    frames_.push_back(Name(unnamed_[frames_.size()]));
+Stack::Stack(std::deque<Frame> frames) {
+  for (Frame& frame : frames) {
+    frames_[unnamed_.size()] = std::move(frame);
+    unnamed_.push_back({frames_.rbegin()->second.id, 0});
   }
-  return &frames_[depth];
+}
+
+std::optional<jmethodID> Stack::MethodAt(size_t depth) {
+  while (depth >= unnamed_.size() && may_have_more_) FetchMore();
+  if (depth >= unnamed_.size()) return std::nullopt;
+  return unnamed_[depth].method;
+}
+
+const Frame* Stack::At(size_t depth) {
+  if (!MethodAt(depth)) return nullptr;
+  auto frame = frames_.find(depth);
+  if (frame == frames_.end()) frame = frames_.emplace(depth, Name(unnamed_[depth])).first;
+  return &frame->second;
 }
 
 void Stack::FetchMore() {

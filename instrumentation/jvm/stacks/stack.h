@@ -6,6 +6,8 @@
 
 #include <cstddef>
 #include <deque>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -23,8 +25,8 @@ struct Frame {
   jlocation position = -1;  // An offset in the method's bytecode.
 };
 
-// Names are looked up only as far down as somebody asks. Only the thread that created the object
-// may use it.
+// Names are looked up only for the frames that somebody asks for. Only the thread that created the
+// object may use it.
 class Stack {
  public:
   static constexpr jint kMaxFrames = 256;
@@ -33,11 +35,15 @@ class Stack {
   Stack(const Vm& vm, JNIEnv* env) : vm_(&vm), env_(env), may_have_more_(true) {}
   Stack(const Vm& vm, JNIEnv* env, std::span<const jvmtiFrameInfo> frames)
       : vm_(&vm), env_(env), unnamed_(frames.begin(), frames.end()) {}
-  explicit Stack(std::deque<Frame> frames = {}) : frames_(std::move(frames)) {}
+  explicit Stack(std::deque<Frame> frames = {});
 
   // Returns the frame that is so far below the top, or null if there is none. The frame lives as
   // long as this object. Throws Error.
   const Frame* At(size_t depth);
+
+  // Returns a frame's method without looking up any name. It is null if only the names are known,
+  // and there is no value if there is no such frame.
+  std::optional<jmethodID> MethodAt(size_t depth);
 
  private:
   void FetchMore();
@@ -48,7 +54,7 @@ class Stack {
   JNIEnv* env_ = nullptr;
   bool may_have_more_ = false;
   std::vector<jvmtiFrameInfo> unnamed_;
-  std::deque<Frame> frames_;
+  std::map<size_t, Frame> frames_;  // Those whose names are known, by depth.
 };
 
 // Whether only the JDK has classes in this class's package. The name has slashes.

@@ -53,7 +53,7 @@ class ExceptionSitesProbe : public Probe {
   Context& context_;
   Listener& on_capture_;
   std::array<Thinning, 251> by_class_;
-  WalkSampler sampler_{context_.walks, 0.1};
+  WalkSampler sampler_{context_.walks, 0.05};
   JdkHandlers handlers_{context_.vm};
   LabelCap& cap_ = context_.NewCap(admission::kEvents);
   CappedFractionalCounters of_application_{cap_, ExceptionsIn<VMPULSE_SCOPE_APPLICATION>};

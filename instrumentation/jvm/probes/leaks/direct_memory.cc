@@ -119,7 +119,7 @@ class DirectMemoryProbe : public Probe {
   UnsafeWrapper<jlong, jlong> allocate_{context_, Allocate};
   UnsafeWrapper<jlong, jlong, jlong> reallocate_{context_, Reallocate};
   UnsafeWrapper<void, jlong> free_{context_, Free};
-  WalkSampler sampler_{context_.walks, 0.1};
+  WalkSampler sampler_{context_.walks, 0.05};
   BlockTable blocks_;
   CappedGauges gauges_{context_.NewCap(kDirectMemory), vmpulse_estimated_direct_bytes};
   std::atomic<bool> is_on_ = false;

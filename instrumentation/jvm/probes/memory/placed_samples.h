@@ -37,7 +37,7 @@ class PlacedSamples {
 
  private:
   Context& context_;
-  WalkSampler sampler_{context_.walks, 0.25};
+  WalkSampler sampler_{context_.walks, 0.15};
   std::atomic<bool> is_wanted_ = false;
 };
 
