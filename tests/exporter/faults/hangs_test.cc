@@ -191,6 +191,20 @@ TEST_F(Hangs, AProcessWhoseMemoryCannotBeReadIsReportedAndEvenItselfServed) {
       exporter.EventuallyShows("vmpulse_exporter_source_success", {{"source", "proc"}}, "1"));
 }
 
+TEST_F(Hangs, AVmWhoseControlGroupDoesNotAnswerIsStillServed) {
+  const FuseMount mount(FuseMount::Files{{"file", "text"}});
+  const std::string entry = fmt::format("/proc/{}/cgroup", live_.pid());
+  ASSERT_EQ(::mount((mount / "file").c_str(), entry.c_str(), "none", MS_BIND, nullptr), 0);
+  mount.Hang();
+
+  Exporter exporter(Flags());
+  const Samples samples = exporter.Scrape();
+  ExpectGoodOnesServed(samples);
+  EXPECT_EQ(samples.Text("vmpulse_process_threads", {{"vm", "live"}}), "1");
+  ExpectLoggedOnce(exporter, entry + ": the process does not answer");
+  mount.Resume();
+}
+
 // The exporter skips at most 32 hung paths, and waits for the next.
 TEST_F(Hangs, AScrapeThatIsStuckFailsEveryKindOfHealthCheckAndSigtermStillWorks) {
   // Each has a mount of its own. No signal ends a thread that waits for another process's look-up.

@@ -22,7 +22,7 @@ constexpr size_t kWalksPerTick = 2;
 
 // A walk waits until its thread gets a core and leaves a counted loop. Meanwhile the poller does
 // nothing else, so the next walk is put off for a multiple of that time.
-constexpr int kPauseToWait = 20;
+constexpr int kPauseToWait = 10;
 // While JVMTI walks a platform thread, newer JDKs let no virtual thread mount or unmount.
 constexpr int kPauseToWaitOfVirtualThreads = 200;
 
