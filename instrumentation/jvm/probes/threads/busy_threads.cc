@@ -15,9 +15,9 @@ namespace {
 
 // The weight is the time for which a thread was busy, so that a method matters just as much when it
 // gets little of a core.
-constexpr Admission kBusyPlaces{.first_come_share = 0.125, .least_amount = 0.25};
+constexpr Admission kBusyPlaces{.least_amount = 0.2};
 // While threads take turns, a sample weighs no more than this, so that one alone admits nothing.
-constexpr auto kWeightOfTurn = std::chrono::seconds(1);
+constexpr auto kWeightOfTurn = std::chrono::milliseconds(500);
 constexpr size_t kWalksPerTick = 2;
 
 // A walk waits until its thread gets a core and leaves a counted loop. Meanwhile the poller does
@@ -94,10 +94,11 @@ class BusyThreadsProbe : public Probe {
       auto& [id, last] = *(next == busy_.end() ? busy_.begin() : next);
       last_id_ = id;
       const auto known = table_.threads().find(id);
-      if (known == table_.threads().end() || !Task(id).IsRunnable()) continue;
-      const std::optional<Place> place = FindPlace(java, known->second.java_id);
       const auto cpu_time = Task(id).CpuTime();
-      if (!place || !cpu_time || *cpu_time < last.cpu_time) continue;
+      if (known == table_.threads().end() || !cpu_time || *cpu_time <= last.cpu_time) continue;
+      if (!Task(id).IsRunnable()) continue;
+      const std::optional<Place> place = FindPlace(java, known->second.java_id);
+      if (!place) continue;
 
       const Seconds weight = std::min(now - last.time, max_weight);
       const std::string labels = JoinLabels({known->second.pool, place->site, place->caller});
