@@ -21,7 +21,8 @@ std::map<std::pair<std::string, Labels>, double> Values(const std::string& text)
   std::map<std::pair<std::string, Labels>, double> values;
   const Samples samples(text);
   for (const auto& [name, labels, value] : samples.all()) {
-    if (name.starts_with("vmpulse_process_") || !labels.contains("vm")) continue;
+    if (name.starts_with("vmpulse_process_") || name.starts_with("vmpulse_container_")) continue;
+    if (!labels.contains("vm")) continue;
     values[{name, labels}] = std::stod(value);
   }
   return values;

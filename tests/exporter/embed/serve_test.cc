@@ -15,7 +15,7 @@ namespace {
 using testing::HasSubstr;
 
 std::string WithoutProcessValues(std::string text) {
-  RE2::GlobalReplace(&text, "(?m)^(vmpulse_process_.*) .*$", "\\1");
+  RE2::GlobalReplace(&text, "(?m)^(vmpulse_(?:process|container)_.*) .*$", "\\1");
   return text;
 }
 
