@@ -31,12 +31,13 @@ target_link_libraries(test_main PUBLIC test_support GTest::gmock GTest::gtest)
 # These suites have the longest tests. CTest starts them first, so that none runs alone at the end.
 set(slow_suites faults packaging)
 
-# add_suite(NAME FOLDER [SOURCES FILE...] [LINKS LIBRARY...] [RUNS TARGET...])
+# add_suite(NAME FOLDER [ALONE] [SOURCES FILE...] [LINKS LIBRARY...] [RUNS TARGET...])
 #
 # Makes the program NAME_tests of every *_test.cc in the folder. Its tests get the label NAME. RUNS
-# names the programs and libraries that the tests start or load.
+# names the programs and libraries that the tests start or load. With ALONE, no other test runs
+# beside them.
 function(add_suite name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 suite "" "" "SOURCES;LINKS;RUNS")
+  cmake_parse_arguments(PARSE_ARGV 2 suite "ALONE" "" "SOURCES;LINKS;RUNS")
   file(GLOB tests CONFIGURE_DEPENDS ${folder}/*_test.cc)
   add_executable(${name}_tests ${tests} ${suite_SOURCES})
   target_link_libraries(${name}_tests PRIVATE test_main ${suite_LINKS})
@@ -55,7 +56,7 @@ function(add_suite name folder)
   endif()
   # support/child.cc passes on a sanitizer's report from any process that a test has started.
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${name} TIMEOUT 300 COST ${cost}
+    PROPERTIES LABELS ${name} TIMEOUT 300 COST ${cost} RUN_SERIAL ${suite_ALONE}
                FAIL_REGULAR_EXPRESSION "Sanitizer:|: runtime error: ")
 endfunction()
 
@@ -68,6 +69,7 @@ add_subdirectory(exporter)
 add_subdirectory(library)
 add_subdirectory(release)
 add_subdirectory(deploy)
+add_subdirectory(incidents)
 add_subdirectory(fuzz)
 add_subdirectory(bench EXCLUDE_FROM_ALL)  # scripts/bench builds these
 add_suite(docs docs LINKS nlohmann_json::nlohmann_json yaml-cpp RUNS example_hello example_vm vmpulse)

@@ -83,11 +83,24 @@ fetch_async_profiler() {
   (cd result && cmake -E tar xf async-profiler.jar)
 }
 
-# Puts the artifact in the folder "result". Maven's own plugins are kept in the cache.
+fetch_incident_jars() {
+  local program
+  say "Downloading Spring Boot and Kafka with Maven into $cache/incident-jars-1"
+  for program in shop kafka; do
+    cp "$root/tests/incidents/$program/pom.xml" .
+    maven_dependency copy-dependencies "-DoutputDirectory=$PWD/result/$program"
+  done
+}
+
+# Puts the artifact in the folder "result".
 copy_from_maven() {
+  maven_dependency copy "-Dartifact=$1" "-DoutputDirectory=$PWD/result" -Dmdep.stripVersion
+}
+
+# maven_dependency GOAL [ARGS]: runs Maven's dependency plugin, which is kept in the cache.
+maven_dependency() {
   quietly mvn --batch-mode --strict-checksums "-Dmaven.repo.local=$cache/maven" \
-    org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy "-Dartifact=$1" \
-    "-DoutputDirectory=$PWD/result" -Dmdep.stripVersion
+    "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:$1" "${@:2}"
 }
 
 # Unpacks Debian packages. Installing the package of a server would start it on every interface.
@@ -123,6 +136,7 @@ need_all_jdks() {
 need_jvm_test_tools() {
   need_test_tools
   need_all_jdks
+  fill_cache incident-jars-1 fetch_incident_jars
   need_conda glibc-2.17 sysroot_linux-64=2.17
 }
 

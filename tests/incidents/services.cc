@@ -1,0 +1,90 @@
+#include "incidents/services.h"
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+
+#include "support/jvms/observed_jvm.h"
+
+namespace vmpulse::test {
+namespace {
+
+constexpr int kClientsPerPage = 6;
+constexpr auto kThinkingTime = std::chrono::milliseconds(400);
+
+// The command up to the main class. The agent has its default probes, and keeps up with the rules'
+// fast clock. Without hsperfdata, the exporter need not look at the machine's other JVMs.
+Command Java(const std::string& vm, int jdk, const std::string& program,
+             const std::string& segments) {
+  return {"env",
+          "VMPULSE_NAME=" + vm,
+          JavaOf(jdk),
+          AgentFlag("interval=500ms,deadlock_interval=1s,allocation_sample=64k,dir=" + segments),
+          "-Xms256m",
+          "-Xmx256m",
+          "-XX:MaxDirectMemorySize=1g",
+          "-XX:+UseG1GC",
+          "-XX:ActiveProcessorCount=2",
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+PerfDisableSharedMem",
+          "-cp",
+          BuildPath("incidents/" + program) + ":" + CachePath(INCIDENT_JARS "/" + program + "/*")};
+}
+
+// Formats the broker's storage, and returns the path of its configuration.
+std::string ConfigureBroker(const Scratch& home, const std::string& address) {
+  constexpr const char* kConfiguration = R"(
+process.roles=broker,controller
+node.id=1
+listeners=PLAINTEXT://{0},CONTROLLER://{1}
+advertised.listeners=PLAINTEXT://{0}
+controller.listener.names=CONTROLLER
+controller.quorum.voters=1@{1}
+log.dirs={2}
+log.cleaner.dedupe.buffer.size=16777216
+offsets.topic.replication.factor=1
+offsets.topic.num.partitions=1
+group.initial.rebalance.delay.ms=500
+)";
+  home.Write("data/meta.properties", "version=1\nnode.id=1\ncluster.id=dm1wdWxzZS1pbmNpZGVudA\n");
+  return home.Write("server.properties",
+                    fmt::format(kConfiguration, address, FreeAddress(), home / "data"));
+}
+
+}  // namespace
+
+Shop::Shop(const std::string& vm, int jdk, const std::string& segments)
+    : jvm_(Java(vm, jdk, "shop", segments) +
+           Command{"-Djava.io.tmpdir=" + home_.path(), "shop.Shop", "--server.address=127.0.0.1",
+                   "--server.port=" + address_.substr(address_.find(':') + 1)}) {}
+
+// The clients may be waiting for a page that is stuck.
+Shop::~Shop() { jvm_.Kill(); }
+
+void Shop::StartLoad() {
+  jvm_.ReadUntil("\nready\n");
+  for (const char* page : {"/prices", "/stock", "/order", "/search", "/quote"}) {
+    const std::string url = "http://" + address_ + page;
+    if (HttpClient().Request(url).status != 200) throw std::runtime_error(url + jvm_.Output());
+    for (int i = 0; i < kClientsPerPage; ++i) {
+      clients_.emplace_back([this, url](const std::stop_token& stop) {
+        for (HttpClient client; !stop.stop_requested();) {
+          if (client.Request(url).status != 200) ++failed_requests_;
+          std::this_thread::sleep_for(kThinkingTime);
+        }
+      });
+    }
+  }
+}
+
+void Shop::Post(const std::string& path) const {
+  const Reply reply = HttpClient().Request("http://" + address_ + path, {}, "POST");
+  if (reply.status != 200) throw std::runtime_error(path + " gave " + reply.body + jvm_.Errors());
+}
+
+Kafka::Kafka(const std::string& segments)
+    : broker_(Java("kafka", 17, "kafka", segments) +
+              Command{"kafka.Kafka", ConfigureBroker(home_, address_)}),
+      clients_(Java("kafka-clients", 17, "kafka", segments) + Command{"Traffic", address_}) {}
+
+}  // namespace vmpulse::test
