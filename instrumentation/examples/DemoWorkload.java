@@ -1,12 +1,15 @@
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Timer;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * An ordinary Java program with two bugs: its tellers queue for one {@link Ledger}, and
- * libleak.so leaks JNI handles. The rest is healthy, and gives each dashboard panel something to
- * show. It mostly sleeps, and its memory is bounded.
+ * An ordinary Java program with some bugs: its tellers queue for one {@link Ledger}, libleak.so
+ * leaks JNI handles, and {@link Bugs} has the others. The rest is healthy, and gives each dashboard
+ * panel something to show. It mostly sleeps, and its memory is bounded.
  */
 public final class DemoWorkload {
   private static final int TELLERS = 10;
@@ -41,6 +44,14 @@ public final class DemoWorkload {
     repeat("parser", 500, DemoWorkload::parse);
     repeat("cache", 50, DemoWorkload::fillCache);
     repeat("buffers", 1000, DemoWorkload::replaceBuffer);
+    repeat("sessions", 1000, Bugs::openSession);
+    repeat("uploads", 1000, Bugs::bufferUpload);
+    repeat("reminders", 1000, Bugs::scheduleReminder);
+    // A leak shows once the old generation is collected, which this small one would not cause.
+    repeat("collector", 10_000, round -> System.gc());
+    if (arguments.length > 0 && arguments[0].equals("--spin")) {
+      repeat("pricing", 20_000, round -> Bugs.roundPrice());
+    }
     try {
       System.loadLibrary("leak");
       repeat("native", 100, DemoWorkload::callNativeCode);
@@ -110,6 +121,39 @@ public final class DemoWorkload {
 
   private interface Step {
     void run(long round) throws InterruptedException;
+  }
+
+  /** Each leak stops growing after ten minutes. */
+  private static final class Bugs {
+    private static final int ROUNDS = 600;
+    private static final List<Object> SESSIONS = new ArrayList<>();
+    private static final List<Object> UPLOADS = new ArrayList<>();
+    private static final List<Object> REMINDERS = new ArrayList<>();
+
+    static void openSession(long round) {
+      if (round < ROUNDS) {
+        SESSIONS.add(new int[25_000]);
+      }
+    }
+
+    static void bufferUpload(long round) {
+      if (round < ROUNDS) {
+        UPLOADS.add(ByteBuffer.allocateDirect(64 << 10));
+      }
+    }
+
+    static void scheduleReminder(long round) {
+      if (round < ROUNDS && round % 5 == 0) {
+        REMINDERS.add(new Timer());
+      }
+    }
+
+    /** Burns a core for ten seconds. */
+    static void roundPrice() {
+      for (long end = System.nanoTime() + 10_000_000_000L; System.nanoTime() < end;) {
+        // It only looks at the clock.
+      }
+    }
   }
 
   /** Holds its monitor through slow work. */

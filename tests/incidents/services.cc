@@ -58,8 +58,10 @@ Shop::Shop(const std::string& vm, int jdk, const std::string& segments)
            Command{"-Djava.io.tmpdir=" + home_.path(), "shop.Shop", "--server.address=127.0.0.1",
                    "--server.port=" + address_.substr(address_.find(':') + 1)}) {}
 
-// The clients may be waiting for a page that is stuck.
-Shop::~Shop() { jvm_.Kill(); }
+Shop::~Shop() {
+  for (std::jthread& client : clients_) client.request_stop();
+  jvm_.Kill();  // A client may be waiting for a page that is stuck.
+}
 
 void Shop::StartLoad() {
   jvm_.ReadUntil("\nready\n");
