@@ -84,8 +84,9 @@ void Shop::Post(const std::string& path) const {
   if (reply.status != 200) throw std::runtime_error(path + " gave " + reply.body + jvm_.Errors());
 }
 
+// The gzip reader of JDK 21 throws at the end of each stream, and that of JDK 17 does not.
 Kafka::Kafka(const std::string& segments)
-    : broker_(Java("kafka", 17, "kafka", segments) +
+    : broker_(Java("kafka", 21, "kafka", segments) +
               Command{"kafka.Kafka", ConfigureBroker(home_, address_)}),
       clients_(Java("kafka-clients", 17, "kafka", segments) + Command{"Traffic", address_}) {}
 
