@@ -14,7 +14,7 @@ PrometheusSettings FastSettings() {
   std::string rules =
       Faster(Contents(SourcePath("deploy/prometheus/alerts.yml")), Monitoring::kSpeed);
   // One threshold is lowered, since a busy machine may not give a spinning thread half of a core.
-  if (!RE2::Replace(&rules, R"((?s)(alert: VmpulseThreadSpinning.*?\) > )0\.5\n)", "\\10.05\n") ||
+  if (!RE2::Replace(&rules, R"((?s)(alert: VmpulseThreadSpinning.*?\) > )0\.5\n)", "\\10.03\n") ||
       !RE2::Replace(&rules, "interval: 10s", "interval: 1s")) {
     throw std::runtime_error("the rules no longer have the text that is to be replaced");
   }
