@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Timer;
 import java.util.concurrent.Callable;
 
-/** The incidents that leak. Each stops growing after 1,000 steps, which take at least 100 seconds. */
+/**
+ * The incidents that leak. Each stops growing after 1,000 steps, which take at least 100 seconds.
+ */
 final class Leaks {
   static final class Plugin {}
 

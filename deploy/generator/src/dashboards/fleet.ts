@@ -1,17 +1,9 @@
 import { DataqueryBuilder, PromQueryFormat } from "@grafana/grafana-foundation-sdk/prometheus";
 import * as table from "@grafana/grafana-foundation-sdk/table";
+import { leakRankings } from "./fleet_leaks.js";
 import { page } from "./page.js";
 import { datasource, figure } from "./panels.js";
-import {
-  byPlace,
-  exceptionRate,
-  gauge,
-  gcPauseShare,
-  growth,
-  rate,
-  sum,
-  targets,
-} from "./queries.js";
+import { byPlace, exceptionRate, gauge, gcPauseShare, rate, sum, targets } from "./queries.js";
 import { identity, linkToVm, ranking } from "./ranking.js";
 
 const roster = new table.PanelBuilder()
@@ -100,49 +92,7 @@ export const fleetDashboard = page({
         "place",
       ).span(12),
     ],
-    "Leaks and busy threads": [
-      ranking(
-        "Heap growth",
-        "bytes",
-        "The growth of the live heap in the selected range of time, by where it was allocated.",
-        byPlace(growth("vmpulse_estimated_live_bytes")),
-        "place",
-      ),
-      ranking(
-        "Direct memory growth",
-        "bytes",
-        "The growth of direct memory in the selected range of time, by where it was allocated.",
-        byPlace(growth("vmpulse_estimated_direct_bytes")),
-        "place",
-      ),
-      ranking(
-        "Thread growth",
-        "short",
-        "The growth in live threads in the selected range of time, by the method that started them.",
-        byPlace(growth("vmpulse_site_threads")),
-        "place",
-      ),
-      ranking(
-        "Class loader growth",
-        "short",
-        "The growth in live class loaders in the selected range of time, by the method that first used them.",
-        byPlace(growth("vmpulse_site_class_loaders")),
-        "place",
-      ),
-      ranking(
-        "Busy methods",
-        "percentunit",
-        "What threads run while they use most of a core, where 100% is one core.",
-        byPlace(rate("vmpulse_estimated_busy_seconds_total")),
-        "place",
-      ),
-      ranking(
-        "CPU throttling",
-        "percentunit",
-        "Time that the container is held back by its CPU limit.",
-        rate("vmpulse_container_cpu_throttled_seconds_total"),
-      ),
-    ],
+    ...leakRankings,
     "What is at fault": [
       ranking(
         "Threads blocked on monitors",
