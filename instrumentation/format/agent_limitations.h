@@ -39,6 +39,12 @@ inline constexpr Limitation no_allocation_samples{
     "samples would keep every virtual "
     "thread alive. The agent's option virtual_threads=exact takes them all the same."};
 
+inline constexpr Limitation no_class_loaders{
+    "no_class_loaders",
+    {},
+    "class loaders are not counted, because before JDK 25 that would keep every virtual thread "
+    "alive. The agent's option virtual_threads=exact counts them all the same."};
+
 inline constexpr Limitation untracked_virtual_threads{
     "untracked_virtual_threads",
     {},
@@ -47,9 +53,9 @@ inline constexpr Limitation untracked_virtual_threads{
 
 }  // namespace limitation
 
-inline constexpr std::array kLimitations = {limitation::sampled_waits,
-                                            limitation::no_allocation_samples,
-                                            limitation::untracked_virtual_threads};
+inline constexpr std::array kLimitations = {
+    limitation::sampled_waits, limitation::no_allocation_samples, limitation::no_class_loaders,
+    limitation::untracked_virtual_threads};
 
 }  // namespace vmpulse::jvm
 

@@ -31,6 +31,7 @@ TEST_P(ExceptionSites, OnlyThoseThatTheJdkKeepsToItselfHaveTheScopeRuntime) {
   ObservedJvm& jvm = Start();
   jvm.Do("Failing.gzip");
   jvm.Do("Failing.inFuture");
+  jvm.Do("Failing.walk");
   const Samples samples = jvm.Read();
   const auto scope = [&samples](const char* type, const Labels& place) {
     Labels labels = place;
@@ -44,11 +45,14 @@ TEST_P(ExceptionSites, OnlyThoseThatTheJdkKeepsToItselfHaveTheScopeRuntime) {
   EXPECT_EQ(scope("java.io.EOFException", At("work.Failing.readWhole")), "runtime 1");
   EXPECT_EQ(scope("java.io.EOFException", At("work.Failing.readCut")), "application 1");
   EXPECT_EQ(scope("java.util.NoSuchElementException", {}), "application 1");
+  EXPECT_EQ(scope("java.nio.file.NoSuchFileException", At("work.Failing.walk")), "application 1");
+  EXPECT_THAT(scope("java.lang.NoSuchMethodError", {}), Not(testing::HasSubstr("application")));
 }
 
 TEST_P(ExceptionSites, EachKindOfOutOfMemoryErrorIsCountedAndNothingIsPrinted) {
   Command flags = {"-Xmx64m", "-XX:MaxMetaspaceSize=24m", "-XX:+UseSerialGC"};
-  if (jdk() > 8) flags.emplace_back("-Xlog:os+thread=off,gc:stdout:pid");
+  if (jdk() > 8)
+    flags = flags + Command{"-Xlog:os+thread=off,gc:stdout:pid", "-Xlog:all=error:stderr:none"};
   ObservedJvm& jvm = Start({"interval=1h", flags});
   double total = 0;
   for (const std::string kind : {"heap", "array", "direct", "threads", "metaspace"}) {

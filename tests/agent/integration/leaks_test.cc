@@ -65,17 +65,23 @@ TEST_P(HeapLeaks, AreFoundByConcurrentCollectionsAndLargeArraysToo) {
   }
 }
 
+TEST_P(HeapLeaks, OneGrowingBufferIsNamedAlthoughItTakesMuchOfTheHeap) {
+  ObservedJvm& jvm = Start({.flags = {"-XX:+UseG1GC", "-Xmx256m"}});
+  jvm.Do("Leaks.buffer 64");
+  EXPECT_NEAR(AfterFullCollection(jvm).Sum(kLive, At("work.Leaks.buffer")) / kMiB, 64, 1);
+}
+
 // No concurrent cycle runs here, so only young collections can free the arrays. Each takes 2 MiB.
 TEST_P(HeapLeaks, DeadLargeArraysAreNotKeptFromYoungCollections) {
   ObservedJvm& jvm =
       Start({.flags = {"-XX:+UseG1GC", "-Xms512m", "-Xmx512m", "-Xmn16m",
                        "-XX:InitiatingHeapOccupancyPercent=100", "-XX:-G1UseAdaptiveIHOP"}});
-  jvm.Do("Leaks.largeGarbage 200");
+  jvm.Do("Leaks.largeGarbage 600");
   const Labels old_generation = {{"pool", "G1 Old Gen"}};
   EXPECT_TRUE(Shows(jvm, [&](const Samples& samples) {
     jvm.Do("Leaks.garbage 20");
     return samples.Sum("jvm_gc_collection_seconds_count") > 2 &&
-           samples.Sum("jvm_memory_pool_used_bytes", old_generation) < 45 * kMiB;
+           samples.Sum("jvm_memory_pool_used_bytes", old_generation) < 100 * kMiB;
   }));
   EXPECT_EQ(jvm.Read().Sum("jvm_gc_collection_seconds_count", {{"gc", "G1 Old Generation"}}), 0);
 }
@@ -124,12 +130,16 @@ FOR_SETUPS(OtherLeaks);
 
 using LoadersBesideVirtualThreads = AgentTest;
 
-TEST_P(LoadersBesideVirtualThreads, AreStillCounted) {
+TEST_P(LoadersBesideVirtualThreads, AreCountedOnlyWhereThatKeepsNoneAlive) {
   ObservedJvm& jvm = Start();
   jvm.Do("Virtual.idle 1");
   std::ignore = jvm.ReadAfterPoll();
   jvm.Do("Leaks.loaders 10");
-  EXPECT_EQ(AfterFullCollection(jvm).Sum(kLoaders, Class("work.Generated$Loader")), 5);
+  EXPECT_EQ(AfterFullCollection(jvm).Text(kLoaders, Class("work.Generated$Loader")),
+            jdk() < 25 ? "absent" : "5");
+  for (const char* probe : {"class_loaders", "live_heap", "allocation_sites"}) {
+    EXPECT_EQ(jvm.Read().Number(kEnabled, Probe(probe)), jdk() >= 25) << probe;
+  }
 }
 
 FOR_SETUPS(LoadersBesideVirtualThreads, {21, 25}, {false});

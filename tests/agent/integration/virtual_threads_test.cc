@@ -36,7 +36,7 @@ TEST_P(VirtualThreads, WhatIsGivenUpIsAbsentAndExplainedUntilExactIsAskedFor) {
   EXPECT_FALSE(jvm.Read().Has(kVirtual));
 
   jvm.Do("Virtual.idle 1");
-  ASSERT_TRUE(Becomes(jvm, kLimitation, {}, jdk() < 25 ? 2 : 1));
+  ASSERT_TRUE(Becomes(jvm, kLimitation, {}, jdk() < 25 ? 3 : 1));
   const Samples samples = jvm.ReadAfterPoll();
   EXPECT_FALSE(samples.Has(kDurations));
   EXPECT_EQ(samples.Has(kAllocated), jdk() >= 25);

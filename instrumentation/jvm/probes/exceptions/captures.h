@@ -19,6 +19,7 @@ struct Capture {
   JNIEnv* env;
   jobject exception;
   std::string_view signature;  // That of its class.
+  jint frames;                 // Those in its stack trace.
 };
 
 struct Captures {

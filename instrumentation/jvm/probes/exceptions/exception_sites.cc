@@ -35,12 +35,13 @@ class ExceptionSitesProbe : public Probe {
   void Stop(Java& /*java*/) override { on_capture_.SetEnabled(false); }
 
  private:
-  // One class gets at most half of the walks, so that a storm of it does not hide a rare class.
+  // Exceptions of one class and depth get at most half of the walks, so that a storm does not hide
+  // a rare exception from elsewhere.
   void OnCapture(const Capture& capture) {
-    Thinning& of_class =
-        by_class_[std::hash<std::string_view>()(capture.signature) % by_class_.size()];
-    const double in_class = of_class.Choose(1, sampler_.Allowance() / 2);
-    if (in_class > 0) sampler_.Offer(1, [&](double factor) { Count(capture, in_class * factor); });
+    const size_t key =
+        std::hash<std::string_view>()(capture.signature) + static_cast<size_t>(capture.frames);
+    const double in_group = groups_[key % groups_.size()].Choose(1, sampler_.Allowance() / 2);
+    if (in_group > 0) sampler_.Offer(1, [&](double factor) { Count(capture, in_group * factor); });
   }
 
   void Count(const Capture& capture, double exceptions) {
@@ -52,7 +53,7 @@ class ExceptionSitesProbe : public Probe {
 
   Context& context_;
   Listener& on_capture_;
-  std::array<Thinning, 251> by_class_;
+  std::array<Thinning, 251> groups_;
   WalkSampler sampler_{context_.walks, 0.05};
   JdkHandlers handlers_{context_.vm};
   LabelCap& cap_ = context_.NewCap(admission::kEvents);

@@ -64,7 +64,7 @@ class ExceptionsProbe : public Probe {
                                                : jvm_depth_(env, exception);
     vmpulse_histogram_observe(depths_, depth);
     vmpulse_maximum_observe(max_depth_, depth);
-    others_.event.Dispatch({env, exception, signature.get()});
+    others_.event.Dispatch({env, exception, signature.get(), depth});
   }
 
   static inline ExceptionsProbe* instance = nullptr;

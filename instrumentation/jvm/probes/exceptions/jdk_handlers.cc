@@ -1,6 +1,7 @@
 #include "jvm/probes/exceptions/jdk_handlers.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "jvm/bytecode/class_file/code.h"
@@ -13,18 +14,50 @@ namespace {
 // The JDK makes classes as it runs, so even its own methods have no limit.
 constexpr size_t kMaxAnalysedMethods = 8192;
 
-bool CanReachThrow(const bytecode::Code& code, uint32_t start) {
-  using bytecode::operator""_op;
+using bytecode::operator""_op;
+using InstructionTest = std::function<bool(const bytecode::Instruction&)>;
+
+// Whether the code can get from the start to a goal, without throwing or passing a barrier.
+bool CanReach(const bytecode::Code& code, uint32_t start, const InstructionTest& is_goal,
+              const InstructionTest& is_barrier) {
   std::vector<bool> is_seen(code.size());
   for (std::vector<uint32_t> todo = {start}; !todo.empty();) {
     const uint32_t index = todo.back();
     todo.pop_back();
-    if (is_seen[index]) continue;
+    if (is_seen[index] || is_barrier(code[index])) continue;
     is_seen[index] = true;
-    if (code[index].opcode == "athrow"_op) return true;
+    if (is_goal(code[index])) return true;
     code.ForSuccessors(index, [&todo](uint32_t next) { todo.push_back(next); });
   }
   return false;
+}
+
+bool StoresReference(const bytecode::Instruction& instruction) {
+  return instruction.action == "astore"_op ||
+         bytecode::IsWithin(instruction.action, "astore_0"_op, "astore_3"_op);
+}
+
+bool LoadsReference(const bytecode::Instruction& instruction) {
+  return instruction.action == "aload"_op ||
+         bytecode::IsWithin(instruction.action, "aload_0"_op, "aload_3"_op);
+}
+
+// A handler begins by storing its exception. If it loads that again, it may pass it on in any way:
+// through a method that throws it, as a result, or in a future.
+bool IgnoresException(const bytecode::Code& code, uint32_t start) {
+  if (!StoresReference(code[start])) return false;
+  const uint16_t slot = code[start].operand;
+  const auto loads = [slot](const auto& next) {
+    return LoadsReference(next) && next.operand == slot;
+  };
+  const auto replaces = [slot](const auto& next) {
+    return StoresReference(next) && next.operand == slot;
+  };
+  const auto returns = [](const auto& next) {
+    return bytecode::IsWithin(next.action, "ireturn"_op, "return"_op);
+  };
+  return !CanReach(code, start + 1, loads, replaces) &&
+         CanReach(code, start + 1, returns, [](const auto&) { return false; });
 }
 
 }  // namespace
@@ -33,6 +66,10 @@ bool JdkHandlers::Swallow(JNIEnv* env, Making& making) {
   for (size_t depth = making.depth;; ++depth) {
     const Frame* frame = making.stack.At(depth);
     if (frame == nullptr || !frame->is_jdk) return false;
+    // While it links lambdas, the JDK asks for methods that may be missing. It stores the error,
+    // and then drops it.
+    if (frame->type == "java/lang/invoke/MemberName$Factory" && frame->method == "resolveOrNull")
+      return true;
     const auto catches = [&](const Swallower& handler) {
       return handler.start <= frame->position && frame->position < handler.end &&
              making.IsA(handler.type);
@@ -66,10 +103,8 @@ JdkHandlers::Swallowers JdkHandlers::Analyse(JNIEnv* env, jmethodID method) cons
   const bytecode::Code code = bytecode::Decode(parsed);
   Swallowers swallowers;
   for (size_t i = 0; i < table.size(); ++i) {
-    if (code.handlers[i].catches_all || CanReachThrow(code, code.handlers[i].target)) continue;
+    if (code.handlers[i].catches_all || !IgnoresException(code, code.handlers[i].target)) continue;
     const auto type = loaded.Constants().ClassName(static_cast<uint16_t>(table[i].catch_type));
-    // Code that catches everything, as FutureTask does, hands it to the application in another way.
-    if (type == "java/lang/Throwable") continue;
     swallowers.push_back({table[i].start, table[i].end, std::string(type)});
   }
   return swallowers;

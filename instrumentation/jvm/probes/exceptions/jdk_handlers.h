@@ -22,7 +22,7 @@ class JdkHandlers {
   bool Swallow(JNIEnv* env, Making& making);
 
  private:
-  // A handler from which no `athrow` can be reached.
+  // A handler that never looks at its exception, and after which the method can return.
   struct Swallower {
     jlocation start;
     jlocation end;

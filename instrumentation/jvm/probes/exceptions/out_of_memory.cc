@@ -14,25 +14,32 @@ namespace vmpulse::jvm {
 namespace {
 
 // From JDK 11, the JVM logs each such event as an error with the tag jvmti, and by default its log
-// goes to standard output. So that tag is switched off there, unless the user has given it a level.
-// The command would reset the decorators if it did not repeat them. The list has this line:
+// goes to standard output. So that tag is switched off in every output, unless the user has given
+// it a level. The command would reset the decorators if it did not repeat them. The list has a line
+// for each output, which may end in options:
 //
 //    #0: stdout all=warning uptime,level,tags foldmultilines=false
-void KeepEventsOffStandardOutput(const Vm& vm, Java& java) {
+void KeepEventsOutOfLog(const Vm& vm, Java& java) {
+  const auto first_word = [](std::string_view text) { return text.substr(0, text.find(' ')); };
   const std::string list = RunCommand(vm, java, "VM.log list");
-  const std::string_view rest = After(list, "#0: stdout ");
-  std::string_view line = rest.substr(0, rest.find('\n'));
-  const std::string_view selection = line.substr(0, line.find(' '));
-  if (selection.empty()) throw Error(Reason::kUnavailable, "the JVM's log cannot be listed");
-  if (selection == "all=off" || selection.find("jvmti=") != std::string_view::npos) return;
-  line = Trim(line.substr(selection.size()));
-  std::string_view decorators = line.substr(0, line.find(' '));
-  if (decorators.empty() || decorators.find_first_of("=(") != std::string_view::npos) {
-    decorators = "none";
+  if (After(list, " #0: ").empty())
+    throw Error(Reason::kUnavailable, "the JVM's log cannot be listed");
+  for (int number = 0;; ++number) {
+    const std::string output = "#" + std::to_string(number);
+    const std::string_view rest = After(list, " " + output + ": ");
+    if (rest.empty()) return;
+    const std::string_view line = After(rest.substr(0, rest.find('\n')), " all=");
+    if (line.starts_with("off") || first_word(line).find("jvmti=") != std::string_view::npos)
+      continue;
+    std::string_view decorators = first_word(After(line, " "));
+    if (decorators.empty() || decorators.find_first_of("=(") != std::string_view::npos) {
+      decorators = "none";
+    }
+    const std::string refusal = RunCommand(
+        vm, java,
+        "VM.log output=" + output + " what=jvmti=off decorators=" + std::string(decorators));
+    if (!refusal.empty()) throw Error(Reason::kUnavailable, "VM.log said: " + refusal);
   }
-  const std::string refusal =
-      RunCommand(vm, java, "VM.log output=#0 what=jvmti=off decorators=" + std::string(decorators));
-  if (!refusal.empty()) throw Error(Reason::kUnavailable, "VM.log said: " + refusal);
 }
 
 vmpulse_memory_kind KindOfEvent(jint flags, std::string_view description) {
@@ -69,7 +76,7 @@ class OutOfMemoryProbe : public Probe {
         if (context_.options.mode(probe::out_of_memory) == ProbeMode::kAuto) return false;
         throw Error(Reason::kUnavailable, "it needs the module jdk.management");
       }
-      KeepEventsOffStandardOutput(vm, java);
+      KeepEventsOutOfLog(vm, java);
     }
     vm.Acquire({.can_generate_resource_exhaustion_heap_events = 1,
                 .can_generate_resource_exhaustion_threads_events = 1});

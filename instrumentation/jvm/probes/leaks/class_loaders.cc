@@ -9,6 +9,7 @@
 
 #include "jvm/labels/capped_gauges.h"
 #include "jvm/probes/base/probe.h"
+#include "jvm/probes/base/virtual_thread_guard.h"
 #include "jvm/probes/leaks/loader_table.h"
 #include "jvm/probes/leaks/old_collections.h"
 #include "jvm/stacks/walk_sampler.h"
@@ -19,40 +20,29 @@ namespace {
 // A program has many sites with a loader or two each, such as those of reflection's accessors.
 constexpr Admission kLoaderSites{.least_amount = 10, .least_share = 0.02};
 
-// The event ClassLoad would keep virtual threads alive. ClassFileLoadHook does not, but it makes
-// the JVM read each class of an archive from its jar again. So it takes over only if there are
-// some.
+// Unlike ClassLoad, the event ClassFileLoadHook would keep no virtual thread alive. But it makes
+// the JVM read each class of an archive from its jar again, and crash if that jar has been
+// replaced.
 class ClassLoadersProbe : public Probe {
  public:
   explicit ClassLoadersProbe(Context& context)
       : context_(context),
         on_class_(context.events.AddListener<&jvmtiEventCallbacks::ClassLoad>(
             [this](JNIEnv* env, jthread, jclass type) { OnLoader(env, LoaderOf(type)); })),
-        on_class_file_(context.events.AddListener<&jvmtiEventCallbacks::ClassFileLoadHook>(
-            [this](JNIEnv* env, jclass, jobject loader, auto... /*class_file*/) {
-              OnLoader(env, loader);
-            })) {
-    context.virtual_threads.OnFirstUse([this] {
-      const std::lock_guard lock(switching_);
-      on_class_.SetEnabled(false);
-      context_.wakeup.Notify();
-    });
-  }
+        guard_(context, limitation::no_class_loaders, [this] { Listen(false); }) {}
 
   bool Start(Java& java) override {
-    if (is_on_) return true;
+    guard_.Start(java);
+    if (on_class_.is_enabled()) return true;
     collections_.Start(java);
-    context_.virtual_threads.Watch(java);
-    is_on_ = true;
-    Listen();
+    Listen(true);
     AddEarlierLoaders(java);
     published_ = Clock::now();
     return true;
   }
 
   void Stop(Java& /*java*/) override {
-    is_on_ = false;
-    Listen();
+    Listen(false);
     by_class_.Clear();
     by_place_.Clear();
   }
@@ -60,13 +50,11 @@ class ClassLoadersProbe : public Probe {
   [[nodiscard]] std::optional<Options::Duration> Period() const override {
     return context_.options.interval;
   }
-  [[nodiscard]] bool WantsEarlyPoll() const override {
-    return !on_class_.is_enabled() && !on_class_file_.is_enabled();
-  }
+  [[nodiscard]] bool WantsEarlyPoll() const override { return guard_.MustStop(); }
 
   // A loader that has defined a class is collected only with the old generation.
   void Poll(Java& java) override {
-    Listen();
+    guard_.Check(java);
     const Clock::time_point settled = collections_.Update(java);
     if (settled <= published_) return;
     published_ = settled;
@@ -83,11 +71,9 @@ class ClassLoadersProbe : public Probe {
   }
 
  private:
-  void Listen() {
+  void Listen(bool is_on) {
     const std::lock_guard lock(switching_);
-    const bool has_virtual_threads = context_.virtual_threads.is_in_use();
-    on_class_file_.SetEnabled(is_on_ && has_virtual_threads);
-    on_class_.SetEnabled(is_on_ && !has_virtual_threads);
+    on_class_.SetEnabled(is_on && !guard_.MustStop());
   }
 
   // Returns null for the boot loader.
@@ -130,9 +116,8 @@ class ClassLoadersProbe : public Probe {
   Context& context_;
   OldCollections& collections_ = context_.Shared<OldCollections>();
   Listener& on_class_;
-  Listener& on_class_file_;
+  VirtualThreadGuard guard_;
   std::mutex switching_;
-  bool is_on_ = false;
   WalkSampler sampler_{context_.walks, 0.05};
   LoaderTable loaders_{context_.vm};
   CappedGauges by_class_{context_.NewCap(admission::kCounts), vmpulse_class_loaders};

@@ -1,8 +1,16 @@
 #include "jvm/probes/leaks/heap_samples.h"
 
+#include <set>
+#include <string_view>
+
 #include "jvm/stacks/thinning.h"
 
 namespace vmpulse::jvm {
+namespace {
+
+constexpr size_t kMaxRecords = 16;
+
+}  // namespace
 
 template <typename Predicate>
 void HeapSamples::DropIf(JNIEnv* env, Predicate should_drop) {
@@ -31,8 +39,13 @@ void HeapSamples::KeepAbout(JNIEnv* env, size_t count) {
 }
 
 void HeapSamples::LimitLarge(JNIEnv* env, Clock::time_point since, double size) {
+  std::set<std::string_view> spared;
+  for (auto sample = samples_.rbegin(); sample != samples_.rend(); ++sample) {
+    if (!sample->is_record || sample->birth < since) continue;
+    sample->is_record = spared.size() < kMaxRecords && spared.insert(sample->labels).second;
+  }
   const auto is_limited = [since](const HeapSample& sample) {
-    return sample.size >= HeapSample::kLargeSize && sample.birth >= since;
+    return sample.size >= HeapSample::kLargeSize && sample.birth >= since && !sample.is_record;
   };
   // Chance may keep too many, and then a smaller part is tried.
   for (double aim = size;; aim *= 0.75) {
@@ -43,7 +56,7 @@ void HeapSamples::LimitLarge(JNIEnv* env, Clock::time_point since, double size) 
       held += sample.size;
       sums[sample.labels] += sample.bytes;
     }
-    if (held <= size) return;
+    if (held <= 2 * size) return;
     const double part = aim / static_cast<double>(sums.size());
     DropIf(env, [&](HeapSample& sample) {
       return is_limited(sample) &&

@@ -24,6 +24,7 @@ struct HeapSample {
   double bytes = 0;  // The allocation that it stands for.
   Clock::time_point birth;
   std::string labels;
+  bool is_record = false;  // Whether it is larger than any earlier object with these labels.
 };
 
 // Where a method drops live samples, it does so at random, and the others then stand for more. Not
@@ -37,8 +38,10 @@ class HeapSamples {
   void DropCollected(JNIEnv* env);
   void KeepAbout(JNIEnv* env, size_t count);
 
-  // Makes the large objects that were born since that time add up to at most `size`. Each set of
-  // labels gets the same part of it, so that one site's garbage does not hide another's leak.
+  // If the large objects that were born since that time add up to over twice `size`, this keeps
+  // about `size` of them. Each set of labels gets the same part, so that one site's garbage does
+  // not hide another's leak. The latest record of each set is spared, because a buffer that keeps
+  // growing would otherwise never be seen.
   void LimitLarge(JNIEnv* env, Clock::time_point since, double size);
 
   // Returns the bytes of the samples that were born before that time, by labels.

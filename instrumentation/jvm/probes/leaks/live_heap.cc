@@ -6,6 +6,7 @@
 #include <atomic>
 #include <mutex>
 #include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -13,6 +14,7 @@
 #include "jvm/labels/capped_gauges.h"
 #include "jvm/labels/names.h"
 #include "jvm/probes/base/probe.h"
+#include "jvm/probes/base/virtual_thread_guard.h"
 #include "jvm/probes/leaks/heap_samples.h"
 #include "jvm/probes/leaks/old_collections.h"
 #include "jvm/probes/memory/placed_samples.h"
@@ -25,7 +27,8 @@ constexpr size_t kMaxHeapSamples = 4096;
 
 // The large objects that are followed, and may be dead, add up to about this share of the heap. No
 // more than that is added in a minute.
-constexpr double kHeapShareOfLargeObjects = 0.03;
+constexpr double kHeapShareOfLargeObjects = 0.04;
+constexpr size_t kMaxRecordHolders = 1024;
 struct ThinningOverAMinute : Thinning {
   ThinningOverAMinute() : Thinning(std::chrono::minutes(1)) {}
 };
@@ -44,6 +47,7 @@ class LiveHeapProbe : public Probe {
       Stop(java);
       return false;
     }
+    guard_.Start(java);
     if (on_sample_.is_enabled()) return true;
     collections_.Start(java);
     large_allowance_ = kHeapShareOfLargeObjects * static_cast<double>(MaxHeap());
@@ -65,6 +69,7 @@ class LiveHeapProbe : public Probe {
   [[nodiscard]] bool WantsEarlyPoll() const override { return has_many_fresh_; }
 
   void Poll(Java& java) override {
+    guard_.Check(java);
     AdoptFresh();
     const Clock::time_point settled = collections_.Update(java);
     JNIEnv* env = java.env();
@@ -81,11 +86,10 @@ class LiveHeapProbe : public Probe {
 
  private:
   void OnSample(const AllocationSample& allocated, const Place& place) {
-    const double factor =
-        allocated.size < HeapSample::kLargeSize ? 1 : ChooseLarge(allocated.size, place);
-    if (factor == 0) return;
-    HeapSample sample{nullptr, allocated.size, allocated.bytes * factor, Clock::now(),
+    HeapSample sample{nullptr, allocated.size, allocated.bytes, Clock::now(),
                       JoinLabels({ClassLabel(allocated.signature), place.site, place.caller})};
+    const bool is_large = sample.size >= HeapSample::kLargeSize;
+    if (is_large && !ChooseLarge(sample)) return;
     sample.object = allocated.env->NewWeakGlobalRef(allocated.object);
     if (sample.object == nullptr) return allocated.env->ExceptionClear();
     std::unique_lock lock(mutex_);
@@ -93,24 +97,34 @@ class LiveHeapProbe : public Probe {
       lock.unlock();
       return allocated.env->DeleteWeakGlobalRef(sample.object);
     }
+    fresh_large_size_ += is_large ? sample.size : 0;
     fresh_.push_back(std::move(sample));
-    if (fresh_.size() >= kMaxHeapSamples / 4 && !has_many_fresh_.exchange(true)) {
-      context_.wakeup.Notify();
-    }
+    const bool are_many =
+        fresh_.size() >= kMaxHeapSamples / 4 || fresh_large_size_ > large_allowance_;
+    if (are_many && !has_many_fresh_.exchange(true)) context_.wakeup.Notify();
   }
 
-  // One site gets at most half, so that its garbage does not hide another site's leak.
-  double ChooseLarge(double size, const Place& place) {
-    Thinning& of_site =
-        large_by_site_[std::hash<std::string>()(place.site) % large_by_site_.size()];
-    const double in_site = of_site.Choose(size, large_allowance_ / 2);
-    return in_site == 0 ? 0 : in_site * large_.Choose(size, large_allowance_);
+  // A record is always chosen, since a site can set only a few dozen in its life. Of the rest, one
+  // site gets at most half, so that its garbage does not hide another site's leak.
+  bool ChooseLarge(HeapSample& sample) {
+    const size_t key = std::hash<std::string>()(sample.labels);
+    if (const std::lock_guard lock(mutex_);
+        records_.size() < kMaxRecordHolders || records_.contains(key)) {
+      sample.is_record = sample.size > 1.2 * records_[key];
+      if (sample.is_record) records_[key] = sample.size;
+    }
+    if (sample.is_record) return true;
+    sample.bytes *=
+        large_by_site_[key % large_by_site_.size()].Choose(sample.size, large_allowance_ / 2);
+    if (sample.bytes > 0) sample.bytes *= large_.Choose(sample.size, large_allowance_);
+    return sample.bytes > 0;
   }
 
   void AdoptFresh() {
     const std::lock_guard lock(mutex_);
     for (HeapSample& sample : fresh_) samples_.Add(std::move(sample));
     fresh_.clear();
+    fresh_large_size_ = 0;
     has_many_fresh_ = false;
   }
 
@@ -119,12 +133,15 @@ class LiveHeapProbe : public Probe {
   OldCollections& collections_;
   CappedGauges gauges_;
   Listener& on_sample_;
+  VirtualThreadGuard guard_{context_, limitation::no_allocation_samples};
   std::atomic<double> large_allowance_ = 0;
   ThinningOverAMinute large_;
   std::array<ThinningOverAMinute, 61> large_by_site_;
 
   std::mutex mutex_;
   std::vector<HeapSample> fresh_;  // Those that the poller has not seen yet.
+  double fresh_large_size_ = 0;
+  std::unordered_map<size_t, double> records_;  // The record size, by a hash of the labels.
   std::atomic<bool> has_many_fresh_ = false;
   HeapSamples samples_;
   Clock::time_point published_;

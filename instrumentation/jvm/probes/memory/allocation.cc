@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "jvm/jvmti/error.h"
-#include "jvm/probes/base/limitation.h"
 #include "jvm/probes/base/probe.h"
+#include "jvm/probes/base/virtual_thread_guard.h"
 #include "jvm/probes/memory/allocation_sampler.h"
 #include "jvm/probes/memory/placed_samples.h"
 
@@ -21,7 +21,6 @@ class AllocationProbe : public Probe {
   explicit AllocationProbe(Context& context)
       : vm_(context.vm),
         options_(context.options),
-        virtual_threads_(context.virtual_threads),
         placed_(context.Shared<PlacedSamples>()),
         cap_(context.NewCap(kAllocatedClasses)),
         sampler_(
@@ -30,19 +29,12 @@ class AllocationProbe : public Probe {
                 [this](JNIEnv* env, jthread, jobject object, jclass type, jlong size) {
                   UnlessAgentWork([&] { OnSample(env, object, type, static_cast<double>(size)); });
                 }),
-            context.wakeup) {
-    virtual_threads_.OnFirstUse([this, &context] {
-      if (!WouldKeepThreadsAlive()) return;
-      sampler_.Release();
-      context.wakeup.Notify();
-    });
-  }
+            context.wakeup),
+        guard_(context, limitation::no_allocation_samples, [this] { sampler_.Release(); }) {}
 
   bool Start(Java& java) override {
     if (!placed_.CanSupply(probe::allocation)) return false;  // The calls below would crash JDK 8.
-    spares_virtual_threads_ = vm_.version() < 25 && !options_.has_exact_virtual_threads;
-    virtual_threads_.Watch(java);
-    RequireNoVirtualThreads();
+    guard_.Start(java);
     interval_ = static_cast<double>(options_.allocation_sample);
     if (!sampler_.Take(static_cast<jint>(options_.allocation_sample))) throw TakenByAnother();
     return true;
@@ -54,28 +46,15 @@ class AllocationProbe : public Probe {
     return options_.interval;
   }
   [[nodiscard]] bool WantsEarlyPoll() const override {
-    return !sampler_.is_held() || WouldKeepThreadsAlive();
+    return !sampler_.is_held() || guard_.MustStop();
   }
 
   void Poll(Java& java) override {
-    virtual_threads_.Refresh(java.env());
-    RequireNoVirtualThreads();
+    guard_.Check(java);
     if (!sampler_.is_held()) throw TakenByAnother();
   }
 
  private:
-  // While samples are on, JDK 21 keeps a state for every virtual thread. JDK 25 keeps one only for
-  // the few that are sampled.
-  [[nodiscard]] bool WouldKeepThreadsAlive() const {
-    return spares_virtual_threads_ && virtual_threads_.is_in_use();
-  }
-
-  void RequireNoVirtualThreads() {
-    const bool is_withheld = WouldKeepThreadsAlive();
-    limitation_.Set(is_withheld);
-    if (is_withheld) throw Postponed::ByChoice("its samples would keep virtual threads alive");
-  }
-
   static Postponed TakenByAnother() {
     return {Reason::kOtherAgent, "another agent is sampling allocations"};
   }
@@ -94,12 +73,10 @@ class AllocationProbe : public Probe {
 
   const Vm& vm_;
   const Options& options_;
-  VirtualThreadUse& virtual_threads_;
-  LimitationFlag limitation_{limitation::no_allocation_samples};
-  std::atomic<bool> spares_virtual_threads_ = false;
   PlacedSamples& placed_;
   LabelCap& cap_;
   AllocationSampler sampler_;
+  VirtualThreadGuard guard_;
   CappedFractionalCounters objects_{cap_, vmpulse_estimated_allocated_objects_total};
   CappedFractionalCounters bytes_{cap_, vmpulse_estimated_allocated_bytes_total};
   std::atomic<double> interval_ = 1;

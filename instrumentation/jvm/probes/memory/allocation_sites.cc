@@ -2,6 +2,7 @@
 #include <vmpulse/catalog.h>
 
 #include "jvm/probes/base/probe.h"
+#include "jvm/probes/base/virtual_thread_guard.h"
 #include "jvm/probes/memory/placed_samples.h"
 
 namespace vmpulse::jvm {
@@ -13,21 +14,33 @@ constexpr Admission kAllocatingSites{.least_amount = 256 << 10, .least_share = 0
 class AllocationSitesProbe : public Probe {
  public:
   explicit AllocationSitesProbe(Context& context)
-      : samples_(context.Shared<PlacedSamples>()),
+      : options_(context.options),
+        guard_(context, limitation::no_allocation_samples),
+        samples_(context.Shared<PlacedSamples>()),
         bytes_(context.NewCap(kAllocatingSites), vmpulse_estimated_site_allocated_bytes_total),
         on_sample_(
             samples_.event.AddListener([this](const AllocationSample& sample, const Place& place) {
               bytes_.Count(place.Labels(), sample.bytes);
             })) {}
 
-  bool Start(Java& /*java*/) override {
-    on_sample_.SetEnabled(samples_.CanSupply(probe::allocation_sites));
-    return on_sample_.is_enabled();
+  bool Start(Java& java) override {
+    const bool can_run = samples_.CanSupply(probe::allocation_sites);
+    if (can_run) guard_.Start(java);
+    on_sample_.SetEnabled(can_run);
+    return can_run;
   }
 
   void Stop(Java& /*java*/) override { on_sample_.SetEnabled(false); }
 
+  [[nodiscard]] std::optional<Options::Duration> Period() const override {
+    return options_.interval;
+  }
+
+  void Poll(Java& java) override { guard_.Check(java); }
+
  private:
+  const Options& options_;
+  VirtualThreadGuard guard_;
   PlacedSamples& samples_;
   CappedFractionalCounters bytes_;
   Listener& on_sample_;

@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -57,6 +59,15 @@ public final class Failing {
   public static void inFuture() {
     FutureTask<String> task = new FutureTask<>(new ArrayList<String>().iterator()::next);
     task.run();
+  }
+
+  /** The JDK catches this exception, returns it as a value, and throws it again later. */
+  public static void walk() {
+    try {
+      Files.walk(Paths.get("/no/such/folder")).close();
+    } catch (IOException expected) {
+      sink = expected;
+    }
   }
 
   /** Reads a whole stream and a cut one. Only the EOFException of the second reaches this class. */

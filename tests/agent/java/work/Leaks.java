@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import library.Store;
 
@@ -18,6 +19,13 @@ public final class Leaks {
   /** Keeps that many mebibytes, in arrays of that size. */
   public static void heap(int mebibytes, int size) {
     for (long left = (long) mebibytes << 20; left > 0; left -= size) KEPT.add(Store.newRow(size));
+  }
+
+  /** Keeps one buffer, which doubles until it has that many mebibytes. */
+  public static void buffer(int mebibytes) {
+    byte[] buffer = new byte[1 << 20];
+    while (buffer.length < mebibytes << 20) buffer = Arrays.copyOf(buffer, 2 * buffer.length);
+    KEPT.add(buffer);
   }
 
   /** Holds that many mebibytes until {@link #evict}. */
