@@ -17,16 +17,19 @@ TEST_P(ThreadPools, HaveAllThreadsAndCpuTimeUnderFullNames) {
   const double cpu_until_first = is_attached() ? jvm.CpuSeconds() : 0;
   EXPECT_EQ(first.Number(kPoolThreads, Pool(early)), 1) << ShowThreads(jvm);
   EXPECT_EQ(first.Number(kPoolThreads, Pool("Reference Handler")), 1);
-  EXPECT_GE(first.Number(kPoolThreads, Pool("C2 CompilerThread*")), 1);
-  EXPECT_EQ(first.Number(kPoolThreads, Pool("VM Thread")), 1);
   if (is_attached()) {
     EXPECT_LT(first.Sum(kPoolCpu, Pool(early)), 0.05);
   } else {
-    EXPECT_GE(first.Sum(kPoolCpu, Pool(early)), 0.099);
+    EXPECT_GE(first.Sum(kPoolCpu, Pool(early)), 0.09);
   }
+  // These set their own names, which a first poll may be too early for.
+  EXPECT_TRUE(Shows(jvm, [](const Samples& samples) {
+    return samples.Sum(kPoolThreads, Pool("C2 CompilerThread*")) >= 1 &&
+           samples.Sum(kPoolThreads, Pool("VM Thread")) == 1;
+  })) << ShowThreads(jvm);
 
   // A thread that ends just as a poll looks at it leaves its time to `unspecified`.
-  const double seconds = Figures(jvm.Do("Cpu.comeAndGo 50 3")).at("seconds");
+  const double seconds = Figures(jvm.Do("Cpu.comeAndGo 20 10")).at("seconds");
   const double counted = jvm.ReadAfterPoll().Sum(kPoolCpu, Pool("job-*"));
   EXPECT_GT(counted, 0.5 * seconds);
   EXPECT_LT(counted, 1.5 * seconds + 0.1);

@@ -82,8 +82,9 @@ void TaskTable::Apply(Lifetimes::Changes& changes, CpuByPool& used) {
 
 void TaskTable::CountUpTo(Clock::duration cpu_time, KnownThread& thread, CpuByPool& used) {
   if (thread.pool.empty() || cpu_time <= thread.cpu_time) return;
+  // A native thread's name takes a file to read, and is usually set first of all.
+  thread.is_name_due |= thread.java_id != 0 || thread.cpu_time < std::chrono::milliseconds(1);
   used[thread.pool] += cpu_time - std::exchange(thread.cpu_time, cpu_time);
-  thread.is_name_due |= thread.java_id != 0;
 }
 
 void TaskTable::ReadClocks(CpuByPool& used) {
