@@ -4,7 +4,7 @@
 
 namespace vmpulse::jvm {
 
-void JavaThreads::Start(Java& java) {
+void JavaThreads::FindFields(Java& java) {
   if (!is_started()) id_ = java.Field(java.Class("java/lang/Thread"), "tid", "J");
 }
 

@@ -12,14 +12,14 @@
 namespace vmpulse::jvm {
 
 // References in results are local ones. Only the poller may call the methods that take a Java,
-// which throw Error. Any thread may call the others, once Start has returned.
+// which throw Error. Any thread may call the others, once FindFields has returned.
 class JavaThreads {
  public:
   JavaThreads(const Vm& vm, const VirtualThreadUse& virtual_threads)
       : vm_(vm), virtual_threads_(virtual_threads) {}
 
   // The JDK must be one that the agent knows. This loads no class.
-  void Start(Java& java);
+  void FindFields(Java& java);
   [[nodiscard]] bool is_started() const { return id_ != nullptr; }
 
   [[nodiscard]] jlong Id(JNIEnv* env, jthread thread) const {

@@ -15,7 +15,7 @@ TaskTable::TaskTable(Context& context)
           })) {}
 
 void TaskTable::AddUser(Java& java, const Probe& probe) {
-  java_threads.Start(java);
+  java_threads.FindFields(java);
   names_.Start(java);
   lifetimes_.Start();
   on_thread_start_.SetEnabled(true);

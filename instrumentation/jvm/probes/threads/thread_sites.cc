@@ -34,7 +34,7 @@ class ThreadSitesProbe : public Probe {
   }
 
   bool Start(Java& java) override {
-    threads_.Start(java);
+    threads_.FindFields(java);
     reserve_.set_share(context_.options.stack_budget * kReserveOfThreadStarts);
     if (jvm_start_ == nullptr)
       jvm_start_ = reinterpret_cast<StartThread>(Vm::Function("JVM_StartThread"));

@@ -28,7 +28,7 @@ void ThreadReader::Start(Java& java) {
     status_ = java.Field(java.Class("java/lang/Thread$FieldHolder"), "threadStatus", "I");
   }
   blocker_ = java.Field(thread, "parkBlocker", "Ljava/lang/Object;");
-  JavaThreads::Start(java);
+  FindFields(java);
 }
 
 void ThreadReader::StartForLocks(Java& java) {
