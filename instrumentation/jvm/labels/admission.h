@@ -19,6 +19,7 @@ struct Weight {
 
   double in_this_poll = 0;
   double earlier = 0;
+  Seconds age{};  // The length of the polls since it was first seen.
 };
 
 // How much of a cap is in use.
@@ -34,8 +35,8 @@ struct Admission {
     return static_cast<double>(room.used) < first_come_share * static_cast<double>(room.limit);
   }
 
-  // For a counter, at the end of a poll. A burst within one poll, as at start-up, is admitted only
-  // if it is a large part of its family.
+  // For a counter, at the end of a poll. So that a start-up takes few series, a burst within one
+  // poll must be a large part of its family, and a new name needs more than the least share.
   [[nodiscard]] bool AdmitsRate(Weight name, Weight family, Seconds interval, Room room) const;
 
   // For a gauge, given its value and the sum of its family.

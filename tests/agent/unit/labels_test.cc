@@ -89,13 +89,25 @@ TEST_F(Cap, OneLongEventOutweighsManyShortOnes) {
   EXPECT_EQ(series_, (decltype(series_){{"long", 30}}));
 }
 
+TEST_F(Cap, ASmallShareMustLastLongerThanAStartUp) {
+  Use({.least_share = 0.005});
+  for (int poll = 0; poll < 12; ++poll) {
+    for (int i = 0; i < 40; ++i) Count((poll < 4 ? "early" : "steady") + std::to_string(i));
+    Count("large", 60);
+    cap_->EndPoll(5s, false);
+  }
+  EXPECT_FALSE(series_.contains("early0"));
+  EXPECT_EQ(series_.size(), 40 + 2);
+}
+
 TEST_F(Cap, SmallSharesLeaveTheLastSeriesToALargeOne) {
   Use({.least_share = 0.005});
   for (int poll = 0; poll < 200; ++poll) {
-    for (int i = 0; i < 100; ++i) Count("minor" + std::to_string(poll / 4 * 100 + i));
+    for (int i = 0; i < 100; ++i) Count("minor" + std::to_string(poll / 10 * 100 + i));
     cap_->EndPoll(5s, false);
   }
-  EXPECT_LE(series_.size(), 58 + 1);
+  EXPECT_GE(series_.size(), 48 + 1);
+  EXPECT_LE(series_.size(), 54 + 1);
   Count("culprit", 100);
   cap_->EndPoll(5s, false);
   EXPECT_EQ(series_["culprit"], 100);

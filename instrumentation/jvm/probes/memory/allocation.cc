@@ -14,7 +14,7 @@ namespace vmpulse::jvm {
 namespace {
 
 constexpr Admission kAllocatedClasses{
-    .first_come_share = 0.25, .least_amount = 256 << 10, .least_share = 0.003};
+    .first_come_share = 0.1, .least_amount = 128 << 10, .least_share = 0.003};
 
 class AllocationProbe : public Probe {
  public:

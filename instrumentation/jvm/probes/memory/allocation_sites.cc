@@ -9,7 +9,7 @@ namespace vmpulse::jvm {
 namespace {
 
 // No site comes first, because those of a start-up never allocate again.
-constexpr Admission kAllocatingSites{.least_amount = 256 << 10, .least_share = 0.01};
+constexpr Admission kAllocatingSites{.least_amount = 128 << 10, .least_share = 0.01};
 
 class AllocationSitesProbe : public Probe {
  public:

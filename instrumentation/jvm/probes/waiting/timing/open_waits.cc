@@ -47,7 +47,8 @@ void OpenWaits::AddTimeOf(WaitSlot& slot, Clock::time_point now, Clock::duration
   const Clock::duration age = now - slot.start;
   const Load sample{
       slot.is_earlier ? exact : ToSeconds(age >= gap ? gap : std::min(gap, kMaxGapOfSample)), 1};
-  if (ledger_.NeedsHolder(wait)) AddToHolder(slot, sample);
+  if (ledger_.NeedsHolder(wait) && (wait.origin || !slot.was_idle_while_blocked))
+    AddToHolder(slot, sample);
   if (wait.origin) return ledger_.AddByOrigin(wait, slot.is_sampled ? sample : Load{exact, 1});
   const bool needs_class = wait.kind == WaitKind::kMonitor && wait.lock_class.empty();
   if (!ledger_.NeedsOrigin(wait) && !needs_class) return;
@@ -146,6 +147,7 @@ void OpenWaits::ReadStacks(Java& java, const std::vector<Member>& members) {
     const Load owed = std::exchange(slot.owed, {});
     if (needs_class) ledger_.AddByClass(wait, owed.seconds);
     ledger_.AddByOrigin(wait, owed);
+    if (IsBlocked(wait.kind)) slot.was_idle_while_blocked = wait.origin->is_idle_while_blocked;
     slot.wait = std::move(wait);
     slot.is_sampled = true;
   }

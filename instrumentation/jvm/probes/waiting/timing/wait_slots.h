@@ -38,6 +38,8 @@ struct WaitSlot {
   bool is_sampled = false;  // Its origin is known only because it was chosen.
   bool is_earlier = false;  // The poller has opened the slot for another thread.
   Frame last_taker;         // From the last wait whose stack was read.
+  // Whether the thread was idle when it was last blocked and its stack was read.
+  std::atomic<bool> was_idle_while_blocked = false;
 
   // Only the slot's own thread uses these: what it last waited for while it was idle.
   WeakReference<> idle_blocker;

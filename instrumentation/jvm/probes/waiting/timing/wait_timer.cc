@@ -70,6 +70,7 @@ void WaitTimer::Open(JNIEnv* env, WaitSlot& slot, jthread thread, jobject lock,
   if (!slot.thread.RefersTo(env, thread)) {
     slot.thread.Reset(env, thread);
     slot.thread_id = 0;
+    slot.was_idle_while_blocked = false;
   }
   slot.wait.kind = beginning.kind;
   slot.wait.is_pinned = beginning.is_pinned;
@@ -116,6 +117,7 @@ std::shared_ptr<const Origin> WaitTimer::Walk(JNIEnv* env, WaitSlot& slot, jobje
   const int rule_version = origins_.rule_version();
   Stack stack(vm_, env);
   std::shared_ptr<const Origin> origin = origins_.Find(stack, wait.kind, wait.is_pinned);
+  if (IsBlocked(wait.kind)) slot.was_idle_while_blocked = origin->is_idle_while_blocked;
   if (origin == origins_.unspecified() && lock != nullptr) {
     slot.idle_blocker.Reset(env, lock);
     slot.idle_rule_version = rule_version;
