@@ -35,9 +35,9 @@ inline constexpr std::array kAllocation = {&catalog::vmpulse_estimated_allocated
                                            &catalog::vmpulse_estimated_live_bytes};
 inline constexpr Limitation no_allocation_samples{
     "no_allocation_samples", kAllocation,
-    "allocation by class and by site, and the live heap, are absent, because before JDK 25 their "
-    "samples would keep every virtual "
-    "thread alive. The agent's option virtual_threads=exact takes them all the same."};
+    "allocation by class and by site is absent, and so is the live heap, because before JDK 25 "
+    "their samples would keep every virtual thread alive. The agent's option virtual_threads=exact "
+    "takes them all the same."};
 
 inline constexpr Limitation no_class_loaders{
     "no_class_loaders",

@@ -10,7 +10,7 @@ namespace vmpulse::test {
 namespace {
 
 constexpr const char* kAllocated = "vmpulse_estimated_allocated_bytes_total";
-constexpr const char* kExplanation = "allocation by class is absent";
+constexpr const char* kExplanation = "allocation by class and by site is absent";
 
 // A segment that has allocated and parked `amount` times, and has one series of the limitation.
 HandMadeSegment LimitedSegment(const std::string& limitation, double level, uint64_t amount = 5) {
