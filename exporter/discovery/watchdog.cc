@@ -86,7 +86,7 @@ struct Watchdog::Worker {
     for (std::unique_lock lock(mutex);; lock.lock()) {
       changed.wait(lock, [this] { return is_dismissed || next_job.valid(); });
       if (is_dismissed) return;
-      std::packaged_task<void()> job = std::exchange(next_job, {});
+      job = std::exchange(next_job, {});
       lock.unlock();
       job();
     }
@@ -102,6 +102,8 @@ struct Watchdog::Worker {
 
   Watchdog* watchdog = nullptr;
   std::atomic<pid_t> thread = 0;
+  // It is kept until the next one, so the thread frees nothing after its caller has gone on.
+  std::packaged_task<void()> job;
 
   std::mutex mutex;  // guards the members below
   std::condition_variable changed;

@@ -50,9 +50,10 @@ void OwnVm::WithSnapshot(const std::function<void(const Snapshot&)>& use) {
   vm.name = VmNameOf(namer);
   vm.pid = std::to_string(namer.pid);
 
+  if (!groups_) groups_.emplace();
   const auto stat = Process::Self().ReadStat();
   const MetricSet usage =
-      stat ? ReadProcessMetrics(Process::Self(), *stat, groups_.Read()) : MetricSet();
+      stat ? ReadProcessMetrics(Process::Self(), *stat, groups_->Read()) : MetricSet();
   vm.parts.push_back({&kProcSource, &usage});
 
   use(Snapshot({std::move(vm)}, {.series_limit = config::kDefaultSeriesLimit}));

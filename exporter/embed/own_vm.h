@@ -25,7 +25,7 @@ class OwnVm {
  private:
   std::mutex mutex_;
   std::map<const void*, std::optional<SegmentReader>> readers_;
-  ControlGroups groups_;
+  std::optional<ControlGroups> groups_;  // An unused OwnVm must own no memory: a fork drops it.
 };
 
 }  // namespace vmpulse::embed

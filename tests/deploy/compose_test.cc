@@ -109,10 +109,11 @@ TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
   };
   EXPECT_NE(pid_namespace("vmpulse-demo-1"), pid_namespace("vmpulse-vmpulse-1"));
 
-  EXPECT_TRUE(Eventually([&] { return webhook.Alerts().size() >= 2; }, kLongTimeout));
+  // The demo's other bugs may raise alerts too.
+  for (const char* name : {"VmpulseJniHandleLeak", "VmpulseThreadsBlocked"}) {
+    ASSERT_TRUE(Eventually([&] { return webhook.Alerts().contains(name); }, kLongTimeout)) << name;
+  }
   std::map<std::string, Json> alerts = webhook.Alerts();
-  ASSERT_THAT(alerts, testing::ElementsAre(testing::Key("VmpulseJniHandleLeak"),
-                                           testing::Key("VmpulseThreadsBlocked")));
   EXPECT_THAT(alerts["VmpulseThreadsBlocked"]["annotations"].value("summary", ""),
               HasSubstr("DemoWorkload$Ledger.post"));
   Json& leak = alerts["VmpulseJniHandleLeak"];

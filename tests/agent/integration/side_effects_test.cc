@@ -126,7 +126,7 @@ TEST_P(ShortOfMemory, ProbesThatDoNotWaitForMemoryLoadNoClass) {
   const std::string before = jvm.Output();
   std::string options = "probes=none";
   for (const jvm::ProbeSpec& spec : jvm::kProbes) {
-    const bool is_supported = jdk() > 8 || spec.name != std::string_view("allocation");
+    const bool is_supported = jdk() > 8 || !std::string_view(spec.name).starts_with("allocation");
     if (!spec.RunsJava() && spec.default_mode != jvm::ProbeMode::kOff && is_supported)
       options.append(",").append(spec.name);
   }

@@ -24,11 +24,12 @@ namespace {
 
 constexpr Admission kLiveHeap{.least_amount = 2 << 20, .least_share = 0.01};
 constexpr size_t kMaxHeapSamples = 4096;
+constexpr size_t kMaxRecordHolders = 1024;
 
 // The large objects that are followed, and may be dead, add up to about this share of the heap. No
 // more than that is added in a minute.
 constexpr double kHeapShareOfLargeObjects = 0.04;
-constexpr size_t kMaxRecordHolders = 1024;
+
 struct ThinningOverAMinute : Thinning {
   ThinningOverAMinute() : Thinning(std::chrono::minutes(1)) {}
 };
