@@ -100,6 +100,7 @@ std::vector<std::pair<LabelCap::Slot, LabelCap::Amounts>> LabelCap::Settle(Secon
                                                                            bool is_last) {
   weight_.in_this_poll = weight_in_this_poll_.exchange(0);
   std::vector<std::pair<double, uint64_t>> heaviest;
+  heaviest.reserve(candidates_.size());
   for (const auto& [key, candidate] : candidates_)
     heaviest.emplace_back(candidate.weight.Sum(), key);
   std::ranges::sort(heaviest, std::greater());
