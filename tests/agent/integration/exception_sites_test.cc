@@ -42,7 +42,9 @@ TEST_P(ExceptionSites, OnlyThoseThatTheJdkKeepsToItselfHaveTheScopeRuntime) {
     }
     return scopes;
   };
-  EXPECT_EQ(scope("java.io.EOFException", At("work.Failing.readWhole")), "runtime 1");
+  // The newest JDKs find the end of a stream without an exception.
+  EXPECT_THAT(scope("java.io.EOFException", At("work.Failing.readWhole")),
+              testing::AnyOf("runtime 1", jdk() > 25 ? "" : "runtime 1"));
   EXPECT_EQ(scope("java.io.EOFException", At("work.Failing.readCut")), "application 1");
   EXPECT_EQ(scope("java.util.NoSuchElementException", {}), "application 1");
   EXPECT_EQ(scope("java.nio.file.NoSuchFileException", At("work.Failing.walk")), "application 1");

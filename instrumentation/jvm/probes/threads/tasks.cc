@@ -4,6 +4,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <ctime>
 #include <string_view>
@@ -35,6 +36,15 @@ constexpr auto kLongTaskNames = std::to_array<std::string_view>({
     "JFR Sampler Thread",
     "Native Heap Trimmer",
 });
+
+// Older JDKs keep the start of a long name. Newer ones keep both ends, as in "C2 Comp..hread0".
+bool IsShortFor(std::string_view full, std::string_view name) {
+  const size_t gap = name.find("..");
+  if (gap == std::string_view::npos) return full.starts_with(name);
+  const bool is_numbered = name.back() >= '0' && name.back() <= '9';
+  return full.starts_with(name.substr(0, gap)) &&
+         full.ends_with(is_numbered ? "*" : name.substr(gap + 2));
+}
 
 std::optional<Clock::duration> ReadCpuClock(clockid_t clock) {
   timespec time{};
@@ -95,9 +105,9 @@ std::optional<std::string> Task::Name() const {
   if (name.empty()) return std::nullopt;
   name.pop_back();  // It is a newline.
   if (name.size() < kTaskNameBytes) return name;
-  for (const std::string_view full : kLongTaskNames) {
-    if (full.starts_with(name)) return std::string(full);
-  }
+  const auto fits = [&name](std::string_view full) { return IsShortFor(full, name); };
+  if (std::ranges::count_if(kLongTaskNames, fits) == 1)
+    return std::string(*std::ranges::find_if(kLongTaskNames, fits));
   // The cut may have split a character.
   while (!name.empty() && (name.back() & 0x80) != 0) name.pop_back();
   return name;
