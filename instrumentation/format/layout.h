@@ -75,6 +75,7 @@ enum class RecordKind : uint32_t {
   kCells = 4,
   kTable = 5,
   kTableCopy = 6,
+  kReadings = 7,  // format/readings.h has its layout
 };
 
 inline constexpr size_t kRecordAlignment = 8;

@@ -1,0 +1,30 @@
+// What can be told about a rule's pattern without running it. The agent uses these facts to run few
+// patterns, and to run them seldom.
+//
+// A pattern is matched against a subject, "domain<properties><path>attribute: value".
+#ifndef VMPULSE_MBEAN_RULES_PATTERN_FACTS_H_
+#define VMPULSE_MBEAN_RULES_PATTERN_FACTS_H_
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace vmpulse::mbean_rules {
+
+// The defaults claim nothing, so they hold for any pattern.
+struct PatternFacts {
+  // Pieces of ASCII text that every match contains, in the order of the pattern.
+  std::vector<std::string> literals;
+
+  // This many of the first literals end at or before a ">" that every match contains. So they lie
+  // before the value, unless the value has a ">" itself.
+  size_t name_literals = 0;
+
+  // If false, neither whether the pattern matches nor what it captures depends on the value, as
+  // long as that is a number or a boolean as Java prints them.
+  bool reads_numbers = true;
+};
+
+}  // namespace vmpulse::mbean_rules
+
+#endif  // VMPULSE_MBEAN_RULES_PATTERN_FACTS_H_
