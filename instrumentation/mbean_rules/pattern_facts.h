@@ -5,7 +5,6 @@
 #ifndef VMPULSE_MBEAN_RULES_PATTERN_FACTS_H_
 #define VMPULSE_MBEAN_RULES_PATTERN_FACTS_H_
 
-#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -16,9 +15,9 @@ struct PatternFacts {
   // Pieces of ASCII text that every match contains, in the order of the pattern.
   std::vector<std::string> literals;
 
-  // This many of the first literals end at or before a ">" that every match contains. So they lie
-  // before the value, unless the value has a ">" itself.
-  size_t name_literals = 0;
+  // Those pieces that also lie before the value in every match, as long as the value has no ">". They
+  // end at or before a ">" that every match contains, or run on from it up to the first ":".
+  std::vector<std::string> name_literals;
 
   // If false, neither whether the pattern matches nor what it captures depends on the value, as
   // long as that is a number or a boolean as Java prints them.
