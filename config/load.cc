@@ -108,6 +108,10 @@ void ReadLog(Value value, Settings& settings) {
   });
 }
 
+void ReadCompatibility(Value value, Settings& settings) {
+  value.ReadFields({{"jmx_exporter", [&](Value v) { settings.like_jmx_exporter = v.Flag(); }}});
+}
+
 void ReadLabels(Value value, Labels& labels) {
   for (const auto& [name, text] : value.Entries()) {
     if (!segment::IsValidLabelName(name)) {
@@ -140,6 +144,7 @@ Settings Load(const std::string& path, Settings settings) {
       {"vms", [&](Value v) { ReadVms(v, settings.vms); }},
       {"families", [&](Value v) { ReadFamilies(v, settings.families); }},
       {"labels", [&](Value v) { ReadLabels(v, settings.labels); }},
+      {"compatibility", [&](Value v) { ReadCompatibility(v, settings); }},
   });
   return settings;
 }

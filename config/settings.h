@@ -63,6 +63,7 @@ struct Settings {
   VmSettings vms;
   FamilySettings families;
   Labels labels;
+  bool like_jmx_exporter = false;
 };
 
 }  // namespace vmpulse::config

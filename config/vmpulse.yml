@@ -34,7 +34,8 @@ vms:
   # How long a dead VM's last values are served.
   grace_period: 5m
 
-  # The most series that one VM may export. Its newest ones past the limit are left out.
+  # The most series that one VM may export. Its newest ones past the limit are left out. The series
+  # of its MBeans get what the others leave, and their largest families are cut.
   series_limit: 200000
 
   # The first rule that matches gives the VM's name. $1 stands for the first group.
@@ -61,3 +62,9 @@ families:
 # Labels for every series. A family that has a label of the same name keeps its own.
 labels:
   # cluster: eu-1
+
+compatibility:
+  # true suits dashboards and alerts that were made for jmx_exporter. Each VM then also has
+  # process_cpu_seconds_total and the other bare process_* families. A dead VM loses its jvm_* and
+  # process_* gauges at once, and all its MBeans' series that are not counters.
+  jmx_exporter: false

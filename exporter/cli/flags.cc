@@ -34,6 +34,7 @@ config::Settings Flags::Resolve() const {
   if (paths.segments) settings.paths.segments = paths.segments;
   if (paths.perfdata) settings.paths.perfdata = paths.perfdata;
   if (paths.containers) settings.paths.containers = paths.containers;
+  if (like_jmx_exporter) settings.like_jmx_exporter = *like_jmx_exporter;
   return settings;
 }
 

@@ -17,6 +17,7 @@ struct Flags {
   std::optional<LogLevel> log_level;
   std::optional<LogFormat> log_format;
   config::PathSettings paths;
+  std::optional<bool> like_jmx_exporter;
 
   // Returns the settings. The flags win over the file, that over the environment, and that over the
   // defaults. Throws std::runtime_error if the environment or the file is not valid.

@@ -50,6 +50,13 @@ void AddSearchFlags(CLI::App& app, Flags& flags) {
       "Look inside containers too, or with =false do not (default: as root)");
 }
 
+void AddCompatibilityFlag(CLI::App& app, Flags& flags) {
+  app.add_flag_function(
+      "--compatibility.jmx-exporter",
+      [&flags](int64_t count) { flags.like_jmx_exporter = count > 0; },
+      "Serve bare process_* names, and hide a dead VM's gauges");
+}
+
 void AddAddressFlag(CLI::App& app, Flags& flags, const std::string& help) {
   AddRepeatable(app, "--web.listen-address",
                 help + " (default $VMPULSE_LISTEN_ADDRESS, else 127.0.0.1:10137)",

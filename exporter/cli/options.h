@@ -40,6 +40,7 @@ std::string RefuseEmpty(const std::string& path);
 
 void AddConfigFlag(CLI::App& app, Flags& flags);
 void AddWebConfigFlag(CLI::App& app, Flags& flags);
+void AddCompatibilityFlag(CLI::App& app, Flags& flags);
 void AddAddressFlag(CLI::App& app, Flags& flags, const std::string& help);
 
 // Adds --config.file and the --path flags, for a command that searches for VMs.

@@ -17,7 +17,8 @@ inline SnapshotFilter FilterOf(const config::Settings& settings) {
           .accepts_family =
               [&settings](std::string_view name) { return settings.families.Accepts(name); },
           .series_limit = settings.vms.series_limit,
-          .constant_labels = settings.labels};
+          .constant_labels = settings.labels,
+          .like_jmx_exporter = settings.like_jmx_exporter};
 }
 
 }  // namespace vmpulse

@@ -127,6 +127,8 @@ SearchResult Inventory::SearchAll(const config::Settings& settings) {
     ForgetMissing(settings.paths);
     result.vms = Assemble(settings.vms.grace_period);
     LimitVms(result);
+    Recount();
+    result.room_for_readings = budget_.RoomForReadings(used_.bytes);
   }
   result.sources.push_back(proc);
   return result;
@@ -294,6 +296,10 @@ void Inventory::ForgetMissing(const config::PathSettings& paths) {
 }
 
 std::vector<Vm> Inventory::Assemble(std::chrono::milliseconds grace_period) {
+  for (const std::shared_ptr<VmFile>& file : files_) {
+    // This is how a VM withdraws its readings. It is no sign of a death.
+    if (file->identity().has_only_readings && file->was_removed()) file->Expire();
+  }
   std::erase_if(files_, [](const auto& file) { return file->has_expired(); });
   std::vector<VmFile*> files;
   files.reserve(files_.size());

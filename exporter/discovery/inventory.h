@@ -32,7 +32,8 @@ struct SourceStatus {
 struct SearchResult {
   std::vector<Vm> vms;  // valid until the next Refresh
   std::vector<PathError> errors;
-  std::vector<SourceStatus> sources;  // one for each format, and one for /proc
+  std::vector<SourceStatus> sources;    // one for each format, and one for /proc
+  size_t room_for_readings = SIZE_MAX;  // in bytes of a reply
 };
 
 // Follows the VMs' files from one search to the next, within a budget of memory and descriptors. It
@@ -44,6 +45,9 @@ class Inventory {
 
   // Whether the last Refresh came across this process's hsperfdata, or its agent's segment.
   [[nodiscard]] bool HasFileOfJvm(const Process& process, const Process::Status& status) const;
+
+  // It is known after the first Refresh.
+  [[nodiscard]] const Budget& budget() const { return budget_; }
 
  private:
   // A file in one of the folders. It has either a VM or an error.

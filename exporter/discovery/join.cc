@@ -1,6 +1,7 @@
 #include "discovery/join.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -11,6 +12,26 @@
 #include "discovery/formats.h"
 
 namespace vmpulse {
+namespace {
+
+bool HasOnlyReadings(const VmFile* file) { return file->identity().has_only_readings; }
+
+// A VM has one set of readings. A file whose writer has let go of it has only old ones, which are
+// of use once the VM is dead too. Of several files, the latest counts.
+const Readings* ReadingsOf(const FilesOfVm& files, Liveness liveness) {
+  const VmFile* latest = nullptr;
+  const auto rank = [](const VmFile* file) {
+    return std::tuple(file->is_open(), file->discovery_order(), file->identity().start_time);
+  };
+  for (const VmFile* file : files) {
+    if (file->readings() == nullptr) continue;
+    if (file->liveness() == Liveness::kDead && liveness != Liveness::kDead) continue;
+    if (latest == nullptr || rank(file) > rank(latest)) latest = file;
+  }
+  return latest == nullptr ? nullptr : latest->readings();
+}
+
+}  // namespace
 
 std::vector<FilesOfVm> JoinByProcess(std::vector<VmFile*> files) {
   std::ranges::stable_sort(files, {}, [](const VmFile* file) {
@@ -31,6 +52,7 @@ std::vector<FilesOfVm> JoinByProcess(std::vector<VmFile*> files) {
     if (index == vms.size()) vms.emplace_back();
     vms[index].push_back(file);
   }
+  for (FilesOfVm& group : vms) std::ranges::stable_partition(group, std::not_fn(HasOnlyReadings));
   return vms;
 }
 
@@ -70,7 +92,10 @@ Vm MakeVm(const FilesOfVm& files) {
   for (const VmFile* file : files) {
     if (!instances.insert(file->identity().instance).second) continue;
     vm.files.push_back(file->path());
-    vm.parts.push_back({file->format().source(), &file->metrics(), file->identity().instance});
+    const bool is_addition = HasOnlyReadings(file) && !HasOnlyReadings(files.front());
+    if (!is_addition) {
+      vm.parts.push_back({file->format().source(), &file->metrics(), file->identity().instance});
+    }
     if (!has_process && !file->process_metrics().families.empty()) {
       vm.parts.push_back({&kProcSource, &file->process_metrics(), file->identity().instance});
       has_process = true;
@@ -80,12 +105,13 @@ Vm MakeVm(const FilesOfVm& files) {
     vm.discovery_order = std::min(vm.discovery_order, file->discovery_order());
 
     // Only the files of the earliest format in kFormats decide whether the VM is alive.
-    if (&file->format() != &files.front()->format()) continue;
+    if (is_addition || &file->format() != &files.front()->format()) continue;
     vm.liveness = std::min(vm.liveness, file->liveness());
     vm.why_unknown = file->why_unknown();
     if (const auto clean = file->clean_exit()) vm.clean_exit = *clean && vm.clean_exit != false;
   }
   if (vm.liveness != Liveness::kDead) vm.clean_exit.reset();
+  vm.readings = ReadingsOf(files, vm.liveness);
   return vm;
 }
 

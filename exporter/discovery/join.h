@@ -12,7 +12,7 @@ namespace vmpulse {
 using FilesOfVm = std::vector<VmFile*>;
 
 // Files of different owners are never joined, so no user can add to another's VM. Each group is in
-// the order of kFormats.
+// the order of kFormats, except that files with only readings come last.
 std::vector<FilesOfVm> JoinByProcess(std::vector<VmFile*> files);
 
 // A writer that creates its deleted file again moves to a copy, and its old file then looks like a

@@ -149,6 +149,7 @@ void VmFile::Update() {
   identity_.jvm_begin_ms = latest.jvm_begin_ms;
   identity_.end_time = latest.end_time;
   identity_.exited = latest.exited;
+  identity_.has_only_readings = latest.has_only_readings;
   if (check_.liveness == Liveness::kDead) Close();
 }
 

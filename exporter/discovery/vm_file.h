@@ -83,6 +83,7 @@ class VmFile {
 
   // These must not be called after Expire or Abandon, or while it is hung.
   [[nodiscard]] const MetricSet& metrics() const { return contents_->reader->metrics(); }
+  [[nodiscard]] const Readings* readings() const { return contents_->reader->readings(); }
   [[nodiscard]] const MetricSet& process_metrics() const { return process_metrics_; }
 
  private:

@@ -48,7 +48,7 @@ Reading::Reading(const Snapshot& snapshot) : vmpulse_reading_v1{} {
     }
     if (series.empty()) continue;
     const MetricFamily& family = *slices.front().family;
-    all.push_back({KeepText(name), KeepText(EscapedHelp(family, ExpositionFormat::kText)),
+    all.push_back({KeepText(name), KeepText(EscapedHelp(family.help(), ExpositionFormat::kText)),
                    ExposedType(family.type()), Keep(series), series.size()});
   }
   families = Keep(all);

@@ -36,7 +36,11 @@ class Buffer {
   };
 
   void Grow(size_t needed) {
-    const size_t capacity = std::max({needed, 2 * capacity_, size_t{4096}});
+    // `ulimit -d` counts room that is never used, so a large buffer grows in smaller steps. They
+    // are cheap, since realloc moves the pages of a large block without copying them.
+    constexpr size_t kLarge = size_t{8} << 20;
+    const size_t step = capacity_ < kLarge ? capacity_ : capacity_ / 16;
+    const size_t capacity = std::max({needed, capacity_ + step, size_t{4096}});
     char* old = data_.release();
     void* grown = std::realloc(old, capacity);
     data_.reset(grown != nullptr ? static_cast<char*>(grown) : old);

@@ -23,8 +23,8 @@ inline char* WriteNumber(char* out, uint64_t number) {
 }
 
 // Writes the shortest text that reads back as the same number, with no exponent for a whole number.
-// The number must not be NaN.
 inline char* WriteNumber(char* out, double number) {
+  if (std::isnan(number)) return std::ranges::copy(std::string_view("NaN"), out).out;
   if (std::isinf(number)) {
     return std::ranges::copy(std::string_view(number > 0 ? "+Inf" : "-Inf"), out).out;
   }

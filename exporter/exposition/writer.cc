@@ -1,7 +1,10 @@
 #include "exposition/writer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "base/printable.h"
@@ -28,10 +31,24 @@ class LineWriter {
 
   template <typename Number>
   void Write(std::string_view labels, Number value, std::string_view bound_label = {}) {
-    char* place =
-        out_.Reserve(start_.size() + labels.size() + bound_label.size() + kMaxNumberBytes + 2);
-    place = Copy(Copy(place, start_), labels);
+    char* place = Copy(Begin(labels.size() + bound_label.size()), labels);
     if (!bound_label.empty()) place = Copy(place, bound_label);
+    End(place, value);
+  }
+
+  void Write(const LabelTexts& texts, std::span<const LabelId> labels, double value) {
+    char* place = Begin(texts.SizeOf(labels));
+    for (const LabelId label : labels) place = Copy(place, texts.At(label));
+    End(place, value);
+  }
+
+ private:
+  char* Begin(size_t label_bytes) {
+    return Copy(out_.Reserve(start_.size() + label_bytes + kMaxNumberBytes + 2), start_);
+  }
+
+  template <typename Number>
+  void End(char* place, Number value) {
     // Every label ends in a comma, and the last comma becomes the closing brace. If there is no
     // label, the opening brace is removed instead.
     if (*--place == ',') *place++ = '}';
@@ -41,7 +58,6 @@ class LineWriter {
     out_.Commit(place);
   }
 
- private:
   std::string start_;
   Buffer& out_;
 };
@@ -82,30 +98,79 @@ void WriteDistributions(const Slice& slice, std::string_view shared_labels, Buff
 }
 
 // As with Prometheus' external labels, a family's own label wins over a constant one of its name.
-std::string SharedLabels(const Slice& slice, const Labels& constants) {
-  std::string labels(slice.vm_labels.text());
+std::string SharedLabels(LabelsView vm_labels, const auto& own_names, const Labels& constants) {
+  std::string labels(vm_labels.text());
   for (const auto& [name, value] : constants) {
-    if (std::ranges::count(slice.family->label_names(), name) == 0) {
-      AppendLabel(labels, name, value);
-    }
+    if (std::ranges::count(own_names, name) == 0) AppendLabel(labels, name, value);
   }
   return labels;
 }
 
-void WriteComments(const MetricFamily& family, ExpositionFormat format, Buffer& out) {
-  const bool is_text = format == ExpositionFormat::kText;
-  std::string_view name = family.name();
-  if (!is_text) name = segment::Stem(name, family.type());
-  const auto write = [&out](const auto&... pieces) { (out.Append(pieces), ...); };
-  if (!family.help().empty()) write("# HELP ", name, " ", EscapedHelp(family, format), "\n");
-  const bool as_gauge = is_text && family.type() == Type::kInfo;
-  write("# TYPE ", name, " ", as_gauge ? "gauge" : TypeName(family.type()), "\n");
+void WriteReadings(const ReadingSlice& slice, const Labels& constants, bool allows_nan,
+                   Buffer& out) {
+  LineWriter line(slice.family->name, "",
+                  SharedLabels(slice.entry->labels(), slice.family->label_names, constants), out);
+  const LabelTexts& texts = slice.readings().label_texts;
+  slice.ForEachSeries([&](std::span<const LabelId> labels, std::optional<double> value) {
+    if (!value || slice.IsOutOfRange(*value) || (!allows_nan && std::isnan(*value))) return;
+    line.Write(texts, labels, *value);
+  });
 }
 
-bool IsRequested(const MetricFamily& family, const std::set<std::string>& names) {
+// All that is written under one name.
+struct WrittenFamily {
+  std::string_view name;
+  const std::string& help;
+  Type type;
+  bool is_untyped = false;  // and then `type` is that of a gauge, which takes the same names
+  std::span<const Slice> slices;
+  std::span<const ReadingSlice> readings;
+};
+
+WrittenFamily FamilyOf(std::string_view name, const std::vector<Slice>& slices) {
+  const MetricFamily& first = *slices.front().family;
+  return {.name = name, .help = first.help(), .type = first.type(), .slices = slices};
+}
+
+WrittenFamily FamilyOf(std::string_view name, const ReadingGroup& group) {
+  return {.name = name,
+          .help = group.slices.front().family->help,
+          .type = group.kind == ReadingKind::kCounter ? Type::kCounter : Type::kGauge,
+          .is_untyped = group.kind == ReadingKind::kUntyped,
+          .readings = group.slices};
+}
+
+void WriteComments(const WrittenFamily& family, ExpositionFormat format, Buffer& out) {
+  const bool is_text = format == ExpositionFormat::kText;
+  const std::string_view name = is_text ? family.name : segment::Stem(family.name, family.type);
+  const auto write = [&out](const auto&... pieces) { (out.Append(pieces), ...); };
+  if (!family.help.empty()) write("# HELP ", name, " ", EscapedHelp(family.help, format), "\n");
+  std::string_view type = is_text && family.type == Type::kInfo ? "gauge" : TypeName(family.type);
+  if (family.is_untyped) type = is_text ? "untyped" : "unknown";
+  write("# TYPE ", name, " ", type, "\n");
+}
+
+bool IsRequested(const WrittenFamily& family, const std::set<std::string>& names) {
   return names.empty() ||
-         std::ranges::any_of(ClaimedNames(family.name(), family.type()),
+         std::ranges::any_of(ClaimedNames(family.name, family.type),
                              [&names](const std::string& name) { return names.contains(name); });
+}
+
+void WriteFamily(const WrittenFamily& family, const Labels& constants,
+                 const ExpositionRequest& request, Buffer& out) {
+  if (!IsRequested(family, request.names)) return;
+  const size_t before_comments = out.size();
+  WriteComments(family, request.format, out);
+  const size_t before_series = out.size();
+  for (const Slice& slice : family.slices) {
+    const auto write = segment::HasSum(family.type) ? WriteDistributions : WriteSingleValues;
+    write(slice, SharedLabels(slice.vm_labels, slice.family->label_names(), constants), out);
+  }
+  const bool allows_nan =
+      request.format == ExpositionFormat::kText || segment::IsLevel(family.type);
+  for (const ReadingSlice& slice : family.readings)
+    WriteReadings(slice, constants, allows_nan, out);
+  if (out.size() == before_series) out.Truncate(before_comments);
 }
 
 }  // namespace
@@ -116,10 +181,10 @@ std::string_view ContentType(ExpositionFormat format) {
              : "application/openmetrics-text; version=1.0.0; charset=utf-8";
 }
 
-std::string EscapedHelp(const MetricFamily& family, ExpositionFormat format) {
-  if (strpbrk(family.help().c_str(), "\\\"\n") == nullptr) return family.help();
+std::string EscapedHelp(const std::string& help, ExpositionFormat format) {
+  if (strpbrk(help.c_str(), "\\\"\n") == nullptr) return help;
   std::string text;
-  for (const char c : family.help()) {
+  for (const char c : help) {
     if (c == '"' && format == ExpositionFormat::kText) {
       text += c;  // only OpenMetrics escapes it here
     } else {
@@ -130,17 +195,16 @@ std::string EscapedHelp(const MetricFamily& family, ExpositionFormat format) {
 }
 
 void WriteExposition(const Snapshot& snapshot, const ExpositionRequest& request, Buffer& out) {
+  const ReadingGroups& readings = snapshot.readings();
   for (const auto& [name, slices] : snapshot.families()) {
-    const MetricFamily& first = *slices.front().family;
-    if (!IsRequested(first, request.names)) continue;
-    const size_t before_comments = out.size();
-    WriteComments(first, request.format, out);
-    const size_t before_series = out.size();
-    for (const Slice& slice : slices) {
-      const auto write = segment::HasSum(first.type()) ? WriteDistributions : WriteSingleValues;
-      write(slice, SharedLabels(slice, snapshot.constant_labels()), out);
-    }
-    if (out.size() == before_series) out.Truncate(before_comments);
+    WrittenFamily family = FamilyOf(name, slices);
+    const auto joined = readings.find(name);
+    if (joined != readings.end()) family.readings = joined->second.slices;
+    WriteFamily(family, snapshot.constant_labels(), request, out);
+  }
+  for (const auto& [name, group] : readings) {
+    if (snapshot.families().contains(name)) continue;
+    WriteFamily(FamilyOf(name, group), snapshot.constant_labels(), request, out);
   }
   if (request.format == ExpositionFormat::kOpenMetrics) out.Append("# EOF\n");
 }

@@ -21,10 +21,10 @@ struct ExpositionRequest {
 
 std::string_view ContentType(ExpositionFormat format);
 
-std::string EscapedHelp(const MetricFamily& family, ExpositionFormat format);
+std::string EscapedHelp(const std::string& help, ExpositionFormat format);
 
 // Appends a valid exposition, whatever the VMs' files held. A series whose value is absent or out
-// of range is left out.
+// of range is left out. So is, in OpenMetrics alone, a counter that is NaN.
 void WriteExposition(const Snapshot& snapshot, const ExpositionRequest& request, Buffer& out);
 
 }  // namespace vmpulse

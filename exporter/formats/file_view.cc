@@ -4,11 +4,13 @@
 #include <linux/magic.h>
 #include <sys/mman.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <mutex>
+#include <string_view>
 
 #include "formats/read_error.h"
 
@@ -96,10 +98,34 @@ void FileView::Require(size_t size) {
   }
 }
 
-void FileView::Verify() const {
+void FileView::ReadAt(size_t offset, std::span<char> out) const {
+  size_t count = 0;
+  if (is_file()) {
+    const ssize_t result =
+        TEMP_FAILURE_RETRY(pread(fd_, out.data(), out.size(), static_cast<off_t>(offset)));
+    if (result < 0) throw ReadError::FromErrno(errno);
+    count = static_cast<size_t>(result);
+  } else if (offset < size_) {
+    count = std::string_view(data_, size_).copy(out.data(), out.size(), offset);
+  }
+  if (count < out.size()) {
+    throw ReadError(ErrorKind::kTruncated,
+                    fmt::format("the file is truncated before byte {}", offset + out.size()));
+  }
+}
+
+uint64_t FileView::LoadAfterReads(size_t offset) const {
+  // GCC refuses a fence under ThreadSanitizer, which cannot see the kernel's reads in any case.
+#ifndef __SANITIZE_THREAD__
+  std::atomic_thread_fence(std::memory_order_acquire);
+#endif
+  return Load(offset, __ATOMIC_ACQUIRE);
+}
+
+void FileView::Verify(size_t size) const {
   if (!is_file()) return;
   std::atomic_signal_fence(std::memory_order_seq_cst);
-  if (faulted_ != 0 || static_cast<size_t>(Status().st_size) < size_) {
+  if (faulted_ != 0 || static_cast<size_t>(Status().st_size) < size) {
     throw ReadError(ErrorKind::kTruncated, "the file was truncated while it was being read");
   }
 }

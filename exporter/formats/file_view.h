@@ -31,7 +31,13 @@ class FileView {
   void Require(size_t size);
 
   // Throws if the file shrank meanwhile. Call it after the last read, before using what was read.
-  void Verify() const;
+  void Verify() const { Verify(size_); }
+  // The same, for a reader that has used only the first `size` bytes of data().
+  void Verify(size_t size) const;
+
+  // Copies bytes from anywhere in the file, which may have grown, and throws if it is too short. It
+  // does not use the mapping, so it neither fills a hole nor adds to the resident memory.
+  void ReadAt(size_t offset, std::span<char> out) const;
 
   // The size of the file when last looked at. This much may be read without Require.
   [[nodiscard]] size_t size() const { return size_; }
@@ -49,6 +55,9 @@ class FileView {
   [[nodiscard]] uint64_t Load(size_t offset, int order = __ATOMIC_RELAXED) const {
     return __atomic_load_n(reinterpret_cast<const uint64_t*>(data_ + offset), order);
   }
+
+  // A load that is ordered after all earlier reads and before all later ones.
+  [[nodiscard]] uint64_t LoadAfterReads(size_t offset) const;
 
  private:
   static void OnBusError(int signal, siginfo_t* info, void* context);

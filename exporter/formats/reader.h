@@ -12,6 +12,7 @@
 #include "format/layout.h"
 #include "formats/file_view.h"
 #include "model/metric_set.h"
+#include "model/readings.h"
 
 namespace vmpulse {
 
@@ -29,6 +30,8 @@ struct Identity {
   double start_time = 0;  // in seconds since the Unix epoch
   double end_time = 0;    // if the VM is dead, about when it died
   bool exited = false;    // the VM ended on purpose
+  // The file adds readings to a VM that has other files. It may come and go while the VM lives.
+  bool has_only_readings = false;
 };
 
 // Of a VM's files, the one for which this is greatest names the VM. Between equally good names the
@@ -67,6 +70,9 @@ class Reader {
   // Called once when the VM is dead, after the last Read. Returns nothing if the file does not
   // tell.
   virtual std::optional<bool> ExitedCleanly(int fd, const std::string& path) = 0;
+
+  // Null if the file has none now. Their text is no part of the footprint, since it can be cut.
+  [[nodiscard]] virtual const Readings* readings() const { return nullptr; }
 
   [[nodiscard]] const Identity& identity() const { return identity_; }
   [[nodiscard]] const MetricSet& metrics() const { return metrics_; }

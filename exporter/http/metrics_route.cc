@@ -16,31 +16,39 @@ constexpr ReplyLimiter::Limits kLimits{.capacity = size_t{8} << 20,
                                        .grace = std::chrono::seconds(2),
                                        .timeout = std::chrono::seconds(10)};
 
+constexpr size_t kLeastGzipRoom = size_t{512} << 10;
+
 }  // namespace
 
 // The buffers for one reply. One workspace is kept between scrapes, because getting new pages from
 // the kernel costs more than writing the reply into them.
 struct MetricsRoute::Workspace {
   Buffer text;
-  Buffer compressed;
   std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor{
       nullptr, libdeflate_free_compressor};
 
-  std::string_view Gzip() {
+  std::string Gzip() {
     if (!compressor) compressor.reset(libdeflate_alloc_compressor(1));  // the fastest level
     if (!compressor) throw std::bad_alloc();
-    const size_t room = libdeflate_gzip_compress_bound(compressor.get(), text.size());
-    char* out = compressed.Reserve(room);
-    return {out,
-            libdeflate_gzip_compress(compressor.get(), text.view().data(), text.size(), out, room)};
+    // A large scrape shrinks to about a tenth, and there may be no memory for the worst case.
+    for (size_t room = kLeastGzipRoom + text.size() / 8;; room *= 2) {
+      Buffer compressed;
+      char* out = compressed.Reserve(room);
+      const size_t size =
+          libdeflate_gzip_compress(compressor.get(), text.view().data(), text.size(), out, room);
+      if (size > 0) return {out, size};
+    }
   }
 
   // Whether the buffer is far larger than the last reply, as it is after large VMs have ended.
   [[nodiscard]] bool IsOversized() const { return text.capacity() > 4 * text.size() + (1 << 20); }
 };
 
-MetricsRoute::MetricsRoute(Scrape scrape)
-    : scrape_(std::move(scrape)), plain_(kLimits), gzipped_(kLimits) {}
+MetricsRoute::MetricsRoute(Scrape scrape, std::function<bool()> is_short_of_memory)
+    : scrape_(std::move(scrape)),
+      is_short_of_memory_(std::move(is_short_of_memory)),
+      plain_(kLimits),
+      gzipped_(kLimits) {}
 
 MetricsRoute::~MetricsRoute() = default;
 
@@ -67,7 +75,8 @@ void MetricsRoute::Serve(const Exchange& exchange) {
                      gzip ? body : workspace->text.view(), std::move(fields));
     if (!gzip) GiveBack(std::move(workspace), request);
   };
-  if (!(gzip ? gzipped_ : plain_).Deliver(make, send, [&exchange] { exchange.CutOff(); })) {
+  ReplyLimiter& limiter = gzip && !is_short_of_memory_() ? gzipped_ : plain_;
+  if (!limiter.Deliver(make, send, [&exchange] { exchange.CutOff(); })) {
     exchange.Respond(503, kPlainText, "Too many clients are waiting for the metrics.\n");
   }
 }

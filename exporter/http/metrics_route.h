@@ -18,7 +18,9 @@ class MetricsRoute {
   // Appends the current exposition. It is called on many threads at once.
   using Scrape = std::function<void(const ExpositionRequest&, Buffer&)>;
 
-  explicit MetricsRoute(Scrape scrape);
+  // `is_short_of_memory` tells whether there is room for the text of only one reply.
+  explicit MetricsRoute(
+      Scrape scrape, std::function<bool()> is_short_of_memory = [] { return false; });
   ~MetricsRoute();
 
   void Serve(const Exchange& exchange);
@@ -30,9 +32,10 @@ class MetricsRoute {
   void GiveBack(std::unique_ptr<Workspace> workspace, const ExpositionRequest& request);
 
   Scrape scrape_;
+  std::function<bool()> is_short_of_memory_;
 
   // There are two limiters so that Prometheus, which asks for gzip, never waits behind uncompressed
-  // replies, which are ten times as large.
+  // replies, which are ten times as large. When memory is short, all requests share the first.
   ReplyLimiter plain_;
   ReplyLimiter gzipped_;
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/metric_set.h"
+#include "model/readings.h"
 #include "model/source.h"
 
 namespace vmpulse {
@@ -31,6 +32,7 @@ struct Vm {
   std::string container_id;
   std::vector<std::string> files;
   std::vector<Part> parts;
+  const Readings* readings = nullptr;  // borrowed like the parts; null if it has none
 
   Liveness liveness = Liveness::kUnknown;
   std::string why_unknown;         // if the liveness is unknown

@@ -77,6 +77,7 @@ void DropIdle(VmSum& sum) {
 Baseline::Baseline(std::span<const Vm> vms) : vms_(vms.begin(), vms.end()) {
   for (Vm& vm : vms_) {
     for (Vm::Part& part : vm.parts) part.metrics = &metrics_.emplace_back(*part.metrics);
+    vm.readings = nullptr;  // They are borrowed, and no report has them.
     index_.Add(vm);
   }
 }

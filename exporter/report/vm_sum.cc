@@ -198,12 +198,14 @@ bool Align(FamilySum& a, FamilySum& b) {
 
 void VmSum::Add(const Vm& vm, const config::Settings& settings) {
   Vm current = vm;
+  current.readings = nullptr;  // They can neither be added up nor subtracted.
   // The figures from /proc of a dead VM are those of an earlier moment, and not its final ones.
   std::erase_if(current.parts, [&vm](const Vm::Part& part) {
     return part.source == &kProcSource && vm.liveness == Liveness::kDead;
   });
   SnapshotFilter filter = FilterOf(settings);
   filter.series_limit = SIZE_MAX;  // that limit is there to protect Prometheus
+  filter.like_jmx_exporter = false;
   const Snapshot snapshot({std::move(current)}, std::move(filter));
 
   const ListedVm& entry = snapshot.vms().front();

@@ -20,6 +20,7 @@ void Scraper::Scrape(const ExpositionRequest& request, Buffer& out) {
     own_metrics_.CountScrape();
     snapshot.AddExporterMetrics(own_metrics_.Collect(result, snapshot.vms()));
     WriteExposition(snapshot, request, out);
+    if (request.names.empty()) is_short_of_memory_ = out.size() > inventory_.budget().bytes;
   });
 }
 
@@ -54,6 +55,7 @@ void Scraper::WithSnapshot(const std::function<void(Snapshot&, const SearchResul
   SearchResult result = inventory_.Refresh(settings_);
   SnapshotFilter filter = FilterOf(settings_);
   filter.serving_since = started_.count();
+  filter.room_for_readings = result.room_for_readings;
   Snapshot snapshot(std::move(result.vms), std::move(filter));
   LogChanges(snapshot, result.errors);
   use(snapshot, result);

@@ -34,6 +34,9 @@ class Scraper {
   // Whether the scrape in progress has taken longer than Prometheus waits for one. It never waits.
   [[nodiscard]] bool IsStuck() const;
 
+  // Whether the last whole scrape was so large that two would not fit in memory. It never waits.
+  [[nodiscard]] bool IsShortOfMemory() const { return is_short_of_memory_; }
+
   void Reload(config::Settings settings);
   void RecordFailedReload();
   void RecordWebConfigReload(bool successful);
@@ -48,6 +51,7 @@ class Scraper {
       std::chrono::system_clock::now().time_since_epoch();
   std::mutex mutex_;
   std::atomic<Clock::time_point> stuck_at_ = Clock::time_point::max();
+  std::atomic<bool> is_short_of_memory_ = false;
   config::Settings settings_;
   Inventory inventory_;
   OwnMetrics own_metrics_;

@@ -8,7 +8,9 @@
 namespace vmpulse::web {
 
 Routes::Routes(Scraper& scraper)
-    : scraper_(scraper), metrics_(std::bind_front(&Scraper::Scrape, &scraper)) {}
+    : scraper_(scraper),
+      metrics_(std::bind_front(&Scraper::Scrape, &scraper),
+               std::bind_front(&Scraper::IsShortOfMemory, &scraper)) {}
 
 bool Routes::RefuseIfStuck(const http::Exchange& exchange) const {
   if (!scraper_.IsStuck()) return false;

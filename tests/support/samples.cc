@@ -55,7 +55,7 @@ bool Matches(const Sample& sample, const std::string& name, const Labels& labels
 Sample ParseSample(const std::string& line) {
   static const RE2 name_pattern("([a-zA-Z_:][a-zA-Z0-9_:]*)");
   static const RE2 label_pattern(R"re(([a-zA-Z_]\w*)="((?:[^"\\]|\\["\\n])*)"([,}]))re");
-  static const RE2 value_pattern(R"re( ([+-]Inf|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?))re");
+  static const RE2 value_pattern(R"re( (NaN|[+-]Inf|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?))re");
   Sample sample;
   re2::StringPiece rest = line;
   Require(RE2::Consume(&rest, name_pattern, &sample.name), "bad name", line);
@@ -72,7 +72,7 @@ Sample ParseSample(const std::string& line) {
 
 Samples::Samples(const std::string& text) {
   static const RE2 help_pattern(R"re(# HELP [\w:]+ (?:[^\\]|\\[\\n])+)re");
-  static const RE2 type_pattern(R"re(# TYPE ([\w:]+) (counter|gauge|histogram|summary))re");
+  static const RE2 type_pattern(R"re(# TYPE ([\w:]+) (counter|gauge|histogram|summary|untyped))re");
   Require(text.empty() || text.back() == '\n', "no final newline", "");
   std::set<std::string> families;
   std::set<std::pair<std::string, Labels>> series;

@@ -17,6 +17,7 @@ class DumpCommand final : public Command {
     app.add_option("FILE", files_, "Segments or hsperfdata files")->required()->type_name("");
     AddChoice(app, "--format", "The exposition format (default text)", kFormatNames, format_);
     AddConfigFlag(app, flags);
+    AddCompatibilityFlag(app, flags);
     app.footer("Example:\n  vmpulse dump /dev/shm/vmpulse-1000/* /tmp/hsperfdata_app/4242");
   }
 

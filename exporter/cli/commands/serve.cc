@@ -148,6 +148,7 @@ class ServeCommand final : public Command {
     AddAddressFlag(app, flags, "Where to listen; repeatable");
     AddWebConfigFlag(app, flags);
     AddSearchFlags(app, flags);
+    AddCompatibilityFlag(app, flags);
     AddChoice(app, "--log.level", "The least that is logged (default info)", kLogLevelNames,
               flags.log_level);
     AddChoice(app, "--log.format", "How it is logged (default text)", kLogFormatNames,

@@ -64,11 +64,13 @@ void SegmentReader::Read(FileView& file) {
     SumCells(file);
     for (View& view : views_) SumView(file, view);
     for (MetricFamily& family : metrics_.families) family.Sort();
+    ReadReadings(file);
   } catch (const ReadError&) {
-    file.Verify();  // the zeros of a file that was cut short look like damage
+    Verify(file);  // the zeros of a file that was cut short look like damage
     throw;
   }
-  file.Verify();
+  Verify(file);
+  identity_.has_only_readings = readings_ && family_indices_.empty();
   identity_.is_jvm = metrics_.is_from_agent = IsFromAgent(identity_, metrics_);
   if (metrics_.is_from_agent) {
     metrics_.polled_totals = PolledTotalsOf(metrics_);
@@ -76,6 +78,11 @@ void SegmentReader::Read(FileView& file) {
   }
   if (file.Load(offsetof(Header, instance)) != identity_.instance)
     ThrowDamaged("it was overwritten");
+}
+
+// The writer of readings cuts off old generations, which lie after the records.
+void SegmentReader::Verify(const FileView& file) const {
+  file.Verify(readings_ ? used_ : file.size());
 }
 
 void SegmentReader::ReadHeader(FileView& file) {
@@ -129,6 +136,8 @@ void SegmentReader::ReadRecords(const FileView& file) {
       ReadTable({file.data() + parsed_, size});
     } else if (kind == RecordKind::kTableCopy) {
       ReadTableCopy(file, size);
+    } else if (kind == RecordKind::kReadings) {
+      ReadReadingsRecord(size);
     }
     parsed_ += size;
   }
@@ -257,6 +266,20 @@ void SegmentReader::ReadTableCopy(const FileView& file, size_t size) {
   }
   ChargeBudget(sizeof(size_t));
   tables_[copy.table].copies.push_back(parsed_ + sizeof copy);
+}
+
+void SegmentReader::ReadReadingsRecord(size_t size) {
+  if (size < sizeof(segment::ReadingsRecord)) ThrowDamaged("a record is too short");
+  if (readings_) ThrowDamaged("there is a second record of readings");
+  // The other half is for the next generation, which is parsed while this one is still kept.
+  readings_.emplace(parsed_, budget_bytes_ / 2);
+}
+
+void SegmentReader::ReadReadings(const FileView& file) {
+  if (!readings_) return;
+  footprint_.kept -= readings_->kept_bytes();
+  readings_->Read(file, used_);
+  ChargeBudget(readings_->kept_bytes());
 }
 
 // The ranges are always added in the same order, so rounding cannot make a sum of doubles fall from

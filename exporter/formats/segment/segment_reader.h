@@ -12,6 +12,7 @@
 
 #include "formats/file_view.h"
 #include "formats/reader.h"
+#include "formats/segment/readings_reader.h"
 #include "formats/segment/table_view.h"
 
 namespace vmpulse {
@@ -24,7 +25,11 @@ class SegmentReader : public Reader {
 
   void Read(FileView& file) override;
   std::optional<bool> ExitedCleanly(int /*fd*/, const std::string& /*path*/) override {
+    if (identity_.has_only_readings) return std::nullopt;
     return identity_.exited;
+  }
+  [[nodiscard]] const Readings* readings() const override {
+    return readings_ ? readings_->readings() : nullptr;
   }
 
  private:
@@ -53,6 +58,9 @@ class SegmentReader : public Reader {
   void ReadCells(const FileView& file, size_t size);
   void ReadTable(std::string_view record);
   void ReadTableCopy(const FileView& file, size_t size);
+  void ReadReadingsRecord(size_t size);
+  void ReadReadings(const FileView& file);
+  void Verify(const FileView& file) const;
   void SumCells(const FileView& file);
   void SumView(const FileView& file, View& view);
   void AddSeries(MetricFamily& family, std::span<const std::string_view> values, size_t first_cell);
@@ -67,6 +75,7 @@ class SegmentReader : public Reader {
   std::vector<Table> tables_;
   std::vector<View> views_;       // smallest first, so that a limit on series cuts the largest
   std::vector<uint8_t> is_real_;  // for each cell, whether it holds a double
+  std::optional<ReadingsReader> readings_;
   uint32_t series_count_ = 0;
   size_t line_bytes_ = 0;  // the part of a line that all the series of this VM have
 };

@@ -18,8 +18,13 @@ struct SnapshotFilter {
   std::function<std::string(const std::string&)> rename_vm = std::identity();
   std::function<bool(std::string_view)> accepts_vm = AcceptAny;  // is given the new name
   std::function<bool(std::string_view)> accepts_family = AcceptAny;
-  size_t series_limit = SIZE_MAX;  // for each VM
-  Labels constant_labels;          // added to every series
+  size_t series_limit = SIZE_MAX;       // for each VM
+  Labels constant_labels;               // added to every series
+  size_t room_for_readings = SIZE_MAX;  // in bytes of text, for all VMs together
+
+  // Serves each VM's bare process_* families, and hides those gauges of a dead VM that jmx_exporter
+  // would have served while it lived.
+  bool like_jmx_exporter = false;
 
   // For a server's snapshots, when the server started, in seconds since the Unix epoch. Prometheus
   // compares one scrape with the next, so these snapshots leave out totals that are out of date.

@@ -6,7 +6,9 @@
 
 #include "format/vocabulary.h"
 #include "model/metric_builder.h"
+#include "model/snapshot/bare_process.h"
 #include "model/snapshot/contradictions.h"
+#include "model/snapshot/reading_groups.h"
 #include "model/snapshot/series_limit.h"
 
 namespace vmpulse {
@@ -24,6 +26,13 @@ bool IsOutOfDate(const MetricFamily& family, const MetricSet& set, const Vm& vm,
   const auto total = std::ranges::find(set.polled_totals, family.name(), &PolledTotal::family);
   return total != set.polled_totals.end() &&
          (!total->is_still_polled || (vm.was_found_dead && vm.start_time < serving_since));
+}
+
+bool IsHidden(const MetricFamily& family, const Vm& vm, const SnapshotFilter& filter) {
+  const bool is_of_jvm = family.name().starts_with("jvm_");
+  if (is_of_jvm && vm.readings != nullptr && vm.readings->hides_jvm_families) return true;
+  return filter.like_jmx_exporter && vm.liveness == Liveness::kDead &&
+         segment::IsLevel(family.type()) && (is_of_jvm || family.name().starts_with("process_"));
 }
 
 // No output has a series whose value is out of range, so it counts as dropped.
@@ -72,10 +81,12 @@ Snapshot::Snapshot(std::vector<Vm> vms, SnapshotFilter filter)
     if (vms_[i].state == ServingState::kServed) slices[i] = SlicesOf(vms_[i]);
   }
 
-  for (size_t i = 0; i < vms_.size(); ++i) {
-    if (vms_[i].state != ServingState::kServed) continue;
-    for (const Slice& slice : slices[i]) families_[slice.family->name()].push_back(slice);
-    AddOwned(StatusOf(vms_[i]), vms_[i].labels());
+  for (const std::vector<Slice>& of_vm : slices) {
+    for (const Slice& slice : of_vm) families_[slice.family->name()].push_back(slice);
+  }
+  readings_ = GroupReadings(vms_, families_, filter_);
+  for (const ListedVm& entry : vms_) {
+    if (entry.state == ServingState::kServed) AddOwned(StatusOf(entry), entry.labels());
   }
 }
 
@@ -98,23 +109,38 @@ Snapshot::Decision Snapshot::Decide(const MetricFamily& family) {
   return known->second = claimed ? Decision::kServe : Decision::kConflict;
 }
 
+void Snapshot::Contribute(const Contribution& offer, ListedVm& entry,
+                          std::vector<Contribution>& contributions) {
+  const MetricFamily& family = *offer.family;
+  if (family.series().empty() || IsHidden(family, entry.vm, filter_)) return;
+  const Decision decision = Decide(family);
+  if (decision == Decision::kServe) contributions.push_back(offer);
+  if (decision == Decision::kConflict) {
+    Dropped(entry, DropReason::kConflict) += family.series().size() * family.samples_per_series();
+    entry.conflicting_family = family.name();
+  }
+}
+
 std::vector<Contribution> Snapshot::Contributions(ListedVm& entry) {
   std::vector<Contribution> contributions;
+  const auto add_owned = [&](const Source* source, MetricSet metrics) {
+    const MetricSet& set = owned_.emplace_back(std::move(metrics));
+    for (const MetricFamily& family : set.families) {
+      Contribute({source, &family, &set}, entry, contributions);
+    }
+  };
   for (const auto& [source, set, instance] : entry.vm.parts) {
     Dropped(entry, DropReason::kInvalid) += set->invalid_series;
     for (const MetricFamily& family : set->families) {
       if (std::ranges::count(set->absent_families, family.name()) > 0) continue;
       const std::optional<double>& since = filter_.serving_since;
       if (since && IsOutOfDate(family, *set, entry.vm, *since)) continue;
-      const Decision decision = family.series().empty() ? Decision::kExclude : Decide(family);
-      if (decision == Decision::kServe) contributions.push_back({source, &family, set});
-      if (decision == Decision::kConflict) {
-        Dropped(entry, DropReason::kConflict) +=
-            family.series().size() * family.samples_per_series();
-        entry.conflicting_family = family.name();
-      }
+      Contribute({source, &family, set}, entry, contributions);
+      if (!filter_.like_jmx_exporter) continue;
+      if (auto copy = BareCopyOf(family, *set)) add_owned(source, *std::move(copy));
     }
   }
+  if (filter_.like_jmx_exporter) add_owned(&kProcSource, BareStartTimeOf(entry.vm));
   return contributions;
 }
 

@@ -11,6 +11,7 @@
 #include "model/snapshot/filter.h"
 #include "model/snapshot/merge.h"
 #include "model/snapshot/name_claims.h"
+#include "model/snapshot/reading_slice.h"
 #include "model/snapshot/slice.h"
 #include "model/snapshot/vm_list.h"
 
@@ -31,12 +32,16 @@ class Snapshot {
 
   [[nodiscard]] const std::vector<ListedVm>& vms() const { return vms_; }
   [[nodiscard]] const Families& families() const { return families_; }
+  // A group that has the name of one of families() is a part of that family, and has its type.
+  [[nodiscard]] const ReadingGroups& readings() const { return readings_; }
   [[nodiscard]] const Labels& constant_labels() const { return filter_.constant_labels; }
 
  private:
   enum class Decision { kServe, kExclude, kConflict };
 
   Decision Decide(const MetricFamily& family);
+  void Contribute(const Contribution& offer, ListedVm& entry,
+                  std::vector<Contribution>& contributions);
   std::vector<Contribution> Contributions(ListedVm& entry);
   std::vector<Slice> SlicesOf(ListedVm& entry);
   void AddOwned(MetricSet metrics, LabelsView vm_labels);
@@ -44,6 +49,7 @@ class Snapshot {
   SnapshotFilter filter_;
   std::vector<ListedVm> vms_;
   Families families_;
+  ReadingGroups readings_;
   std::deque<MetricSet> owned_;  // rebuilt families, each VM's status, and the exporter's own
   NameClaims claims_;
   std::map<Type, std::unordered_map<std::string_view, Decision>> decisions_;

@@ -23,6 +23,33 @@ std::string OutOfRangeWarning(const ListedVm& entry) {
       entry.out_of_range_series == 1 ? "is" : "are");
 }
 
+void AddWarningsOfReadings(const ListedVm& entry, std::vector<std::string>& warnings) {
+  const auto dropped = [&entry](DropReason drop) {
+    return entry.dropped_readings.at(static_cast<size_t>(drop)) > 0;
+  };
+  if (dropped(DropReason::kLimit)) {
+    warnings.emplace_back(
+        "the largest families of its MBeans are cut, because they are over vms.series_limit or do "
+        "not fit in the exporter's memory. Export fewer MBeans, or raise that limit.");
+  }
+  if (!entry.conflicting_reading.empty()) {
+    warnings.push_back(fmt::format(
+        "the MBeans' series of {} are left out, because another family uses that name. Give their "
+        "rule another name.",
+        entry.conflicting_reading));
+  }
+  if (dropped(DropReason::kConflict) && entry.vm.readings->repeated_series > 0) {
+    warnings.emplace_back(
+        "a series of its MBeans is left out, because an earlier one has the same name and labels. "
+        "An empty label counts as none.");
+  }
+  if (dropped(DropReason::kInvalid)) {
+    warnings.emplace_back(
+        "a series of its MBeans is left out, because it is a negative counter, or has an invalid "
+        "or reserved name or label.");
+  }
+}
+
 }  // namespace
 
 bool Precedes(const Vm& a, const Vm& b) {
@@ -80,7 +107,8 @@ std::string_view StateOf(const ListedVm& entry) {
 std::vector<std::string> Warnings(const ListedVm& entry) {
   std::vector<std::string> warnings;
   const auto dropped = [&entry](DropReason drop) {
-    return entry.dropped.at(static_cast<size_t>(drop)) > 0;
+    const auto index = static_cast<size_t>(drop);
+    return entry.dropped.at(index) > entry.dropped_readings.at(index);
   };
   if (entry.state == ServingState::kWithheld) {
     warnings.push_back(
@@ -105,6 +133,7 @@ std::vector<std::string> Warnings(const ListedVm& entry) {
                     entry.conflicting_family));
   }
   if (entry.out_of_range_series > 0) warnings.push_back(OutOfRangeWarning(entry));
+  AddWarningsOfReadings(entry, warnings);
   if (entry.state != ServingState::kServed) return warnings;
 
   bool has_invalid_family = false;

@@ -44,6 +44,8 @@ struct ListedVm {
   std::string conflicting_family;  // one of the families that lost series to a conflict
   size_t out_of_range_series = 0;
   std::vector<std::string> out_of_range_families;
+  std::array<size_t, kDropReasonNames.size()> dropped_readings{};  // a part of `dropped`
+  std::string conflicting_reading;  // one of the readings whose name another family has
 };
 
 // Whether `a` is preferred to `b` when they have the same labels, or disagree on a family's type.
