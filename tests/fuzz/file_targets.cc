@@ -31,6 +31,7 @@ std::optional<Vm> Read(Reader& reader, const FileFormat& format, std::string_vie
   return Vm{.name = identity.name,
             .pid = std::to_string(identity.pid),
             .parts = {{format.source(), &reader.metrics(), identity.instance}},
+            .readings = reader.readings(),
             .liveness = identity.exited ? Liveness::kDead : Liveness::kAlive,
             .start_time = identity.start_time};
 }

@@ -34,7 +34,8 @@ void CheckNames(const Types& types) {
       {"gauge", {""}},
       {"histogram", {"", "_bucket", "_count", "_sum", "_created"}},
       {"info", {"", "_info"}},
-      {"summary", {"", "_count", "_sum", "_created"}}};
+      {"summary", {"", "_count", "_sum", "_created"}},
+      {"unknown", {""}}};
   std::set<std::string> taken;
   for (const auto& [family, type] : types) {
     for (const std::string& suffix : kSuffixes.at(type)) {
@@ -46,7 +47,8 @@ void CheckNames(const Types& types) {
 // The formats differ only in their comments. This checks those of OpenMetrics, and rewrites them.
 std::string AsTextFormat(const std::string& open_metrics, Types& types) {
   static const RE2 help_pattern(R"re(# HELP (\S+) ((?:[^"\\]|\\["\\n])+))re");
-  static const RE2 type_pattern(R"re(# TYPE (\S+) (counter|gauge|histogram|info|summary))re");
+  static const RE2 type_pattern(
+      R"re(# TYPE (\S+) (counter|gauge|histogram|info|summary|unknown))re");
   static const RE2 escape_pattern(R"re(\\(")|(\\.))re");
   Require(("\n" + open_metrics).ends_with("\n# EOF\n"), "no EOF", open_metrics);
   std::istringstream lines(open_metrics.substr(0, open_metrics.rfind('#')));
@@ -69,9 +71,29 @@ std::string AsTextFormat(const std::string& open_metrics, Types& types) {
     if (type == "info") family += "_info";
     RE2::GlobalReplace(&help, escape_pattern, R"(\1\2)");
     if (!help.empty()) text += fmt::format("# HELP {} {}\n", family, help);
-    text += fmt::format("# TYPE {} {}\n", family, type == "info" ? "gauge" : type);
+    if (type == "info") type = "gauge";
+    text += fmt::format("# TYPE {} {}\n", family, type == "unknown" ? "untyped" : type);
   }
   return text;
+}
+
+// Only the text format has a counter that is NaN. A family that has no other goes with it.
+std::string WithoutNanCounters(const std::string& text) {
+  std::istringstream lines(text);
+  std::string kept;
+  std::string comments;
+  bool is_counter = false;
+  bool is_after_type = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with('#')) {
+      if (std::exchange(is_after_type, line.starts_with("# TYPE"))) comments.clear();
+      comments.append(line).push_back('\n');
+      is_counter = line.ends_with(" counter");
+    } else if (!is_counter || !line.ends_with(" NaN")) {
+      kept.append(std::exchange(comments, "")).append(line).push_back('\n');
+    }
+  }
+  return kept;
 }
 
 using SampleIterator = std::vector<Sample>::const_iterator;
@@ -103,7 +125,8 @@ void TakeDistribution(const std::string& family, bool has_buckets, SampleIterato
   Require(sum >= 0 && std::isfinite(sum), "an impossible sum", family);
 }
 
-void CheckValues(const Samples& samples, const Types& types) {
+// A reading is whatever its MBean says, so a counter among them may be infinite.
+void CheckValues(const Samples& samples, const Types& types, bool has_readings) {
   for (auto next = samples.all().begin(); next != samples.all().end();) {
     const bool is_gauge = types.contains(next->name);
     const std::string family = is_gauge ? next->name : next->name.substr(0, next->name.rfind('_'));
@@ -113,7 +136,8 @@ void CheckValues(const Samples& samples, const Types& types) {
       continue;
     }
     const double value = RealOf(next++->value);
-    Require(type != "counter" || (value >= 0 && std::isfinite(value)), "a bad count", family);
+    const bool is_count = value >= 0 && (has_readings || std::isfinite(value));
+    Require(type != "counter" || is_count, "a bad count", family);
     Require(type != "info" || value == 1, "an info that is not 1", family);
   }
 }
@@ -124,10 +148,10 @@ Samples CheckScrape(const std::vector<Vm>& vms, size_t series_limit = SIZE_MAX) 
   const std::string text = Write(snapshot, ExpositionFormat::kText);
   Samples samples(text);
   Types types;
-  Require(AsTextFormat(Write(snapshot, ExpositionFormat::kOpenMetrics), types) == text,
-          "the formats differ", text);
+  const std::string common = AsTextFormat(Write(snapshot, ExpositionFormat::kOpenMetrics), types);
+  Require(common == WithoutNanCounters(text), "the formats differ", text);
   CheckNames(types);
-  CheckValues(samples, types);
+  CheckValues(common == text ? samples : Samples(common), types, !snapshot.readings().empty());
   return samples;
 }
 
@@ -180,7 +204,11 @@ void CheckAgreement(const report::Report& report, const Samples& samples) {
 std::string ScrapeText(const Vm& vm) { return Write(Snapshot({vm}, {}), ExpositionFormat::kText); }
 
 Samples CheckVm(const Vm& vm) {
-  Samples samples = CheckScrape({vm});
+  // A report has no readings, and shows the families that they hide.
+  if (vm.readings != nullptr) CheckScrape({vm});
+  Vm without_readings = vm;
+  without_readings.readings = nullptr;
+  Samples samples = CheckScrape({without_readings});
   report::ReportInput counts{.now = report::Sum({&vm, 1}, {})};
   CheckAgreement(CheckReport(counts, true), samples);
   CheckReport(std::move(counts), false);
@@ -190,6 +218,7 @@ Samples CheckVm(const Vm& vm) {
 void CheckPair(const report::Baseline& earlier, const Vm& later) {
   Vm joined = earlier.vms().front();
   joined.parts.push_back(later.parts.front());
+  joined.readings = later.readings;
   CheckScrape({joined}, 10);
 
   const std::vector both = {earlier.vms().front(), later};

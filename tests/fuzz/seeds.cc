@@ -4,12 +4,14 @@
 #include <re2/re2.h>
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <vector>
 
 #include "common/files.h"
 #include "fuzz/pieces.h"
+#include "support/segments/hand_made_readings.h"
 #include "support/segments/hand_made_segment.h"
 
 namespace vmpulse::test {
@@ -94,8 +96,29 @@ std::map<std::string, Segment> SmallSegments() {
   return made;
 }
 
+// Each kind of reading, with names that are close to those of SmallSegments and to each other's.
+Seeds ReadingsSeeds() {
+  using Made = HandMadeGeneration;
+  const auto generation = [](uint64_t id, uint32_t flags) {
+    Made made(id, flags);
+    made.Family(Made::kGauge, "a", "").Series(NAN, {{"le", "1"}}).Series({}, {{"k", "\"\xff\n"}});
+    made.Family(Made::kUntyped, "a_sum").Series(-HUGE_VAL, {{"j", ""}, {"k", "x"}});
+    made.Series(1, {{"k", "x"}}).Family(Made::kCounter, "a_total").Series(NAN);
+    return made.Family(Made::kCounter, "b_total").Series(NAN).Series(-1, {{"quantile", "0.5"}});
+  };
+  const std::string alone = generation(1, 0).Segment();
+  const std::map<std::string, Segment> others = SmallSegments();
+  return {{"readings", alone},
+          {"readings-again", alone + Patched(alone, Made::kPointer + 4, uint32_t{1})},
+          {"readings-replaced", alone + generation(2, 1).Series(2, {{"k", "y"}}).Segment()},
+          {"readings-and-counters", generation(1, 1).Segment(others.at("counters"))},
+          {"readings-and-levels", generation(1, 0).Segment(others.at("levels"))},
+          {"readings-and-distributions", generation(1, 0).Segment(others.at("distributions"))}};
+}
+
 Seeds SegmentSeeds(const std::string& fixtures) {
   Seeds seeds = FilesIn(fixtures, ".vmpulse");
+  seeds.merge(ReadingsSeeds());
   for (auto& [name, segment] : SmallSegments()) {
     const std::string first = segment.bytes();
     seeds[name] = first;

@@ -44,10 +44,33 @@ void ChangeRecord(std::string& record, Random& random) {
            Mutated(record.substr(kRecordHeaderSize), record.size() + 32);
 }
 
+// If the input ends with a generation of readings, changes that and keeps its size true. Returns
+// the input's new size, or 0 if it has no generation.
+size_t MutateGeneration(uint8_t* data, size_t size, size_t max_size, Random& random) {
+  constexpr size_t kGenerationHeaderSize = 24;
+  const std::string_view input(reinterpret_cast<char*>(data), size);
+  const size_t file = input.rfind(kSegmentFile.magic);
+  if (file == std::string_view::npos) return 0;
+  const size_t start = file + NumberAt<uint32_t>(input, file + kSegmentFile.used_offset);
+  if (start + kGenerationHeaderSize > size ||
+      NumberAt<uint32_t>(input, start + 8) != size - start) {
+    return 0;
+  }
+  std::string generation(input.substr(start));
+  ChangeRecord(generation, random);
+  if (generation.size() < kGenerationHeaderSize) return 0;
+  generation = Patched(generation, 8, static_cast<uint32_t>(generation.size()));
+  return start + generation.copy(reinterpret_cast<char*>(data) + start, max_size - start);
+}
+
 }  // namespace
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
                                           unsigned seed) {
+  Random random(seed);
+  if (seed % 4 != 0 && size <= max_size) {
+    if (const size_t changed = MutateGeneration(data, size, max_size, random)) return changed;
+  }
   return MutateFiles(kSegmentFile, ChangeRecord, data, size, max_size, seed);
 }
 

@@ -98,6 +98,24 @@ vmpulse_vm_up 0
 )");
 }
 
+// Its generation lies after a hole, and the pointer selects the second array of values.
+TEST(Version1, EveryKindOfReadingHasItsValues) {
+  ExpectDump("segment-v1-readings.vmpulse", {{"vm", "broker"}, {"pid", "4242"}}, R"(
+# HELP broker_bytes_in_total Bytes from producers.
+# TYPE broker_bytes_in_total counter
+broker_bytes_in_total 1.5
+broker_bytes_in_total{topic="café \"x\""} 9007199254740992
+# TYPE broker_lag gauge
+broker_lag{partition="0",topic="orders"} -2.5
+broker_lag{partition="2",topic="orders"} 0
+# TYPE broker_time_ms untyped
+broker_time_ms{quantile="0.50"} NaN
+broker_time_ms{le="+Inf"} +Inf
+vmpulse_vm_start_time_seconds 1798700000
+vmpulse_vm_up 0
+)");
+}
+
 // A new kind fails to compile here, and then needs a new fixture.
 bool IsKnown(RecordKind kind) {
   switch (kind) {
@@ -107,6 +125,7 @@ bool IsKnown(RecordKind kind) {
     case RecordKind::kCells:
     case RecordKind::kTable:
     case RecordKind::kTableCopy:
+    case RecordKind::kReadings:
       return true;
   }
   return false;
@@ -122,7 +141,8 @@ T At(const std::string& bytes, size_t offset) {
 TEST(Version1, TheFixturesHoldEveryKindOfRecordAndEveryTypeOfFamily) {
   std::set<RecordKind> kinds;
   std::set<segment::Type> types;
-  for (const char* name : {"segment-v1.vmpulse", "segment-v1-tables.vmpulse"}) {
+  for (const char* name :
+       {"segment-v1.vmpulse", "segment-v1-tables.vmpulse", "segment-v1-readings.vmpulse"}) {
     const std::string bytes = Contents(Fixture(name));
     const auto header = At<segment::Header>(bytes, 0);
     EXPECT_EQ(header.version, 1);
