@@ -6,6 +6,7 @@ import { jniHandleLeak } from "./jni.js";
 import { classLoaderLeak, directMemoryLeak, heapLeak, threadLeak } from "./leaks.js";
 import { containerMemoryHigh, descriptorsHigh } from "./limits.js";
 import { crashed, deadlock, hung, restarting } from "./liveness.js";
+import { mbeanBlocked, mbeanRulesFailing, mbeanSeriesDropped, mbeansStale } from "./mbeans.js";
 import { heapFilling, metaspaceFilling, outOfMemory } from "./memory.js";
 import { nativeMemoryLeak, offHeapGrowth } from "./native_memory.js";
 import { gcTimeHigh, safepointTimeHigh } from "./pauses.js";
@@ -45,4 +46,8 @@ export const alerts: Alert[] = [
   seriesDropped,
   unreadable,
   reloadFailed,
+  mbeanRulesFailing,
+  mbeanBlocked,
+  mbeanSeriesDropped,
+  mbeansStale,
 ];

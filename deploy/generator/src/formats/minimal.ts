@@ -4,7 +4,7 @@ import { type Alert, everyVm } from "../alerts/alert.js";
 export function minimalConfiguration(alerts: Alert[]) {
   const names = alerts
     .flatMap((alert) => [alert.query, alert.culprits?.(everyVm) ?? ""])
-    .flatMap((query) => query.match(/\b(vmpulse|jvm)_\w+/g) ?? [])
+    .flatMap((query) => query.match(/\b(vmpulse|jvm|jmx)_\w+/g) ?? [])
     .map((series) => series.replace(/_(sum|count|bucket)$/, ""));
   const servedAnyway = /^vmpulse_(vm|exporter)_/;
   const include = [...new Set(names)].filter((name) => !servedAnyway.test(name)).sort();
