@@ -2,6 +2,8 @@
 # Written by scripts/generate from deploy/generator. See docs/alerts.md.
 families:
   include:
+    - jmx_config_reload_failure_total
+    - jmx_scrape_error
     - jvm_buffer_pool_used_bytes
     - jvm_memory_max_bytes
     - jvm_memory_pool_collection_used_bytes
@@ -10,6 +12,10 @@ families:
     - jvm_memory_pool_used_bytes
     - jvm_threads_deadlocked
     - vmpulse_agent_last_poll_timestamp_seconds
+    - vmpulse_agent_mbean_dropped_series
+    - vmpulse_agent_mbean_last_poll_timestamp_seconds
+    - vmpulse_agent_mbean_poll_interval_seconds
+    - vmpulse_agent_mbeans
     - vmpulse_agent_poll_interval_seconds
     - vmpulse_agent_probe_enabled
     - vmpulse_blocked_threads

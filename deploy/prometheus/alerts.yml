@@ -969,6 +969,73 @@ groups:
         annotations:
           summary: The exporter has refused a new configuration or certificate, and still uses the old one.
           runbook_url: docs/alerts.md#vmpulsereloadfailed
+      - alert: VmpulseMbeanRulesFailing
+        expr: |-
+          (
+            (
+              sum without () (jmx_scrape_error{vm!=""} > 0)
+              or
+              increase(jmx_config_reload_failure_total{vm!=""}[10m]) > bool 0
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The agent in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot apply its rule file, so MBeans' series are missing or as before.
+          runbook_url: docs/alerts.md#vmpulsembeanrulesfailing
+      - alert: VmpulseMbeanBlocked
+        expr: |-
+          (
+            (
+              sum without (state) (vmpulse_agent_mbeans{state="blocked"})
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ .Value | humanize }} {{ if eq (humanize .Value) "1" }}MBean{{ else }}MBeans{{ end }} of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` {{ if eq (humanize .Value) "1" }}does{{ else }}do{{ end }} not answer.'
+          runbook_url: docs/alerts.md#vmpulsembeanblocked
+      - alert: VmpulseMbeanSeriesDropped
+        expr: |-
+          (
+            (
+              sum without (reason, line) (vmpulse_agent_mbean_dropped_series)
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 0
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: The agent in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` leaves out {{ .Value | humanize }} series of MBeans.
+          runbook_url: docs/alerts.md#vmpulsembeanseriesdropped
+      - alert: VmpulseMbeansStale
+        expr: |-
+          (
+            (
+              (vmpulse_agent_last_poll_timestamp_seconds - vmpulse_agent_mbean_last_poll_timestamp_seconds)
+              / vmpulse_agent_mbean_poll_interval_seconds
+              or
+              0 * vmpulse_vm_up
+            )
+            unless last_over_time(vmpulse_vm_up[1h]) == 0
+          ) > 4
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has missed {{ .Value | humanize }} polls of its MBeans, so their series are out of date.'
+          runbook_url: docs/alerts.md#vmpulsembeansstale
   - name: vmpulse-urgent
     interval: 10s
     rules:

@@ -15,7 +15,8 @@ export const mbeanRulesFailing: Alert = {
   ),
   above: 0,
   for: "15m",
-  summary: "The agent in {vm} cannot apply its rule file, so MBeans' series are missing or as before.",
+  summary:
+    "The agent in {vm} cannot apply its rule file, so MBeans' series are missing or as before.",
 };
 
 export const mbeanBlocked: Alert = {

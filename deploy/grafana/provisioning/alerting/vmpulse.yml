@@ -2493,6 +2493,177 @@ groups:
         annotations:
           summary: The exporter has refused a new configuration or certificate, and still uses the old one.
           runbook_url: docs/alerts.md#vmpulsereloadfailed
+      - uid: vmpulse-mbean-rules-failing
+        title: VmpulseMbeanRulesFailing
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  sum without () (jmx_scrape_error{vm!=""} > 0)
+                  or
+                  increase(jmx_config_reload_failure_total{vm!=""}[10m]) > bool 0
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 15m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: The agent in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot apply its rule file, so MBeans' series are missing or as before.
+          runbook_url: docs/alerts.md#vmpulsembeanrulesfailing
+      - uid: vmpulse-mbean-blocked
+        title: VmpulseMbeanBlocked
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  sum without (state) (vmpulse_agent_mbeans{state="blocked"})
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 15m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '{{ (index .Values "A").Value | humanize }} {{ if eq (humanize (index .Values "A").Value) "1" }}MBean{{ else }}MBeans{{ end }} of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` {{ if eq (humanize (index .Values "A").Value) "1" }}does{{ else }}do{{ end }} not answer.'
+          runbook_url: docs/alerts.md#vmpulsembeanblocked
+      - uid: vmpulse-mbean-series-dropped
+        title: VmpulseMbeanSeriesDropped
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  sum without (reason, line) (vmpulse_agent_mbean_dropped_series)
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 30m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: The agent in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` leaves out {{ (index .Values "A").Value | humanize }} series of MBeans.
+          runbook_url: docs/alerts.md#vmpulsembeanseriesdropped
+      - uid: vmpulse-mbeans-stale
+        title: VmpulseMbeansStale
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                (
+                  (vmpulse_agent_last_poll_timestamp_seconds - vmpulse_agent_mbean_last_poll_timestamp_seconds)
+                  / vmpulse_agent_mbean_poll_interval_seconds
+                  or
+                  0 * vmpulse_vm_up
+                )
+                unless last_over_time(vmpulse_vm_up[1h]) == 0
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 4
+              expression: A
+              type: threshold
+              refId: B
+        for: 5m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: '`{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` has missed {{ (index .Values "A").Value | humanize }} polls of its MBeans, so their series are out of date.'
+          runbook_url: docs/alerts.md#vmpulsembeansstale
   - orgId: 1
     name: vmpulse-urgent
     folder: vmpulse
