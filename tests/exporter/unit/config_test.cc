@@ -110,7 +110,8 @@ TEST_F(Config, AnUnknownKeyNamesTheLineAndTheKeysThatAreAllowedThere) {
             "c.yml:5: vms.grace_periode: unknown key. The keys here are grace_period, "
             "series_limit, rename, include, exclude");
   EXPECT_EQ(ErrorOf("\xEF\xBB\xBF# a\r\nPaths:\r\n"),
-            "c.yml:2: Paths: unknown key. The keys here are web, log, path, vms, families, labels");
+            "c.yml:2: Paths: unknown key. The keys here are web, log, path, vms, families, labels, "
+            "compatibility");
 }
 
 TEST_F(Config, ADuplicateKeyNamesBothLines) {
