@@ -29,6 +29,8 @@ endif()
 add_subdirectory(instrumentation)
 vmpulse_add_folder(vmpulse_common instrumentation/common PUBLIC vmpulse_format)
 set_target_properties(vmpulse_common PROPERTIES POSITION_INDEPENDENT_CODE ON)
+add_subdirectory(instrumentation/yaml)
+add_subdirectory(instrumentation/mbean_rules)
 
 if(VMPULSE_JVM_AGENT OR VMPULSE_TESTS)
   add_subdirectory(instrumentation/jvm)

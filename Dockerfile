@@ -6,7 +6,7 @@ FROM $BASE AS build
 ARG XDG_CACHE_HOME
 WORKDIR /source
 COPY scripts/lib scripts/lib
-COPY scripts/fetch-asm scripts/fetch-civetweb scripts/
+COPY scripts/fetch-asm scripts/fetch-civetweb scripts/fetch-yaml-cpp scripts/
 COPY instrumentation/jvm/java/asm instrumentation/jvm/java/asm
 RUN bash -c 'source scripts/lib/packages.sh && need_release_tools'
 COPY . .

@@ -45,6 +45,7 @@ ExternalProject_Add(portable_agent
   CMAKE_ARGS --toolchain ${folder}/toolchain.cmake -DVMPULSE_EXPORTER=OFF
              -DVMPULSE_WERROR=${VMPULSE_WERROR} -DJava_JAVAC_EXECUTABLE=${Java_JAVAC_EXECUTABLE}
              -DCMAKE_UNITY_BUILD=${CMAKE_UNITY_BUILD} -DVMPULSE_ASM_JAR=${VMPULSE_ASM_JAR}
+             -DYAML_CPP_SOURCE_DIR=${YAML_CPP_SOURCE_DIR} -DUTFCPP_INCLUDE_DIR=${UTFCPP_INCLUDE_DIR}
   BUILD_ALWAYS ON
   BUILD_COMMAND ${CMAKE_COMMAND} --build . --target vmpulse_jvm
   COMMAND ${CMAKE_OBJCOPY} --strip-debug lib/libvmpulse_jvm.so agent.so

@@ -81,6 +81,23 @@ own_apt() {
     -o "Dir::State::lists=$PWD/lists" -o "Dir::Cache=$PWD/apt-cache" "$@"
 }
 
+# fetch_debian_source PACKAGE: for fill_cache, unpacks a source package of Debian 13, with its patches.
+fetch_debian_source() {
+  local name
+  say "Downloading the source of $1 from Debian 13 into $cache/$1"
+  use_own_apt deb-src trixie
+  # apt checks both archives against the signed index.
+  own_apt source --download-only --tar-only "$1"
+  own_apt source --download-only --diff-only "$1"
+
+  mkdir result
+  tar -xf "$1"_*.orig.tar.* -C result --strip-components=1
+  tar -xf "$1"_*.debian.tar.* -C result
+  while read -r name _; do
+    [[ -z $name || $name == \#* ]] || quietly patch -d result -p1 -i "debian/patches/$name"
+  done <result/debian/patches/series
+}
+
 # fill_cache NAME COMMAND...: runs the command unless the cache already has NAME. The command runs in
 # an empty folder and must leave its result there as "result", so a failure leaves nothing behind.
 fill_cache() {

@@ -35,6 +35,7 @@ need_build_tools() {
   need_packages g++ cmake ninja-build ccache pkg-config patch xz-utils debian-archive-keyring maven \
     "${libraries[@]}" "$@"
   "$root/scripts/fetch-civetweb"
+  "$root/scripts/fetch-yaml-cpp"
   "$root/scripts/fetch-asm"
 }
 
