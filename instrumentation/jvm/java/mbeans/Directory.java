@@ -1,0 +1,99 @@
+package vmpulse.mbeans;
+
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.MBeanServerDelegate;
+import javax.management.Notification;
+import javax.management.NotificationListener;
+import javax.management.ObjectInstance;
+import javax.management.ObjectName;
+
+/** The beans of the platform server that the rules include. They are listed only after a change. */
+final class Directory implements NotificationListener {
+  // A notification is lost if another listener throws.
+  private static final int MAX_POLLS_PER_LISTING = 20;
+
+  final MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+  Bean[] beans = {};
+
+  // Another server may have beans that come and go without a notification.
+  private final boolean isJdkServer =
+      server.getClass().getName().equals("com.sun.jmx.mbeanserver.JmxMBeanServer");
+  private volatile boolean hasChanged = true;
+  private RuleSet listedRules;
+  private int pollsSinceListing;
+
+  Directory() throws JMException {
+    if (isJdkServer)
+      server.addNotificationListener(MBeanServerDelegate.DELEGATE_NAME, this, null, null);
+  }
+
+  void close() throws JMException {
+    if (isJdkServer)
+      server.removeNotificationListener(MBeanServerDelegate.DELEGATE_NAME, this);
+  }
+
+  /** Runs on the application's thread that registers or unregisters a bean. */
+  @Override
+  public void handleNotification(Notification notification, Object handback) {
+    hasChanged = true;
+  }
+
+  /**
+   * Returns null if `beans` stays as it is. Otherwise returns each bean's former position, or -1
+   * for a new one.
+   */
+  int[] update(RuleSet rules) {
+    if (isJdkServer && !hasChanged && rules == listedRules
+        && ++pollsSinceListing < MAX_POLLS_PER_LISTING) {
+      return null;
+    }
+    hasChanged = false;
+    listedRules = null;
+    pollsSinceListing = 0;
+
+    // A family's help is that of its first series, so this has the same order as in jmx_exporter.
+    Set<ObjectName> names = new HashSet<>();
+    for (ObjectName pattern : rules.included) names.addAll(find(pattern));
+    for (ObjectName pattern : rules.excluded) {
+      for (ObjectName name : find(pattern)) names.remove(name);
+    }
+
+    Map<ObjectName, Bean> known = new HashMap<>(beans.length * 2);
+    for (Bean bean : beans) known.put(bean.name, bean);
+    Bean[] listed = new Bean[names.size()];
+    int[] positions = new int[listed.length];
+    int count = 0;
+    for (ObjectName name : names) {
+      Bean bean = known.get(name);
+      // Names are equal whatever the order of their properties, but patterns see that order.
+      boolean isKnown =
+          bean != null && (bean.name == name || bean.name.toString().equals(name.toString()));
+      listed[count] = isKnown ? bean : new Bean(name);
+      positions[count++] = isKnown ? bean.position : -1;
+    }
+    for (int i = 0; i < count; i++) listed[i].position = i;
+    beans = listed;
+    listedRules = rules;
+    return positions;
+  }
+
+  /**
+   * queryMBeans calls every dynamic bean, which may block. But some other servers, such as
+   * WildFly's, do not give all their beans to queryNames.
+   */
+  private Collection<ObjectName> find(ObjectName pattern) {
+    if (isJdkServer)
+      return server.queryNames(pattern, null);
+    Collection<ObjectName> names = new ArrayList<>();
+    for (ObjectInstance bean : server.queryMBeans(pattern, null)) names.add(bean.getObjectName());
+    return names;
+  }
+}
