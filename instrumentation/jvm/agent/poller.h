@@ -1,4 +1,4 @@
-// The agent's only thread, which polls the probes.
+// The thread that polls the probes.
 #ifndef VMPULSE_JVM_AGENT_POLLER_H_
 #define VMPULSE_JVM_AGENT_POLLER_H_
 
@@ -13,8 +13,7 @@
 
 namespace vmpulse::jvm {
 
-// The poller is a JVMTI agent thread: a daemon that the JVM leaves out of its thread counts and
-// lists. It is never destroyed. Only one thread at a time may call RequestPoll.
+// It is never destroyed. Only one thread at a time may call RequestPoll.
 class Poller {
  public:
   using Time = std::chrono::steady_clock::time_point;

@@ -7,7 +7,7 @@ endif()
 install(FILES ${CMAKE_CURRENT_LIST_DIR}/asm/LICENSE.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse
         RENAME asm-LICENSE.txt)
 
-file(GLOB java_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.java)
+file(GLOB_RECURSE java_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.java)
 cmake_path(REPLACE_FILENAME javac jar OUTPUT_VARIABLE jar)
 set(rewriter ${CMAKE_CURRENT_BINARY_DIR}/rewriter.jar)
 # --release 8 would hide jdk.jfr, which JDK 8 gained in an update.

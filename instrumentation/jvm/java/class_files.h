@@ -3,6 +3,7 @@
 #define VMPULSE_JVM_JAVA_CLASS_FILES_H_
 
 #include <string_view>
+#include <vector>
 
 namespace vmpulse::jvm::class_files {
 
@@ -11,6 +12,7 @@ std::string_view Counters();
 std::string_view Loader();
 std::string_view RevocationRecorder();
 std::string_view Jar();  // Holds Rewriter, MethodEditor and ASM.
+std::vector<std::string_view> MBeans();  // All the classes of the folder mbeans/.
 
 }  // namespace vmpulse::jvm::class_files
 

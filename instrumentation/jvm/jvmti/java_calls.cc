@@ -97,6 +97,22 @@ std::string Java::Text(jobject string) {
   return text;
 }
 
+jbyteArray Java::ByteArray(std::string_view bytes) {
+  const auto size = static_cast<jsize>(bytes.size());
+  jbyteArray array = Checked(env_->NewByteArray(size), "NewByteArray");
+  env_->SetByteArrayRegion(array, 0, size, reinterpret_cast<const jbyte*>(bytes.data()));
+  return Checked(array, "SetByteArrayRegion");
+}
+
+std::string Java::Bytes(jobject byte_array) {
+  const jsize size = Length(byte_array);
+  std::string bytes(static_cast<size_t>(size), '\0');
+  env_->GetByteArrayRegion(static_cast<jbyteArray>(byte_array), 0, size,
+                           reinterpret_cast<jbyte*>(bytes.data()));
+  Check("GetByteArrayRegion");
+  return bytes;
+}
+
 jsize Java::Length(jobject array) {
   return array == nullptr ? 0 : env_->GetArrayLength(static_cast<jarray>(array));
 }

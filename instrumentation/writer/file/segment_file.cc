@@ -132,16 +132,7 @@ int SegmentFile::Grow(size_t size) {
   size = (size + kGrowthStep - 1) / kGrowthStep * kGrowthStep;
 
   if (!FitsFileSizeLimit(size)) return EFBIG;
-
-  // The VM may have closed our descriptor, and its number may now be one of the VM's files.
-  if (!Owns(fd_)) {
-    const int fd = MoveAboveStandardStreams(open(path(), O_RDWR | O_NOFOLLOW | O_CLOEXEC));
-    if (!Owns(fd)) {
-      if (fd >= 0) close(fd);
-      return EBADF;
-    }
-    fd_ = fd;
-  }
+  if (!KeepOpen()) return EBADF;
 
   int error = EINTR;
   for (int attempt = 0; attempt < 16 && error == EINTR; ++attempt) {
@@ -149,6 +140,35 @@ int SegmentFile::Grow(size_t size) {
   }
   if (error == 0) size_ = size;
   return error;
+}
+
+int SegmentFile::Write(size_t offset, std::span<const std::byte> bytes) {
+  if (!FitsFileSizeLimit(offset + bytes.size())) return EFBIG;
+  if (!KeepOpen()) return EBADF;
+  while (!bytes.empty()) {
+    const ssize_t size = pwrite(fd_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (size < 0 && errno == EINTR) continue;
+    if (size <= 0) return size < 0 ? errno : ENOSPC;
+    offset += static_cast<size_t>(size);
+    bytes = bytes.subspan(static_cast<size_t>(size));
+  }
+  return 0;
+}
+
+void SegmentFile::Shrink(size_t size) {
+  if (KeepOpen() && ftruncate(fd_, static_cast<off_t>(size)) == 0) size_ = size;
+}
+
+// The VM may have closed our descriptor, and its number may now be one of the VM's files.
+bool SegmentFile::KeepOpen() {
+  if (Owns(fd_)) return true;
+  const int fd = MoveAboveStandardStreams(open(path(), O_RDWR | O_NOFOLLOW | O_CLOEXEC));
+  if (!Owns(fd)) {
+    if (fd >= 0) close(fd);
+    return false;
+  }
+  fd_ = fd;
+  return true;
 }
 
 void SegmentFile::Detach() {

@@ -7,6 +7,7 @@
 #include <array>
 #include <climits>
 #include <cstddef>
+#include <span>
 
 #include "format/layout.h"
 
@@ -27,6 +28,10 @@ class SegmentFile {
   // Reserves space, so that touching the first `size` bytes cannot raise SIGBUS.
   int Grow(size_t size);
 
+  // These two are for a file that is not mapped.
+  int Write(size_t offset, std::span<const std::byte> bytes);
+  void Shrink(size_t size);
+
   [[nodiscard]] bool IsDeleted() const;
 
   // Closes the file and releases its lock.
@@ -42,6 +47,7 @@ class SegmentFile {
  private:
   int OpenFolder(const char* chosen);
   int Lock();
+  bool KeepOpen();
   [[nodiscard]] bool Owns(int fd) const;
 
   int fd_ = -1;
