@@ -51,11 +51,17 @@ inline constexpr Limitation untracked_virtual_threads{
     "the waits of virtual threads that no executor started are left out, because it runs with "
     "-Djdk.trackAllThreads=false."};
 
+inline constexpr Limitation no_mbean_server{
+    "no_mbean_server",
+    {},
+    "no MBeans are read, because the application has not created the platform MBean server. The "
+    "agent's option mbeans_server=create creates it."};
+
 }  // namespace limitation
 
 inline constexpr std::array kLimitations = {
     limitation::sampled_waits, limitation::no_allocation_samples, limitation::no_class_loaders,
-    limitation::untracked_virtual_threads};
+    limitation::untracked_virtual_threads, limitation::no_mbean_server};
 
 }  // namespace vmpulse::jvm
 

@@ -67,6 +67,9 @@ inline constexpr auto kSettings = std::to_array<SettingSpec>({
     {"max_series", "64", "How many classes, sites or libraries get a series in a family"},
     {"max_methods", "500", "How many methods get series when bytecodes are counted"},
     {"allocation_sample", "512k", "The mean number of bytes between allocation samples"},
+    {"mbeans_interval", "15s", "The least time between polls of MBeans"},
+    {"mbeans_max_series", "150000", "How many series MBeans may give"},
+    {"mbeans_server", "wait", "If the application has no MBean server yet: wait or create"},
     {"newest_jdk", "27", "The newest JDK on which the probes that rely on its internals run"},
     {"dir", "FOLDER", "Where the agent writes its segment"},
 });
@@ -74,7 +77,7 @@ inline constexpr auto kSettings = std::to_array<SettingSpec>({
 // Returns the list of probes and settings for a command's help. Each line ends in a newline.
 inline std::string OptionsHelp() {
   const auto row = [](std::string option, const char* help) {
-    constexpr size_t kColumn = 24;
+    constexpr size_t kColumn = 26;
     option.resize(std::max(option.size() + 1, kColumn), ' ');
     return "  " + option + help + "\n";
   };

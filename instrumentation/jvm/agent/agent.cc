@@ -121,6 +121,7 @@ void Agent::ReadOptions(std::string_view options, Messages& messages) {
 }
 
 void Agent::Apply(JNIEnv* env, bool is_start_up, Messages& messages) {
+  context_.segment_folder = segment_.folder();
   probes_.Apply(env, is_start_up, messages);
   next_poll_ = {};
   try {

@@ -23,6 +23,7 @@ class AgentSegment {
   // the default folder is used. Returns false if the file cannot be created anywhere.
   bool Open(const Vm& vm, const std::string& chosen_folder, bool is_attached, Messages& messages);
   [[nodiscard]] bool is_open() const { return vmpulse_segment_path() != nullptr; }
+  [[nodiscard]] const std::string& folder() const { return folder_; }
 
   // Moves the open segment to a new file if its own has been deleted, as systemd-logind does with a
   // user's files in /dev/shm at logout. Returns a message if that fails.

@@ -72,6 +72,14 @@ const Options::Parser* Options::FindParser(std::string_view name) {
        [](Options& o, Text v) { return o.SetVirtualThreads(v); }},
       {probe::bytecode.name, "packages or classes, as in bytecode=com.acme:org.h2, or off",
        [](Options& o, Text v) { return o.SetBytecode(v); }},
+      {probe::mbeans.name, "a path, on or off", [](Options& o, Text v) { return o.SetMBeans(v); }},
+      {"mbeans_interval", kInterval,
+       [](Options& o, Text v) { return SetInterval(o.mbeans_interval, v); }},
+      {"mbeans_max_series", "a number from 1 to 500000",
+       [](Options& o, Text v) {
+         return SetIfInRange(o.mbeans_max_series, ParseNumber<size_t>(v), 1, 500'000);
+       }},
+      {"mbeans_server", "wait or create", [](Options& o, Text v) { return o.SetMBeanServer(v); }},
       {"interval", kInterval, [](Options& o, Text v) { return SetInterval(o.interval, v); }},
       {"deadlock_interval", kInterval,
        [](Options& o, Text v) { return SetInterval(o.deadlock_interval, v); }},
@@ -173,6 +181,21 @@ bool Options::SetBytecode(std::string_view value) {
   if (!filter || (chosen != ProbeMode::kOff && filter->names().empty())) return false;
   bytecode = *filter;
   set_mode(probe::bytecode, chosen.value_or(ProbeMode::kOn));
+  return true;
+}
+
+// The value "on" selects the file that was last named.
+bool Options::SetMBeans(std::string_view value) {
+  const std::optional<ProbeMode> chosen = ParseSwitch(value);
+  if (!chosen) mbeans_file = value;
+  set_mode(probe::mbeans, chosen.value_or(ProbeMode::kOn));
+  return true;
+}
+
+bool Options::SetMBeanServer(std::string_view value) {
+  const bool creates = EqualsIgnoringCase(value, "create");
+  if (!creates && !EqualsIgnoringCase(value, "wait")) return false;
+  creates_mbean_server = creates;
   return true;
 }
 

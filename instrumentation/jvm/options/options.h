@@ -36,15 +36,19 @@ class Options {
 
   Duration interval = std::chrono::seconds(5);
   Duration deadlock_interval = std::chrono::minutes(1);
+  Duration mbeans_interval = std::chrono::seconds(15);
   size_t max_series = 64;
+  size_t mbeans_max_series = 150'000;
   size_t allocation_sample = size_t{512} << 10;
   int newest_jdk = kNewestKnownJdk;
   double stack_budget = 0.01;  // A share of one core.
   bool has_exact_virtual_threads = false;
+  bool creates_mbean_server = false;
   ClassFilter bytecode;
   ClassFilter app;  // If it is empty, the main class decides.
   ClassFilter work_waits;
   ClassFilter idle_waits;
+  std::string mbeans_file;  // If it is empty, there are no rules.
   std::string dir;
   std::string reply;  // The file in which `vmpulse attach` expects the agent's messages.
 
@@ -69,6 +73,8 @@ class Options {
   bool SetExceptions(std::string_view value);
   bool SetVirtualThreads(std::string_view value);
   bool SetBytecode(std::string_view value);
+  bool SetMBeans(std::string_view value);
+  bool SetMBeanServer(std::string_view value);
   bool SetMaxSeries(std::string_view value);
 
   std::map<std::string_view, ProbeMode> modes_;  // By the probe's name.

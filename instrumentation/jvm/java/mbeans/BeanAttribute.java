@@ -4,7 +4,7 @@ package vmpulse.mbeans;
 final class BeanAttribute {
   final String name;
   final String description;
-  Object constant; // The value of an extra metric.
+  final Object constant; // The value of an extra metric.
   boolean isAlwaysNumber;
   boolean isLabel;
 
@@ -15,9 +15,10 @@ final class BeanAttribute {
   Leaf leaf; // Null unless the last value was a leaf.
   Object value; // It is set only during a read, because it may be the application's object.
 
-  BeanAttribute(String name, String description) {
+  BeanAttribute(String name, String description, Object constant) {
     this.name = name;
     this.description = description;
+    this.constant = constant;
   }
 
   boolean needsGetter() {

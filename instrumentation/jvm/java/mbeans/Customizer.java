@@ -7,7 +7,7 @@ final class Customizer {
   String domain;
   String[] properties; // Each key, and then its value.
   String[] attributesAsLabels;
-  Object[] extraMetrics; // Each one's name, description and value.
+  BeanAttribute[] extraMetrics;
 
   boolean appliesTo(String beanDomain, Map<String, String> beanProperties) {
     for (int i = 0; i < properties.length; i += 2) {

@@ -39,7 +39,7 @@ final class Plan {
       if (!rules.allows(name, shape[i]) || isSkipped(name, shape[i]))
         continue;
       hasAttributes = true;
-      BeanAttribute attribute = new BeanAttribute(shape[i], shape[i + 1]);
+      BeanAttribute attribute = new BeanAttribute(shape[i], shape[i + 1], null);
       attribute.isAlwaysNumber = isStandard && NUMBER_TYPES.contains(shape[i + 2]);
       attribute.isLabel =
           customizer != null && Arrays.asList(customizer.attributesAsLabels).contains(shape[i]);
@@ -48,11 +48,10 @@ final class Plan {
     }
 
     List<BeanAttribute> all = new ArrayList<>();
-    Object[] extras = hasAttributes && customizer != null ? customizer.extraMetrics : new Object[0];
-    for (int i = 0; i < extras.length; i += 3) {
-      BeanAttribute extra = new BeanAttribute((String) extras[i], (String) extras[i + 1]);
-      extra.constant = extras[i + 2];
-      all.add(extra);
+    if (hasAttributes && customizer != null) {
+      for (BeanAttribute extra : customizer.extraMetrics) {
+        all.add(new BeanAttribute(extra.name, extra.description, extra.constant));
+      }
     }
     all.addAll(chosen.values());
     attributes = all.toArray(new BeanAttribute[0]);

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <string>
 #include <typeindex>
 
 #include "jvm/hotspot/bind_events.h"
@@ -54,6 +55,7 @@ class Context {
   Wakeup wakeup;    // Wakes the poller.
   Options options;  // Listeners must not read these, because an attach may be changing them.
   std::deque<LabelCap> caps;
+  std::string segment_folder;  // It is empty for the default folder.
 
  private:
   std::map<std::type_index, std::shared_ptr<void>> shared_;

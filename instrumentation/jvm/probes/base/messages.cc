@@ -50,11 +50,13 @@ void Messages::Print() const {
   std::string text;
   for (const Entry& error : errors_) text += (text.empty() ? "vmpulse: " : "; ") + error.Text();
   if (!text.empty()) WriteTo(STDERR_FILENO, Line(text));
+  for (const std::string& warning : warnings_) WriteTo(STDERR_FILENO, Line("vmpulse: " + warning));
 }
 
 void Messages::Reply(const std::string& path) const {
   std::string text;
   for (const std::string& note : notes_) text += Line("note " + note);
+  for (const std::string& warning : warnings_) text += Line("note " + warning);
   for (const Entry& error : errors_) text += Line("problem " + error.Text());
   text += "end\n";
   const UniqueFd fd(open(path.c_str(), O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));

@@ -18,14 +18,17 @@ class Messages {
   // Adds an error of one probe. `outcome` says what happened to the probe, as in "not started".
   void AddError(const ProbeSpec& spec, const std::string& outcome, const std::exception& error);
 
+  // Adds something that is printed like an error, but is not counted and does not fail an attach.
+  void AddWarning(std::string message) { warnings_.push_back(std::move(message)); }
+
   // Adds a note, which only `vmpulse attach` shows.
   void AddNote(std::string message) { notes_.push_back(std::move(message)); }
 
-  // Writes the errors, if there are any, as one line on standard error.
+  // Writes the errors as one line on standard error, and each warning as another.
   void Print() const;
 
   // Writes the reply for `vmpulse attach` to a file, if that exists: a line "note TEXT" for each
-  // note, a line "problem TEXT" for each error, and a line "end".
+  // note or warning, a line "problem TEXT" for each error, and a line "end".
   void Reply(const std::string& path) const;
 
  private:
@@ -36,6 +39,7 @@ class Messages {
   };
 
   std::vector<Entry> errors_;
+  std::vector<std::string> warnings_;
   std::vector<std::string> notes_;
 };
 
