@@ -11,7 +11,7 @@ std::string_view Binder();
 std::string_view Counters();
 std::string_view Loader();
 std::string_view RevocationRecorder();
-std::string_view Jar();  // Holds Rewriter, MethodEditor and ASM.
+std::string_view Jar();                  // Holds Rewriter, MethodEditor and ASM.
 std::vector<std::string_view> MBeans();  // All the classes of the folder mbeans/.
 
 }  // namespace vmpulse::jvm::class_files

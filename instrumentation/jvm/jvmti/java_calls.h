@@ -101,7 +101,7 @@ class Java {
   std::string Text(jobject string);  // Returns an empty string for null.
   jbyteArray ByteArray(std::string_view bytes);
   std::string Bytes(jobject byte_array);
-  jsize Length(jobject array);       // Returns 0 for null.
+  jsize Length(jobject array);  // Returns 0 for null.
   jobject Element(jobject array, jsize index);
   std::vector<jobject> Items(jobject list);  // The list must be short.
 

@@ -7,13 +7,6 @@
 namespace vmpulse::jvm::bytecode {
 namespace {
 
-jbyteArray ToJava(Java& java, std::string_view bytes) {
-  const auto size = static_cast<jsize>(bytes.size());
-  jbyteArray array = java.Checked(java.env()->NewByteArray(size), "NewByteArray");
-  java.env()->SetByteArrayRegion(array, 0, size, reinterpret_cast<const jbyte*>(bytes.data()));
-  return array;
-}
-
 void CopyOut(Java& java, jobject array, void* place) {
   java.env()->GetByteArrayRegion(static_cast<jbyteArray>(array), 0, java.Length(array),
                                  static_cast<jbyte*>(place));
@@ -23,10 +16,10 @@ void CopyOut(Java& java, jobject array, void* place) {
 
 Rewriter::Rewriter(const Vm& vm, Java& java) : vm_(vm) {
   jobject rewriter = java.CallStatic(java.Define(class_files::Loader()), "load",
-                                     "([B)Ljava/lang/Class;", ToJava(java, class_files::Jar()));
+                                     "([B)Ljava/lang/Class;", java.ByteArray(class_files::Jar()));
   rewriter_ = static_cast<jclass>(java.NewGlobal(rewriter));
   jobject ported = java.CallStatic(rewriter_, "port", "([BI)[B",
-                                   ToJava(java, class_files::Counters()), jint{vm.version()});
+                                   java.ByteArray(class_files::Counters()), jint{vm.version()});
   std::string class_file(static_cast<size_t>(java.Length(ported)), '\0');
   CopyOut(java, ported, class_file.data());
   counters_ = java.NewGlobal(java.Define(class_file));
@@ -44,7 +37,7 @@ std::span<unsigned char> Rewriter::Rewrite(Java& java, std::string_view class_fi
   jintArray array = java.Checked(java.env()->NewIntArray(count), "NewIntArray");
   java.env()->SetIntArrayRegion(array, 0, count, edits.data());
   jobject result =
-      java.CallStatic(rewriter_, "rewrite", "([B[I)[B", ToJava(java, class_file), array);
+      java.CallStatic(rewriter_, "rewrite", "([B[I)[B", java.ByteArray(class_file), array);
   const jsize size = java.Length(result);
   unsigned char* memory = nullptr;
   Check(vm_.jvmti()->Allocate(size, &memory), "Allocate");

@@ -35,11 +35,12 @@ jboolean KeepSeries(JNIEnv* /*env*/, jclass /*type*/, jlong address, jint slot, 
   return is_kept ? JNI_TRUE : JNI_FALSE;
 }
 
-void AddSeries(JNIEnv* env, jclass /*type*/, jlong address, jint rule, jdouble value, jobject array) {
+void AddSeries(JNIEnv* env, jclass /*type*/, jlong address, jint rule, jdouble value,
+               jobject array) {
   Receiver::Run(address, [&](Receiver& receiver) {
     Java java(receiver.vm, env);
     std::vector<std::string> texts(static_cast<size_t>(java.Length(array)));
-    for (jsize index = 0; std::string& text : texts) {
+    for (jsize index = 0; std::string & text : texts) {
       jobject bytes = java.Element(array, index++);
       text = java.Bytes(bytes);
       env->DeleteLocalRef(bytes);
@@ -49,11 +50,13 @@ void AddSeries(JNIEnv* env, jclass /*type*/, jlong address, jint rule, jdouble v
 }
 
 void NoteCutOff(JNIEnv* /*env*/, jclass /*type*/, jlong address, jint rule) {
-  Receiver::Run(address,
-                [rule](Receiver& receiver) { ++receiver.reading.cutoffs[static_cast<uint32_t>(rule)]; });
+  Receiver::Run(address, [rule](Receiver& receiver) {
+    ++receiver.reading.cutoffs[static_cast<uint32_t>(rule)];
+  });
 }
 
-void NoteProblem(JNIEnv* env, jclass /*type*/, jlong address, jstring attribute, jboolean is_failure) {
+void NoteProblem(JNIEnv* env, jclass /*type*/, jlong address, jstring attribute,
+                 jboolean is_failure) {
   Receiver::Run(address, [&](Receiver& receiver) {
     Reading& reading = receiver.reading;
     auto& first = is_failure == JNI_TRUE ? reading.failed_attribute : reading.slow_attribute;
@@ -80,7 +83,8 @@ void DefineClasses(const Vm& vm, Java& java) {
   java.Bind(output, {"keep", "(JID)Z", reinterpret_cast<void*>(&KeepSeries)});
   java.Bind(output, {"add", "(JID[[B)V", reinterpret_cast<void*>(&AddSeries)});
   java.Bind(output, {"noteCutOff", "(JI)V", reinterpret_cast<void*>(&NoteCutOff)});
-  java.Bind(output, {"noteProblem", "(JLjava/lang/String;Z)V", reinterpret_cast<void*>(&NoteProblem)});
+  java.Bind(output,
+            {"noteProblem", "(JLjava/lang/String;Z)V", reinterpret_cast<void*>(&NoteProblem)});
   is_bound = true;
 }
 

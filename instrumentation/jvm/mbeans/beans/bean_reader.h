@@ -17,8 +17,8 @@ namespace vmpulse::jvm::mbeans {
 // nothing the second time. Throws Error.
 void DefineClasses(const Vm& vm, Java& java);
 
-// Returns the attribute whose getter or value a read of the bean is waiting for. That is empty if it
-// is not known, and there is none while the read is matching patterns.
+// Returns the attribute whose getter or value a read of the bean is waiting for. That is empty if
+// it is not known, and there is none while the read is matching patterns.
 std::optional<std::string> AwaitedAttribute(Java& java, const Listing& listing, size_t position);
 
 // Reads the beans of one listing on the thread that made it. It keeps no other bean alive than the

@@ -30,7 +30,8 @@ Directory::Directory(const Vm& vm, Java& java)
     : vm_(vm), object_(java, java.New(java.LoadClass("vmpulse/mbeans/Directory"))) {}
 
 Directory::~Directory() {
-  IgnoreErrors([this] { Java(vm_, object_.CurrentEnv()).Call<void>(object_.get(), "close", "()V"); });
+  IgnoreErrors(
+      [this] { Java(vm_, object_.CurrentEnv()).Call<void>(object_.get(), "close", "()V"); });
 }
 
 std::shared_ptr<const Listing> Directory::List(Java& java, const std::shared_ptr<Rules>& rules) {
@@ -56,8 +57,8 @@ std::shared_ptr<const Listing> Directory::List(Java& java, const std::shared_ptr
   }
   jobject server = java.ObjectField(object_.get(), "server", "Ljavax/management/MBeanServer;");
   // NOLINTNEXTLINE(modernize-make-shared): a GlobalReference cannot be moved.
-  last_.reset(new Listing{rules, last_ ? last_->number + 1 : 0, {java, server}, {java, array},
-                          std::move(beans)});
+  last_.reset(new Listing{
+      rules, last_ ? last_->number + 1 : 0, {java, server}, {java, array}, std::move(beans)});
   return last_;
 }
 

@@ -49,7 +49,8 @@ class RuleBuilder {
   jobjectArray ArrayOf(const char* type, const std::vector<Item>& items,
                        jobject (RuleBuilder::*make)(const Item&, jint)) {
     jobjectArray array = java_.Checked(
-        env_->NewObjectArray(static_cast<jsize>(items.size()), java_.LoadClass(type), nullptr), type);
+        env_->NewObjectArray(static_cast<jsize>(items.size()), java_.LoadClass(type), nullptr),
+        type);
     for (jint index = 0; const Item& item : items) {
       RuleBuilder nested = Nested();
       env_->SetObjectArrayElement(array, index, (nested.*make)(item, index));
@@ -102,9 +103,9 @@ class RuleBuilder {
   void AddFilter(jobject set, bool includes, const mbean_rules::BeanName& name,
                  const Texts* attributes) {
     Refuse(name.line, "ObjectName",
-           java_.Call(set, "addFilter", "(ZLjava/lang/String;[Ljava/lang/String;)Ljava/lang/String;",
-                      includes, String(name.text),
-                      attributes != nullptr ? Strings(*attributes) : nullptr));
+           java_.Call(set, "addFilter",
+                      "(ZLjava/lang/String;[Ljava/lang/String;)Ljava/lang/String;", includes,
+                      String(name.text), attributes != nullptr ? Strings(*attributes) : nullptr));
   }
 
   // `problem` is a string, or null if there is none.
@@ -117,7 +118,9 @@ class RuleBuilder {
   jobject Box(const std::string& value) { return String(value); }
   jobject Box(bool value) { return java_.New(java_.LoadClass("java/lang/Boolean"), "(Z)V", value); }
   jobject Box(int64_t value) { return java_.New(java_.LoadClass("java/lang/Long"), "(J)V", value); }
-  jobject Box(double value) { return java_.New(java_.LoadClass("java/lang/Double"), "(D)V", value); }
+  jobject Box(double value) {
+    return java_.New(java_.LoadClass("java/lang/Double"), "(D)V", value);
+  }
 
   jobject String(const std::string& text) {
     return java_.New(java_.LoadClass("java/lang/String"), "([BLjava/lang/String;)V",

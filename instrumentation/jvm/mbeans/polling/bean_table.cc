@@ -78,7 +78,7 @@ void BeanTable::EndRead(Bean& bean, Reading& reading, Bean::Duration cost) {
   bean.failed_attribute = std::move(reading.failed_attribute);
   bean.slow_attribute = std::move(reading.slow_attribute).value_or("");
   if (HaveSameSeries(bean.entries, reading.entries)) {
-    for (size_t i = 0; Entry& entry : bean.entries) entry.value = reading.entries[i++].value;
+    for (size_t i = 0; Entry & entry : bean.entries) entry.value = reading.entries[i++].value;
   } else {
     has_changed_ = true;
     bean.entries = std::move(reading.entries);
@@ -146,9 +146,10 @@ void BeanTable::AddStates(OwnSeries& own) const {
   });
   problems.resize(std::min(problems.size(), kMaxNamedProblems));
   for (const auto& [state, bean] : problems) {
-    own.Add(vocabulary::vmpulse_agent_mbean_problem, 1,
-            {kBeanStateNames.at(static_cast<size_t>(state)), bean->name,
-             state == BeanState::kFailed ? bean->failed_attribute.value_or("") : bean->slow_attribute});
+    own.Add(
+        vocabulary::vmpulse_agent_mbean_problem, 1,
+        {kBeanStateNames.at(static_cast<size_t>(state)), bean->name,
+         state == BeanState::kFailed ? bean->failed_attribute.value_or("") : bean->slow_attribute});
   }
 }
 

@@ -15,6 +15,7 @@ namespace {
 constexpr Clock::duration kPatience = std::chrono::seconds(1);
 constexpr Clock::duration kShortPatience = Collector::kTimeBetweenLooks;
 constexpr std::chrono::seconds kMinStall{10};
+constexpr std::chrono::seconds kWaitAfterFailedStart{15};
 constexpr std::chrono::seconds kMaxWaitAtExit{1};
 
 // Releases a lock for as long as it exists.
@@ -106,11 +107,15 @@ void Collector::LookAt(Lane& lane, Java& java) {
   lane.looks = 0;
 }
 
+// The JVM prints a warning whenever it cannot start a thread, so that is not tried at every look.
 void Collector::StartWorker(Lane& lane, Java& java) {
+  if (Clock::now() < next_start_) return;
+  next_start_ = Clock::now() + kWaitAfterFailedStart;
   const uint64_t worker = ++last_worker_;
   StartAgentThread(vm_, java, "vmpulse-mbeans",
                    [this, &lane, worker](JNIEnv* env) { Work(env, lane, worker); });
   lane.worker = worker;
+  next_start_ = {};
 }
 
 void Collector::Work(JNIEnv* env, Lane& lane, uint64_t worker) {
@@ -135,7 +140,8 @@ void Collector::Work(JNIEnv* env, Lane& lane, uint64_t worker) {
     lane.pace.AddPoll(CpuCharge::CpuTime() - cpu_before);
     IgnoreErrors([&] {
       if (is_quick) EndPoll();
-      // Half a poll is never published, because it would lack the beans that are still to be learnt.
+      // Half a poll is never published, because it would lack the beans that are still to be
+      // learnt.
       if (!is_polling_) Publish();
     });
   }

@@ -18,8 +18,8 @@
 
 namespace vmpulse::jvm::mbeans {
 
-// The quick lane's thread begins each poll, and waits for the next. Beans with slow getters are read
-// in the slow lane, whose thread exists only during a round. It is thread-safe, and is never
+// The quick lane's thread begins each poll, and waits for the next. Beans with slow getters are
+// read in the slow lane, whose thread exists only during a round. It is thread-safe, and is never
 // destroyed, because a thread may be in a getter for good.
 class Collector {
  public:
@@ -69,10 +69,11 @@ class Collector {
   Lane quick_;
   Lane slow_;
   uint64_t last_worker_ = 0;
+  Clock::time_point next_start_;  // Of a thread, at the earliest.
 
   Clock::time_point next_poll_;
   bool is_polling_ = false;
-  bool is_stalled_ = false;  // The poll makes no progress, and no other thread can take it over.
+  bool is_stalled_ = false;     // The poll makes no progress, and no other thread can take it over.
   std::optional<Error> error_;  // For Look to throw.
 
   Clock::duration last_duration_{};

@@ -31,12 +31,12 @@ struct Lane {
 
   uint64_t worker = 0;  // The number of the thread that may work in the lane, or 0.
   std::shared_ptr<const Listing> listing;
-  std::vector<uint32_t> queue;  // Positions in the listing.
-  size_t next = 0;              // In the queue.
+  std::vector<uint32_t> queue;      // Positions in the listing.
+  size_t next = 0;                  // In the queue.
   std::optional<uint32_t> current;  // The position of the bean that is being read.
 
-  // How often the poller has looked since the last progress. Unlike a clock, that stands still while
-  // the JVM is paused.
+  // How often the poller has looked since the last progress. Unlike a clock, that stands still
+  // while the JVM is paused.
   int looks = 0;
 
   Clock::time_point began;  // The present or last round.

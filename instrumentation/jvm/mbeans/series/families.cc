@@ -46,7 +46,8 @@ std::string Family::Name() const {
   return heading->stem + (kind == ReadingKind::kCounter ? "_total" : "");
 }
 
-std::vector<Family> Group(std::span<const Entry* const> entries, size_t max_families, Drops& drops) {
+std::vector<Family> Group(std::span<const Entry* const> entries, size_t max_families,
+                          Drops& drops) {
   std::vector<Family> families;
   std::unordered_map<std::string_view, size_t> positions;
   for (const Entry* entry : entries) {

@@ -13,9 +13,9 @@ namespace vmpulse::jvm::mbeans {
 
 // It points to entries, which must keep their places and their series while it is used.
 struct Family {
-  const Heading* heading = nullptr;  // That of the first member.
+  const Heading* heading = nullptr;                            // That of the first member.
   segment::ReadingKind kind = segment::ReadingKind::kUntyped;  // Untyped unless all members agree.
-  bool needs_subjects = false;  // Some members have the same labels.
+  bool needs_subjects = false;                                 // Some members have the same labels.
   std::vector<const Entry*> members;
 
   [[nodiscard]] std::string Name() const;

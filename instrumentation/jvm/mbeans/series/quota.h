@@ -40,7 +40,9 @@ class Quota {
   struct Use {
     std::atomic<size_t> series = 0;
     std::atomic<size_t> bytes = 0;
-    [[nodiscard]] bool IsBelow(size_t max) const { return series < max && bytes < max * kMeanBytes; }
+    [[nodiscard]] bool IsBelow(size_t max) const {
+      return series < max && bytes < max * kMeanBytes;
+    }
   };
 
   const size_t max_series_;

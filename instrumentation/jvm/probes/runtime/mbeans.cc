@@ -25,11 +25,11 @@ class MBeansProbe : public Probe {
     const mbeans::Settings settings{options.mbeans_file, options.mbeans_interval,
                                     options.mbeans_max_series, context_.segment_folder};
     // Compiling the rules initialises classes of the JDK, so that waits for the server too.
-    loader_->ForgetError();
+    loader_.ForgetError();
     if (mbeans::HasPlatformServer(context_.vm, java)) {
-      loader_->Load(java, settings);
+      loader_.Load(java, settings);
     } else {
-      loader_->Check(settings);
+      loader_.Check(settings);
     }
     process_start_ =
         Clock::now() - std::chrono::nanoseconds(segment::NowNs() - segment::ProcessStartNs());
@@ -40,7 +40,7 @@ class MBeansProbe : public Probe {
 
   void Stop(Java& /*java*/) override {
     collector_.Stop();
-    loader_->ForgetRules();
+    loader_.ForgetRules();
     no_server_.Set(false);
     has_begun_ = false;
     next_memory_check_ = {};
@@ -51,25 +51,19 @@ class MBeansProbe : public Probe {
   }
 
   void Poll(Java& java) override {
-    Messages messages;
-    AddNotices(messages);
-    messages.Print();
+    PrintNotices();
     has_begun_ = has_begun_ || MayBegin(java);
     if (has_begun_) collector_.Look(java);
   }
 
   // No getter runs at the exit, which it could delay.
-  void PollAtExit(Java& /*java*/) override {
-    Messages messages;
-    AddNotices(messages);
-    messages.Print();
-  }
+  void PollAtExit(Java& /*java*/) override { PrintNotices(); }
 
   void Describe(Messages& messages) const override { AddNotices(messages); }
 
  private:
   bool MayBegin(Java& java) {
-    if (Clock::now() - process_start_ < loader_->start_delay()) return false;
+    if (Clock::now() - process_start_ < loader_.start_delay()) return false;
     const bool has_server =
         context_.options.creates_mbean_server || mbeans::HasPlatformServer(context_.vm, java);
     no_server_.Set(!has_server);
@@ -79,8 +73,14 @@ class MBeansProbe : public Probe {
     return HasFreeMemory(context_.vm, java);
   }
 
+  void PrintNotices() const {
+    Messages messages;
+    AddNotices(messages);
+    messages.Print();
+  }
+
   void AddNotices(Messages& messages) const {
-    const mbeans::RuleLoader::Notices notices = loader_->TakeNotices();
+    const mbeans::RuleLoader::Notices notices = loader_.TakeNotices();
     for (const std::string& warning : notices.warnings) messages.AddWarning(warning);
     if (!notices.error) return;
     messages.AddError(probe::mbeans, notices.has_rules ? "keeps its old rules" : "has no rules",
@@ -88,9 +88,8 @@ class MBeansProbe : public Probe {
   }
 
   Context& context_;
-  const std::unique_ptr<mbeans::RuleLoader> loader_ =
-      std::make_unique<mbeans::RuleLoader>(context_.vm);
-  mbeans::Collector collector_{context_.vm, *loader_};
+  mutable mbeans::RuleLoader loader_{context_.vm};  // Describe takes its notices.
+  mbeans::Collector collector_{context_.vm, loader_};
   Listener& on_death_;
   LimitationFlag no_server_{limitation::no_mbean_server};
   Clock::time_point process_start_;
