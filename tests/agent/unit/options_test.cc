@@ -111,6 +111,18 @@ TEST(AgentOptions, ThoseOfWaitingThreadsAreCheckedAndCanBeTakenBack) {
   EXPECT_EQ(options, Options());
 }
 
+TEST(AgentOptions, MBeansKeepTheirFileWhileTheyAreOff) {
+  Options options;
+  EXPECT_THAT(options.Apply("mbeans= /etc/kafka rules.yml ,mbeans=off"), IsEmpty());
+  EXPECT_EQ(options.mode(probe::mbeans), ProbeMode::kOff);
+  EXPECT_THAT(options.Apply("mbeans,mbeans_server=create,mbeans_interval=1m"), IsEmpty());
+  EXPECT_EQ(options.mode(probe::mbeans), ProbeMode::kOn);
+  EXPECT_EQ(options.mbeans_file, "/etc/kafka rules.yml");
+  EXPECT_TRUE(options.creates_mbean_server);
+  EXPECT_EQ(options.mbeans_interval, 60s);
+  EXPECT_EQ(options.Apply("mbeans_server=now,mbeans_max_series=0,mbeans_interval=15").size(), 3);
+}
+
 RC_GTEST_PROP(AgentOptions, AnyTextLeavesTheSettingsInRange, ()) {
   const auto piece = rc::gen::oneOf(
       rc::gen::arbitrary<std::string>(),
