@@ -20,8 +20,8 @@ vmpulse_add_folder(vmpulse_jvm_jvmti jvmti
 vmpulse_add_folder(vmpulse_jvm_hotspot hotspot PUBLIC vmpulse_jvm_jvmti)
 vmpulse_add_folder(vmpulse_jvm_bytecode bytecode PUBLIC vmpulse_jvm_hotspot vmpulse_jvm_options)
 vmpulse_add_folder(vmpulse_jvm_stacks stacks PUBLIC vmpulse_jvm_hotspot vmpulse_jvm_options)
-vmpulse_add_folder(vmpulse_jvm_probes probes
-  PUBLIC vmpulse_jvm_bytecode vmpulse_jvm_stacks vmpulse_mbean_rules)
+vmpulse_add_folder(vmpulse_jvm_mbeans mbeans PUBLIC vmpulse_jvm_stacks vmpulse_mbean_rules)
+vmpulse_add_folder(vmpulse_jvm_probes probes PUBLIC vmpulse_jvm_bytecode vmpulse_jvm_mbeans)
 file(GLOB agent_sources CONFIGURE_DEPENDS agent/*.cc)
 add_library(vmpulse_jvm MODULE ${agent_sources})
 target_link_libraries(vmpulse_jvm PRIVATE vmpulse_jvm_probes)
