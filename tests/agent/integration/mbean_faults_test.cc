@@ -55,7 +55,7 @@ TEST_P(BadGetters, ManyThatBlockOnOneThingTakeFewThreadsAndComeBack) {
 }
 
 TEST_P(BadGetters, WithNoThreadLeftTheSeriesAreAbsentAndNotStale) {
-  ObservedJvm& jvm = Start(WithRules("rules: [{pattern: '(\\w+)<.*<>Count', name: $1_orders}]"));
+  ObservedJvm& jvm = Start(WithRules("rules: [{pattern: '^(\\w+)<.*<>Count', name: $1_orders}]"));
   for (int i = 0; i < 34; ++i) jvm.Do("Managed.put domain" + std::to_string(i) + "/Stock/a 1");
   jvm.Do("Managed.put shop/Stock/a 1");
   ASSERT_TRUE(Shows(jvm, "shop_orders", {}, "1"));

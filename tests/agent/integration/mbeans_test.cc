@@ -34,7 +34,7 @@ TEST_P(MBeans, ComeAndGoAfterTheApplicationHasSetUpItsLoggingAndItsServer) {
   EXPECT_EQ(samples.Text("shop_size"), "7");
   EXPECT_EQ(samples.Text("jmx_scrape_error"), "0");
   EXPECT_EQ(samples.Text("vmpulse_agent_limitation", Named("no_mbean_server")), "absent");
-  EXPECT_FALSE(samples.Has(kBeanProblem));
+  EXPECT_EQ(samples.Text("vmpulse_agent_mbeans", {{"state", "failed"}}), "0");
   EXPECT_EQ(samples.Sum(kErrors), 0);
 
   EXPECT_EQ(jvm.Do("Managed.printUnwantedReads shop/Stock/b"), "0\n");

@@ -50,7 +50,7 @@ final class Directory implements NotificationListener {
    * Returns null if `beans` stays as it is. Otherwise returns each bean's former position, or -1
    * for a new one.
    */
-  int[] update(RuleSet rules) {
+  int[] update(RuleSet rules) throws JMException {
     if (isJdkServer && !hasChanged && rules == listedRules
         && ++pollsSinceListing < MAX_POLLS_PER_LISTING) {
       return null;
@@ -65,6 +65,9 @@ final class Directory implements NotificationListener {
     for (ObjectName pattern : rules.excluded) {
       for (ObjectName name : find(pattern)) names.remove(name);
     }
+    // The first one's getters start the recorder. The second has none, and is dear to describe.
+    names.remove(new ObjectName("jdk.management.jfr:type=FlightRecorder"));
+    names.remove(new ObjectName("com.sun.management:type=DiagnosticCommand"));
 
     Map<ObjectName, Bean> known = new HashMap<>(beans.length * 2);
     for (Bean bean : beans) known.put(bean.name, bean);

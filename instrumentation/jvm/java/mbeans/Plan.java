@@ -74,9 +74,8 @@ final class Plan {
 
   /** jmx_exporter leaves these out. */
   private static boolean isSkipped(ObjectName name, String attribute) {
-    String text = name.getCanonicalName();
-    return text.equals("jdk.management.jfr:type=FlightRecorder")
-        || (text.equals("java.lang:type=Runtime") && LONG_RUNTIME_TEXTS.contains(attribute));
+    return name.getCanonicalName().equals("java.lang:type=Runtime")
+        && LONG_RUNTIME_TEXTS.contains(attribute);
   }
 
   /** Returns the name, description and type of each readable attribute. */
