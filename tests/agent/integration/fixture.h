@@ -53,10 +53,12 @@ class AgentTest : public testing::TestWithParam<test::Setup> {
   // The budget is so high that a busy machine or a sanitizer does not use it up.
   ObservedJvm& Start(Launch launch = {}) {
     launch.options = "max_series=1000,stack_budget=50%," + launch.options;
-    launch.flags.emplace_back("-Xcheck:jni");
+    if (ChecksJni()) launch.flags.emplace_back("-Xcheck:jni");
     jvm_ = std::make_unique<ObservedJvm>(GetParam(), launch);
     return *jvm_;
   }
+
+  [[nodiscard]] virtual bool ChecksJni() const { return true; }
 
   static int jdk() { return GetParam().jdk; }
   static bool is_attached() { return GetParam().is_attached; }

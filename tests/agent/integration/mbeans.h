@@ -34,6 +34,9 @@ inline std::string ValueOf(const Samples& samples, const std::string& name, cons
 
 class MBeanTest : public AgentTest {
  protected:
+  // Older JDKs fail that check themselves when they create the platform MBean server.
+  [[nodiscard]] bool ChecksJni() const override { return jdk() >= 17; }
+
   // Replaces the file in one step, so that no poll sees half of it.
   std::string WriteRules(const std::string& text) {
     const std::string path = files_ / "rules.yml";
