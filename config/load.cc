@@ -126,7 +126,7 @@ void ReadLabels(Value value, Labels& labels) {
 }  // namespace
 
 Settings Load(const std::string& path, Settings settings) {
-  const auto text = ReadFile(path, kMaxYamlBytes + 1);
+  const auto text = ReadFile(path, yaml::kMaxBytes + 1);
   if (!text) throw std::runtime_error(path + ": " + ErrorText(errno));
   // The file may be a web configuration or a private key that was given to the wrong flag.
   const bool is_secret = RE2::PartialMatch(*text, "basic_auth_users|tls_server_config|PRIVATE KEY");

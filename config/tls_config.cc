@@ -70,7 +70,7 @@ void ReadPem(Value value, Pem& pem, WatchedFiles* files = nullptr) {
   if (!pem.origin.empty()) value.Fail("give it either inline or as a file, not both");
   pem.origin = value.Where();
   try {
-    pem.text = files != nullptr ? files->Read(value.Path()) : value.Text(kMaxYamlBytes);
+    pem.text = files != nullptr ? files->Read(value.Path()) : value.Text(yaml::kMaxBytes);
   } catch (const std::invalid_argument& error) {
     // The path is not shown, because it may be a key that was pasted in the wrong place.
     value.Fail(fmt::format(

@@ -2,8 +2,6 @@
 #ifndef VMPULSE_CONFIG_YAML_VALUE_H_
 #define VMPULSE_CONFIG_YAML_VALUE_H_
 
-#include <yaml-cpp/yaml.h>
-
 #include <cstddef>
 #include <functional>
 #include <new>
@@ -14,12 +12,11 @@
 #include <utility>
 #include <vector>
 
+#include "yaml/document.h"
+
 namespace vmpulse::config {
 
-inline constexpr size_t kMaxYamlBytes = size_t{256} << 10;
-
-// No error about a secret file quotes one of its values or lines.
-enum class Secrecy { kNone, kSecret };
+using yaml::Secrecy;
 
 // Every method throws std::runtime_error if the value is not of the kind that it reads.
 class YamlValue {
@@ -39,9 +36,9 @@ class YamlValue {
   // Reads a list. An empty value is an empty list, and any other value is a list of one item.
   [[nodiscard]] std::vector<YamlValue> Items() const;
 
-  [[nodiscard]] bool IsEmpty() const { return node_.IsNull(); }
+  [[nodiscard]] bool IsEmpty() const { return node_->kind == yaml::Node::Kind::kNull; }
   [[nodiscard]] bool IsBlank() const {
-    return IsEmpty() || (node_.IsScalar() && node_.Scalar().empty());
+    return IsEmpty() || (node_->kind == yaml::Node::Kind::kScalar && node_->text.empty());
   }
   [[nodiscard]] std::string Text(size_t max_bytes = 4096) const;
   [[nodiscard]] std::string Path() const;  // A relative path starts at the file's folder.
@@ -65,13 +62,17 @@ class YamlValue {
   [[noreturn]] void FailValue(std::string_view reason) const;  // Also quotes the value.
 
  private:
-  YamlValue(const YAML::Node& node, std::string file, int line, std::string key, Secrecy secrecy)
-      : node_(node), file_(std::move(file)), line_(line), key_(std::move(key)), secrecy_(secrecy) {}
+  YamlValue(yaml::NodePointer node, std::string file, int line, std::string key, Secrecy secrecy)
+      : node_(std::move(node)),
+        file_(std::move(file)),
+        line_(line),
+        key_(std::move(key)),
+        secrecy_(secrecy) {}
 
-  [[nodiscard]] YamlValue Child(const YAML::Node& node, int line,
+  [[nodiscard]] YamlValue Child(const yaml::NodePointer& node, int line,
                                 const std::string& key = "") const;
 
-  YAML::Node node_;
+  yaml::NodePointer node_;
   std::string file_;
   int line_;
   std::string key_;  // Includes the parents' keys, as in "vms.rename".

@@ -26,9 +26,9 @@ need_packages() {
 }
 
 libraries=(libcli11-dev libcrypt-dev libdeflate-dev libfmt-dev libre2-dev libssl-dev
-  libutfcpp-dev libyaml-cpp-dev nlohmann-json3-dev prometheus-cpp-dev)
+  libutfcpp-dev nlohmann-json3-dev prometheus-cpp-dev)
 test_libraries=(libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev librapidcheck-dev
-  zlib1g-dev)
+  libyaml-cpp-dev zlib1g-dev)
 
 # Installs what a build needs, and the packages given as arguments.
 need_build_tools() {

@@ -195,9 +195,9 @@ TEST_F(Config, FilesBuiltToExhaustTheParserAreRefused) {
         .append(previous)
         .append("]\n");
   }
-  EXPECT_THAT(ErrorOf(bomb), HasSubstr("expected one value"));
-  EXPECT_THAT(ErrorOf("vms: &a\n  rename: *a\n"), HasSubstr("unknown key"));
-  EXPECT_THAT(ErrorOf(std::string(100'000, '[')), HasSubstr("not valid YAML"));
+  EXPECT_THAT(ErrorOf(bomb), HasSubstr("aliases expand the file to more than 4 MiB"));
+  EXPECT_THAT(ErrorOf("vms: &a\n  rename: *a\n"), HasSubstr("c.yml:2: an alias stands inside"));
+  EXPECT_THAT(ErrorOf(std::string(100'000, '[')), HasSubstr("nested more than 32 levels deep"));
   EXPECT_THAT(ErrorOf(std::string(300'000, '#')), HasSubstr("larger than 256 KiB"));
 }
 
