@@ -15,14 +15,20 @@ struct PatternFacts {
   // Pieces of ASCII text that every match contains, in the order of the pattern.
   std::vector<std::string> literals;
 
-  // Those pieces that also lie before the value in every match, as long as the value has no ">". They
-  // end at or before a ">" that every match contains, or run on from it up to the first ":".
+  // Those pieces that also lie before the value in every match, as long as the value has no ">".
+  // They end at or before a ">" that every match contains, or follow it with no room for a ":"
+  // between.
   std::vector<std::string> name_literals;
 
-  // If false, neither whether the pattern matches nor what it captures depends on the value, as
-  // long as that is a number or a boolean as Java prints them.
+  // If false, neither whether the pattern matches nor what the rule's templates take from it
+  // depends on the value, as long as that is a number or a boolean as Java prints them.
   bool reads_numbers = true;
 };
+
+struct Rule;
+
+// The facts hold for the pattern as Java runs it, in "^.*(?:PATTERN).*$".
+PatternFacts FindFacts(const Rule& rule);
 
 }  // namespace vmpulse::mbean_rules
 

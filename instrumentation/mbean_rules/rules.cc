@@ -79,6 +79,7 @@ Rule ReadRule(const Value& mapping) {
   if ((rule.name || rule.value) && !rule.pattern) {
     mapping.Fail("a rule with a name or a value needs a pattern");
   }
+  rule.facts = FindFacts(rule);
   return rule;
 }
 
