@@ -35,7 +35,8 @@ vmpulse_add_folder(vmpulse_report report
 vmpulse_add_folder(vmpulse_run run PUBLIC vmpulse_report)
 vmpulse_add_folder(vmpulse_attach attach PUBLIC vmpulse_formats PRIVATE fmt::fmt)
 
-vmpulse_add_folder(vmpulse_cli cli PUBLIC vmpulse_attach vmpulse_run vmpulse_web PRIVATE CLI11::CLI11)
+vmpulse_add_folder(vmpulse_cli cli PUBLIC vmpulse_attach vmpulse_run vmpulse_web
+  PRIVATE CLI11::CLI11 vmpulse_mbean_rules)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(cli/own_agent.cc PROPERTIES
   COMPILE_DEFINITIONS VMPULSE_BIN_TO_LIB="${bin_to_lib}")

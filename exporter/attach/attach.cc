@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "attach/listener.h"
+#include "attach/rule_path.h"
 #include "attach/staging.h"
 #include "attach/target.h"
 #include "common/files.h"
@@ -66,6 +67,7 @@ Outcome ParseReply(const Target& target, const std::string& reply) {
 
 Outcome Attach(int pid, const std::string& agent_path, const std::string& options) {
   const AgentFile agent = ReadAgent(agent_path);
+  const RulePath rules(options);
   const Target target(pid);
   const UniqueFd tmp = OpenFolderInRoot(target.process(), target.temp_folder());
   if (!tmp) {
@@ -74,6 +76,7 @@ Outcome Attach(int pid, const std::string& agent_path, const std::string& option
   }
   Staging staging(target);
   target.BecomeItsUser();
+  rules.RequireVisible(target);
 
   // This comes first, because no remedy for the later errors helps a JVM that cannot listen.
   UniqueFd connection = Connect(target, tmp.get());
@@ -81,7 +84,7 @@ Outcome Attach(int pid, const std::string& agent_path, const std::string& option
   staging.Make(is_visible ? 0 : agent.bytes.size());
   const std::string path = is_visible ? agent.path : staging.Write(kAgentName, agent.bytes);
   const std::string reply = staging.Write("reply", "");
-  LoadAgent(target, std::move(connection), path, options + ",reply=" + reply);
+  LoadAgent(target, std::move(connection), path, rules.options() + ",reply=" + reply);
   return ParseReply(target, staging.Read("reply"));
 }
 
