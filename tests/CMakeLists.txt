@@ -3,8 +3,15 @@ find_package(CURL REQUIRED)
 find_package(GTest REQUIRED)
 find_package(Java REQUIRED COMPONENTS Development Runtime)
 find_package(rapidcheck REQUIRED)
+find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 include(GoogleTest)
+
+# Later releases have only the target with a namespace.
+if(NOT TARGET yaml-cpp)
+  add_library(yaml-cpp INTERFACE)
+  target_link_libraries(yaml-cpp INTERFACE yaml-cpp::yaml-cpp)
+endif()
 
 set(jars ${VMPULSE_CACHE}/jars-3)
 
@@ -67,6 +74,7 @@ add_suite(support support)
 add_subdirectory(agent)
 add_subdirectory(exporter)
 add_subdirectory(library)
+add_subdirectory(mbean_rules)
 add_subdirectory(release)
 add_subdirectory(deploy)
 add_subdirectory(incidents)

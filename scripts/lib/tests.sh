@@ -5,7 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/packages.sh"
 
 # shellcheck disable=SC2034 # the scripts use these
 {
-  unit_test_targets=({agent,exporter,fuzz,library}_unit_tests)
+  unit_test_targets=({agent,exporter,fuzz,library,rules}_unit_tests)
 
   # The agent's cases run on five JDKs, each with the agent loaded at the start and attached later.
   # scripts/test runs them on JDK 8, 17 and 25, attached only on 17. scripts/test-jdks runs these.

@@ -19,6 +19,7 @@ void Replay(const std::string& name, void (&target)(std::string_view)) {
 TEST(FuzzReplay, Segments) { Replay("segment", FuzzSegment); }
 TEST(FuzzReplay, PerfData) { Replay("perfdata", FuzzPerfData); }
 TEST(FuzzReplay, Options) { Replay("options", FuzzOptions); }
+TEST(FuzzReplay, Rules) { Replay("rules", FuzzRules); }
 
 // A file that is refused passes every check, so such a seed would test next to nothing.
 TEST(FuzzReplay, EverySeedIsReadable) {

@@ -166,12 +166,38 @@ Seeds OptionsSeeds() {
           {"paths", "dir=/a b=c,reply=,token=secret"}};
 }
 
+Seeds RulesSeeds() {
+  return {{"rules", R"(lowercaseOutputName: yes
+rules:
+- &a
+  pattern: 'shop<type=(\w+)><>(?<n>.+): (\d+)'
+  name: shop_$1_${n}
+  labels: {"$1": $3}
+  type: GAUGE
+- {<<: *a, value: 0x10, valueFactor: 1e-3, cache: on, help: "\u00e9"}
+)"},
+          {"beans", R"(whitelistObjectNames: ["shop:type=Till,*", 'a:b="c\*"']
+excludeObjectNameAttributes: {"a:b=c": [D]}
+excludeJvmMetrics: true
+startDelaySeconds: 1:30
+httpServer:
+)"},
+          {"customizers", R"(metricCustomizers:
+  - mbeanFilter: {domain: shop, properties: {type: Till}}
+    attributesAsLabels: [Owner]
+    extraMetrics: [{name: up, value: 1.5, description: Up}]
+)"},
+          {"pattern", R"(^(?i:a)\Q.\E[^]a-c[d]\w]{1,2}+(?:, ((?!b)\S*))?(?<=>)\b(c|\x3a).*)"},
+          {"name", R"(a*:b=c,d="e\"",*)"}};
+}
+
 }  // namespace
 
 Seeds SeedsOf(const std::string& target, const std::string& tests) {
   Seeds seeds = FilesIn(tests + "/fuzz/findings", "." + target);
   if (target == "options") seeds.merge(OptionsSeeds());
   if (target == "perfdata") seeds.merge(PerfDataSeeds(tests + "/fixtures"));
+  if (target == "rules") seeds.merge(RulesSeeds());
   if (target == "segment") seeds.merge(SegmentSeeds(tests + "/fixtures"));
   return seeds;
 }

@@ -10,7 +10,7 @@ namespace vmpulse::test {
 
 using Seeds = std::map<std::string, std::string>;  // by file name
 
-// For "segment", "perfdata" or "options", with the findings that were kept. `tests` is that folder.
+// For a name that scripts/fuzz takes, with the findings that were kept. `tests` is that folder.
 Seeds SeedsOf(const std::string& target, const std::string& tests);
 
 }  // namespace vmpulse::test

@@ -14,6 +14,9 @@ void FuzzPerfData(std::string_view input);
 // Takes a list of the agent's options.
 void FuzzOptions(std::string_view input);
 
+// Takes a rule file for MBeans, or a pattern or an ObjectName from one.
+void FuzzRules(std::string_view input);
+
 }  // namespace vmpulse::test
 
 #endif  // VMPULSE_TESTS_FUZZ_TARGETS_H_
