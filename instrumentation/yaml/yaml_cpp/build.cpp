@@ -23,3 +23,19 @@ asm(".set __cxa_atexit, vmpulse_skip_destructor");
 #include <singledocparser.cpp>
 #include <stream.cpp>
 #include <tag.cpp>
+
+// yaml-cpp reads from a stream, which brings libc++'s locales into the portable agent. Those call two
+// functions that musl lacks, so the agent would not load there. They ask only for the C locale.
+#ifdef _LIBCPP_VERSION
+#include <cstdlib>
+
+long long ParseSigned(const char* text, char** end, int base, locale_t) asm("strtoll_l");
+long long ParseSigned(const char* text, char** end, int base, locale_t) {
+  return std::strtoll(text, end, base);
+}
+
+unsigned long long ParseUnsigned(const char* text, char** end, int base, locale_t) asm("strtoull_l");
+unsigned long long ParseUnsigned(const char* text, char** end, int base, locale_t) {
+  return std::strtoull(text, end, base);
+}
+#endif
