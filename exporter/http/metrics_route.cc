@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <new>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -27,7 +28,8 @@ struct MetricsRoute::Workspace {
   std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor{
       nullptr, libdeflate_free_compressor};
 
-  std::string Gzip() {
+  // Returns nothing if the result would be larger than about `limit`.
+  std::optional<Buffer> Gzip(size_t limit) {
     if (!compressor) compressor.reset(libdeflate_alloc_compressor(1));  // the fastest level
     if (!compressor) throw std::bad_alloc();
     // A large scrape shrinks to about a tenth, and there may be no memory for the worst case.
@@ -36,7 +38,9 @@ struct MetricsRoute::Workspace {
       char* out = compressed.Reserve(room);
       const size_t size =
           libdeflate_gzip_compress(compressor.get(), text.view().data(), text.size(), out, room);
-      if (size > 0) return {out, size};
+      compressed.Commit(out + size);
+      if (size > 0) return compressed;
+      if (room >= limit) return std::nullopt;
     }
   }
 
@@ -55,15 +59,21 @@ MetricsRoute::~MetricsRoute() = default;
 void MetricsRoute::Serve(const Exchange& exchange) {
   const std::string accept = exchange.Header("Accept");
   const ExpositionRequest request{ChooseFormat(accept), RequestedNames(exchange.query())};
-  const bool gzip = AcceptsGzip(exchange.Header("Accept-Encoding"));
+  bool gzip = AcceptsGzip(exchange.Header("Accept-Encoding"));
   std::unique_ptr<Workspace> workspace;
   std::string compressed;
   const auto make = [&] {
     workspace = Borrow();
     scrape_(request, workspace->text);
-    if (!gzip) return workspace->text.size();
-    compressed = workspace->Gzip();
+    const size_t size = workspace->text.size();
+    if (!gzip) return size;
+    // If memory is short, a text that hardly shrinks is sent as it is.
+    const std::optional<Buffer> result =
+        workspace->Gzip(is_short_of_memory_() ? size / 4 : SIZE_MAX);
+    gzip = result.has_value();
+    if (!gzip) return size;
     GiveBack(std::move(workspace), request);
+    compressed = result->view();  // The copy has no room to spare.
     return compressed.size();
   };
   // This must free the reply before it returns, because the limiter then stops counting its memory.
@@ -90,6 +100,7 @@ std::unique_ptr<MetricsRoute::Workspace> MetricsRoute::Borrow() {
 
 void MetricsRoute::GiveBack(std::unique_ptr<Workspace> workspace,
                             const ExpositionRequest& request) {
+  if (is_short_of_memory_()) return;  // The next scrape may need the room to read the files.
   const std::scoped_lock lock(mutex_);
   if (!workspace->IsOversized() || !request.names.empty()) spare_ = std::move(workspace);
 }

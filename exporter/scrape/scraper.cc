@@ -20,7 +20,8 @@ void Scraper::Scrape(const ExpositionRequest& request, Buffer& out) {
     own_metrics_.CountScrape();
     snapshot.AddExporterMetrics(own_metrics_.Collect(result, snapshot.vms()));
     WriteExposition(snapshot, request, out);
-    if (request.names.empty()) is_short_of_memory_ = out.size() > inventory_.budget().bytes;
+    const bool is_large = out.size() > inventory_.budget().bytes;
+    if (is_large || request.names.empty()) is_short_of_memory_ = is_large;
   });
 }
 

@@ -1,6 +1,7 @@
 // The real exporter follows a VM whose second segment has readings, through its life and death.
 #include <cmath>
 #include <optional>
+#include <random>
 
 #include "exporter/faults/fixture.h"
 #include "support/connection.h"
@@ -157,6 +158,24 @@ TEST_F(MemoryForReadings, TwoLargeRepliesAreNeverHeldAtOnce) {
   char first_byte = 0;
   ASSERT_EQ(read(slow.get(), &first_byte, 1), 1);
   EXPECT_EQ(exporter.Get("/metrics", {"Accept-Encoding: gzip"}).status, 200) << exporter.Errors();
+}
+
+TEST_F(MemoryForReadings, ALargeReplyThatHardlyShrinksIsSentAsItIs) {
+  std::minstd_rand random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp): the test is repeatable
+  std::vector<std::string> clients(500);
+  for (std::string& client : clients) {
+    while (client.size() < 1000) client += static_cast<char>('a' + random() % 26);
+  }
+  Made made(2);
+  for (int family = 0; family < 44; ++family) {
+    made.Family(Made::kGauge, "g" + std::to_string(family));
+    for (const std::string& client : clients) made.Series(123456, {{"client", client}});
+  }
+  readings_->Publish(made);
+  Exporter exporter(Flags(), InSidecar());
+  const Reply reply = exporter.Get("/metrics", {"Accept-Encoding: gzip"});
+  EXPECT_EQ(Occurrences(reply.headers, "gzip"), 0);
+  EXPECT_EQ(Occurrences(reply.body, "} 123456\n"), 44 * 500) << exporter.Errors();
 }
 
 TEST_F(MemoryForReadings, ThoseThatDoNotFitInTheSidecarAreCutAndCounted) {
