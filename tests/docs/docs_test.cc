@@ -90,10 +90,6 @@ std::vector<Supplier> Suppliers() {
   const Names of_bytecode = WordsIn("instrumentation/jvm/bytecode");
   Names of_agent = WordsIn("instrumentation/jvm");
   for (const std::string& name : of_bytecode) of_agent.erase(name);
-  for (const auto& [area, family] : vocabulary::kLines) {
-    const std::string name = family != nullptr ? family->name : "";
-    if (name.starts_with("jmx_") || name.starts_with("vmpulse_agent_mbean")) of_agent.insert(name);
-  }
   for (const auto& [family, figure] : kContainerFamilies) {
     of_agent.insert(family->name);
     of_exporter.insert(family->name);
