@@ -45,8 +45,9 @@ class MBeanTest : public AgentTest {
   }
 
   [[nodiscard]] Launch WithRules(const std::string& text, const std::string& options = "") {
-    return {.options =
-                "probes=none,mbeans=" + WriteRules(text) + ",mbeans_interval=20ms," + options};
+    const std::string path = WriteRules(text);
+    return {.options = "probes=none,mbeans=" + path + ",mbeans_interval=50ms," + options,
+            .flags = {"-XX:TieredStopAtLevel=1"}};
   }
 
   static testing::AssertionResult Shows(const ObservedJvm& jvm, const std::string& name,

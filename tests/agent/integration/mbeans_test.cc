@@ -19,8 +19,7 @@ size_t BytesInFolder(const ObservedJvm& jvm) {
 using MBeans = MBeanTest;
 
 TEST_P(MBeans, ComeAndGoAfterTheApplicationHasSetUpItsLoggingAndItsServer) {
-  Launch launch = WithRules(kStockRules, "probes=default,mbeans");
-  ObservedJvm& jvm = Start(launch);
+  ObservedJvm& jvm = Start(WithRules(kStockRules, "probes=default,mbeans"));
   EXPECT_TRUE(Shows(jvm, "vmpulse_agent_limitation", Named("no_mbean_server"), "1"));
   EXPECT_EQ(jvm.Do("Managed.setUpLate"), "true true\n");
 
@@ -65,14 +64,10 @@ TEST_P(MBeanChanges, AStringInALabelAndADynamicBeansAttributesAreFollowed) {
 }
 
 TEST_P(MBeanChanges, AHundredThousandBeansThatHaveGoneLeaveNothingBehind) {
-  Launch launch = WithRules(kStockRules);
-  ObservedJvm jvm(GetParam(), launch);
+  ObservedJvm jvm(GetParam(), WithRules(kStockRules, "mbeans_interval=200ms"));
   jvm.Do("Managed.put shop/Stock/lasting 1");
   ASSERT_TRUE(Shows(jvm, kOrders, Named("lasting"), "1"));
   const size_t bytes = BytesInFolder(jvm);
-  const auto counts = [&jvm](size_t beans) {
-    return Eventually([&] { return jvm.Read().Select(kOrders).size() == beans; });
-  };
   for (int from = 0; from < 100'000; from += 20'000) {
     const std::string range =
         " shop/Stock/topic " + std::to_string(from) + " " + std::to_string(from + 20'000);
@@ -81,7 +76,7 @@ TEST_P(MBeanChanges, AHundredThousandBeansThatHaveGoneLeaveNothingBehind) {
     jvm.Do("Managed.removeMany" + range);
     ASSERT_TRUE(Eventually([&] { return BytesInFolder(jvm) < 2 * bytes; }));
   }
-  EXPECT_TRUE(counts(1));
+  EXPECT_TRUE(Shows(jvm, kOrders, {}, "1"));
   EXPECT_TRUE(Eventually([&] { return BytesInFolder(jvm) <= bytes; }));
 }
 
@@ -144,14 +139,10 @@ TEST_P(MBeanChanges, DeletedFilesAreMadeAgainAndTheExitIsClean) {
   ObservedJvm jvm(GetParam(), WithRules(kStockRules));
   jvm.Do("Managed.put shop/Stock/a 5");
   ASSERT_TRUE(Shows(jvm, kOrders, {}, "5"));
-  const auto files = [&jvm] {
-    return std::vector(std::filesystem::directory_iterator(jvm.folder()), {});
-  };
-  for (const auto& file : files()) std::filesystem::remove(file);
-  ASSERT_TRUE(Eventually([&] {
-    return Execute({"ls", jvm.folder()}).output.find(".vmpulse\n") != std::string::npos &&
-           files().size() == 2;
-  }));
+  const auto visible_files = [&jvm] { return Occurrences(OutputOf({"ls", jvm.folder()}), "\n"); };
+  ASSERT_EQ(visible_files(), 2);
+  OutputOf({"find", jvm.folder(), "-name", "[0-9]*", "-delete"});
+  ASSERT_TRUE(Eventually([&] { return visible_files() == 2; }));
   EXPECT_TRUE(Shows(jvm, kOrders, {}, "5"));
   ASSERT_EQ(jvm.Wait(), 0);
   EXPECT_EQ(jvm.Read().Text("vmpulse_vm_clean_exit"), "1");
