@@ -28,7 +28,8 @@ bool TakePropertyValue(std::string_view& text) {
       return has_wildcard;
     }
     has_wildcard = has_wildcard || text[i] == '*' || text[i] == '?';
-    if (text[i] == '\\' && !HasAnyOf(text.substr(++i, 1), "\\?*\"n")) {
+    if (text[i] != '\\') continue;
+    if (!HasAnyOf(text.substr(++i, 1), "\\?*\"n")) {
       throw std::invalid_argument("a quoted value has a \\ that escapes nothing");
     }
   }

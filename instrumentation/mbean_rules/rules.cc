@@ -37,7 +37,7 @@ segment::ReadingKind ReadKind(const Value& value) {
 }
 
 std::optional<std::string> ReadValueTemplate(const Value& value) {
-  const std::string text = value.Printed();
+  std::string text = value.Printed();
   if (text.empty()) return std::nullopt;
   if (text.find_first_of("$\\") == std::string::npos && !ParseJavaDouble(text)) {
     value.Warn("is not a number, so whatever this rule matches is dropped");

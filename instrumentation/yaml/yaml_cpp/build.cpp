@@ -8,6 +8,7 @@ extern "C" [[gnu::used]] int vmpulse_skip_destructor(void (*)(void*), void*, voi
 asm(".set __cxa_atexit, vmpulse_skip_destructor");
 #endif
 
+// NOLINTBEGIN(bugprone-suspicious-include)
 #include <depthguard.cpp>
 #include <directives.cpp>
 #include <exceptions.cpp>
@@ -23,6 +24,7 @@ asm(".set __cxa_atexit, vmpulse_skip_destructor");
 #include <singledocparser.cpp>
 #include <stream.cpp>
 #include <tag.cpp>
+// NOLINTEND(bugprone-suspicious-include)
 
 // yaml-cpp reads from a stream, which brings libc++'s locales into the portable agent. Those call two
 // functions that musl lacks, so the agent would not load there. They ask only for the C locale.

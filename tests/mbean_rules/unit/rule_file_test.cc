@@ -268,7 +268,7 @@ TEST(RuleFile, AFilePastALimitIsRefused) {
               AllOf(testing::SizeIs(51), Contains(HasSubstr("further warnings are left out"))));
 }
 
-// A JVM gives a thread at least 136 KiB, and keeps most of that for itself.
+// The agent parses on a thread of the JVM, whose stack is small if -Xss is.
 TEST(RuleFile, TheDeepestFilesFitInASmallStack) {
   const auto parse = [](void*) -> void* {
     EXPECT_THAT(ErrorOf(Repeat("{a: ", 1000) + Repeat("}", 1000)),
@@ -284,7 +284,8 @@ TEST(RuleFile, TheDeepestFilesFitInASmallStack) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-  pthread_attr_setstacksize(&attributes, std::max<size_t>(64 << 10, PTHREAD_STACK_MIN));
+  pthread_attr_setstacksize(&attributes,
+                            static_cast<size_t>(std::max<int64_t>(64 << 10, PTHREAD_STACK_MIN)));
 #endif
   pthread_t thread{};
   ASSERT_EQ(pthread_create(&thread, &attributes, parse, nullptr), 0);
