@@ -193,7 +193,8 @@ TEST(Docs, TheHelpOfAttachListsExactlyTheOptionsInTheManual) {
 // part that varies.
 TEST(Docs, EveryMessageOnTheTroubleshootingPageIsInTheSource) {
   std::string source;
-  for (const char* folder : {"config", "exporter", "instrumentation/jvm"}) {
+  for (const char* folder : {"config", "exporter", "instrumentation/jvm",
+                             "instrumentation/mbean_rules", "instrumentation/yaml"}) {
     for (const std::filesystem::path& file : SourceFiles(folder)) {
       if (file.extension() == ".cc") source += Contents(file);
     }
