@@ -5,7 +5,9 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cerrno>
+#include <locale>
 #include <map>
 #include <sstream>
 #include <stdexcept>
@@ -15,6 +17,17 @@
 
 namespace vmpulse::yaml {
 namespace {
+
+// libc++, built for glibc, takes its table of characters from a field that musl's locales lack. So
+// on musl the portable agent would crash where yaml-cpp reads a number from a stream, as in
+// "%YAML 1.1". The agent's C++ runtime is its own, and a locale without a name leaves the C
+// library's alone.
+void UsePortableCharacterTable() {
+#if defined(_LIBCPP_VERSION) && defined(__GLIBC__)
+  [[maybe_unused]] static const auto* const previous = new std::locale(std::locale::global(
+      std::locale(std::locale::classic(), new std::ctype<char>(*__ctype_b_loc()))));
+#endif
+}
 
 // Builds the tree from the parser's events. It throws as soon as a limit is passed, which also
 // stops the parser's own recursion.
@@ -143,6 +156,7 @@ NodePointer ParseDocument(const std::string& path, std::string text, size_t max_
   // YAML allows lines to end in CR alone, but yaml-cpp would read such a file as one line.
   if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   try {
+    UsePortableCharacterTable();
     // yaml-cpp misses a quote that is never closed if the file ends in a newline.
     TreeBuilder(max_values).Build(text.substr(0, text.find_last_not_of(" \t\r\n") + 1));
     return TreeBuilder(max_values).Build(text);
