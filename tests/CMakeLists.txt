@@ -14,6 +14,13 @@ if(NOT TARGET yaml-cpp)
 endif()
 
 set(jars ${VMPULSE_CACHE}/jars-3)
+set(incident_jars incident-jars-1)
+
+# Where the portable agent is built, it is the one that tests load.
+set(tested_agent vmpulse_jvm)
+if(TARGET portable_agent)
+  set(tested_agent portable_agent)
+endif()
 
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cc)
 list(FILTER support_sources EXCLUDE REGEX "(/main|/samples|_test)[.]cc$")
@@ -48,10 +55,7 @@ function(add_suite name folder)
   file(GLOB tests CONFIGURE_DEPENDS ${folder}/*_test.cc)
   add_executable(${name}_tests ${tests} ${suite_SOURCES})
   target_link_libraries(${name}_tests PRIVATE test_main ${suite_LINKS})
-  # Where the portable agent is built, it is the one that tests load.
-  if(TARGET portable_agent)
-    list(TRANSFORM suite_RUNS REPLACE "^vmpulse_jvm$" portable_agent)
-  endif()
+  list(TRANSFORM suite_RUNS REPLACE "^vmpulse_jvm$" ${tested_agent})
   if(suite_RUNS)
     add_dependencies(${name}_tests ${suite_RUNS})
   endif()
@@ -67,6 +71,24 @@ function(add_suite name folder)
                FAIL_REGULAR_EXPRESSION "Sanitizer:|: runtime error: ")
 endfunction()
 
+# compile_java(TARGET FOLDER CLASS_PATH)
+#
+# Compiles the Java files of a folder. The classes of tests/SUITE/FOLDER go to SUITE/FOLDER in the
+# build folder.
+function(compile_java target folder class_path)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.java)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME suite)
+  set(classes ${PROJECT_BINARY_DIR}/${suite}/${folder})
+  add_custom_command(OUTPUT ${folder}.compiled
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes}
+    COMMAND ${Java_JAVAC_EXECUTABLE} -J-XX:TieredStopAtLevel=1 -parameters -proc:none
+            -Xlint:all,-classfile,-path -Werror -cp "${class_path}" -d ${classes} ${sources}
+    COMMAND ${CMAKE_COMMAND} -E touch ${folder}.compiled
+    DEPENDS ${sources}
+    VERBATIM)
+  add_custom_target(${target} DEPENDS ${folder}.compiled)
+endfunction()
+
 pkg_check_modules(prometheus_pull REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
 
 add_suite(scripts scripts)
@@ -78,6 +100,7 @@ add_subdirectory(mbean_rules)
 add_subdirectory(release)
 add_subdirectory(deploy)
 add_subdirectory(incidents)
+add_subdirectory(mbeans)
 add_subdirectory(fuzz)
 add_subdirectory(bench EXCLUDE_FROM_ALL)  # scripts/bench builds these
 add_suite(docs docs LINKS nlohmann_json::nlohmann_json yaml-cpp RUNS example_hello example_vm vmpulse)

@@ -87,10 +87,24 @@ fetch_async_profiler() {
 fetch_incident_jars() {
   local program
   say "Downloading Spring Boot and Kafka with Maven into $cache/incident-jars-1"
-  for program in shop kafka; do
-    cp "$root/tests/incidents/$program/pom.xml" .
-    maven_dependency copy-dependencies "-DoutputDirectory=$PWD/result/$program"
-  done
+  for program in shop kafka; do copy_dependencies "tests/incidents/$program" "result/$program"; done
+}
+
+fetch_collector() {
+  say "Downloading jmx_exporter's collector with Maven into $cache/collector-jars-1"
+  copy_dependencies tests/mbeans/collector result
+}
+
+# The real programs that tests run, and the newest collector of jmx_exporter.
+need_program_jars() {
+  fill_cache incident-jars-1 fetch_incident_jars
+  fill_cache collector-jars-1 fetch_collector
+}
+
+# copy_dependencies SOURCE TARGET: puts the jars that SOURCE/pom.xml lists in the folder TARGET.
+copy_dependencies() {
+  cp "$root/$1/pom.xml" .
+  maven_dependency copy-dependencies "-DoutputDirectory=$PWD/$2"
 }
 
 # Puts the artifact in the folder "result".
@@ -137,7 +151,7 @@ need_all_jdks() {
 need_jvm_test_tools() {
   need_test_tools
   need_all_jdks
-  fill_cache incident-jars-1 fetch_incident_jars
+  need_program_jars
   need_conda glibc-2.17 sysroot_linux-64=2.17
 }
 

@@ -1,9 +1,8 @@
 #include "incidents/services.h"
 
-#include <fmt/format.h>
-
 #include <stdexcept>
 
+#include "support/jvms/broker.h"
 #include "support/jvms/observed_jvm.h"
 
 namespace vmpulse::test {
@@ -29,26 +28,6 @@ Command Java(const std::string& vm, int jdk, const std::string& program,
           "-XX:+PerfDisableSharedMem",
           "-cp",
           BuildPath("incidents/" + program) + ":" + CachePath(INCIDENT_JARS "/" + program + "/*")};
-}
-
-// Formats the broker's storage, and returns the path of its configuration.
-std::string ConfigureBroker(const Scratch& home, const std::string& address) {
-  constexpr const char* kConfiguration = R"(
-process.roles=broker,controller
-node.id=1
-listeners=PLAINTEXT://{0},CONTROLLER://{1}
-advertised.listeners=PLAINTEXT://{0}
-controller.listener.names=CONTROLLER
-controller.quorum.voters=1@{1}
-log.dirs={2}
-log.cleaner.dedupe.buffer.size=16777216
-offsets.topic.replication.factor=1
-offsets.topic.num.partitions=1
-group.initial.rebalance.delay.ms=500
-)";
-  home.Write("data/meta.properties", "version=1\nnode.id=1\ncluster.id=dm1wdWxzZS1pbmNpZGVudA\n");
-  return home.Write("server.properties",
-                    fmt::format(kConfiguration, address, FreeAddress(), home / "data"));
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 <!-- Only lists the jars. After a change, give their folder a new number in scripts/lib/packages.sh
-     and in ../CMakeLists.txt. -->
+     and in tests/CMakeLists.txt. -->
 <project>
   <modelVersion>4.0.0</modelVersion>
   <groupId>vmpulse</groupId>

@@ -1,0 +1,69 @@
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.management.Attribute;
+import javax.management.AttributeList;
+import javax.management.MBeanServer;
+import javax.management.MBeanServerBuilder;
+import javax.management.MBeanServerDelegate;
+
+/**
+ * Builds the JDK's own MBean server, behind a proxy that can hold values still. Getters run as
+ * usual, but between hold and release everyone is given the value that the first reader got. So two
+ * readers must agree exactly, even on a rate or a percentile.
+ */
+public final class StillServer extends MBeanServerBuilder {
+  private static final AtomicInteger CHANGES = new AtomicInteger();
+  private static volatile Map<List<Object>, Attribute> held;
+
+  public static void hold(String[] words) {
+    CHANGES.set(0);
+    held = new ConcurrentHashMap<>();
+  }
+
+  /** Prints how many beans have come or gone since the call of hold. */
+  public static void release(String[] words) {
+    held = null;
+    System.out.println("<changes> " + CHANGES.get());
+  }
+
+  @Override
+  public MBeanServer newMBeanServer(
+      String domain, MBeanServer outer, MBeanServerDelegate delegate) {
+    MBeanServer real = super.newMBeanServer(domain, outer, delegate);
+    return (MBeanServer) Proxy.newProxyInstance(getClass().getClassLoader(),
+        new Class<?>[] {MBeanServer.class},
+        (proxy, method, arguments) -> forward(real, method, arguments));
+  }
+
+  private static Object forward(MBeanServer real, Method method, Object[] arguments)
+      throws Throwable {
+    Map<List<Object>, Attribute> values = held;
+    Object result;
+    try {
+      result = method.invoke(real, arguments);
+    } catch (InvocationTargetException error) {
+      throw error.getCause();
+    }
+    if (method.getName().endsWith("registerMBean"))
+      CHANGES.incrementAndGet();
+    if (values == null)
+      return result;
+
+    if (method.getName().equals("getAttribute")) {
+      return first(values, arguments[0], new Attribute((String) arguments[1], result)).getValue();
+    }
+    if (result instanceof AttributeList list && method.getName().equals("getAttributes")) {
+      list.replaceAll(item -> item instanceof Attribute a ? first(values, arguments[0], a) : item);
+    }
+    return result;
+  }
+
+  private static Attribute first(Map<List<Object>, Attribute> values, Object bean, Attribute read) {
+    return values.computeIfAbsent(List.of(bean, read.getName()), key -> read);
+  }
+}

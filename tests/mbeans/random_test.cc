@@ -1,0 +1,52 @@
+// Random rule files and random beans. --gtest_random_seed=N gives other ones.
+#include <gtest/gtest.h>
+
+#include "mbeans/random_rules.h"
+#include "mbeans/side_by_side.h"
+
+namespace vmpulse::test {
+namespace {
+
+constexpr int kRuleFiles = 30;
+constexpr int kStatesPerFile = 3;
+
+void ExpectSameSeriesFromRandomRules(Release release) {
+  SideBySide both({}, std::chrono::milliseconds(10));
+  Dice dice(2 * GTEST_FLAG_GET(random_seed) + static_cast<int>(release));
+  // A null fails the whole scrape of 1.6.0 if the bean has attributesAsLabels.
+  RandomBeans beans(dice, /*has_nulls=*/release == Release::k101);
+  both.DoAll(beans.Change());
+
+  size_t compared = 0;
+  for (int file = 0; file < kRuleFiles && !testing::Test::HasFailure(); ++file) {
+    const std::string rules = RandomRuleFile(dice, beans, release);
+    SCOPED_TRACE("file " + std::to_string(file) + ":\n" + rules);
+    ASSERT_TRUE(both.SetRules(release, rules)) << both.jvm().Errors();
+    for (int state = 0; state < kStatesPerFile; ++state) {
+      if (state > 0) both.DoAll(beans.Change());
+      const Comparison result = both.Compare(release);
+      if (!result.their_failure.empty()) {
+        // What fails jmx_exporter's scrape costs vmpulse only some series, and its scrape was
+        // valid.
+        EXPECT_GT(result.dropped, 0) << result.their_failure;
+        break;
+      }
+      ASSERT_TRUE(result.differences.empty()) << "state " << state << ":\n"
+                                              << FirstLines(result.differences);
+      compared += CountSeries(result.ours);
+    }
+  }
+  testing::Test::RecordProperty("series", static_cast<int>(compared));
+  EXPECT_GT(compared, 10 * kRuleFiles);
+}
+
+TEST(RandomMbeans, GiveTheSeriesOfJmxExporter101) {
+  ExpectSameSeriesFromRandomRules(Release::k101);
+}
+
+TEST(RandomMbeans, GiveTheSeriesOfJmxExporter160WithItsLaterKeys) {
+  ExpectSameSeriesFromRandomRules(Release::k160);
+}
+
+}  // namespace
+}  // namespace vmpulse::test

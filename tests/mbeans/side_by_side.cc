@@ -1,0 +1,78 @@
+#include "mbeans/side_by_side.h"
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+#include <stdexcept>
+
+namespace vmpulse::test {
+namespace {
+
+constexpr int kMaxAttempts = 30;
+
+// jmx_exporter answers with 200 after these two failures, and only logs them.
+std::string FailureOf(const Reply& reply, const std::string& log) {
+  std::string failure;
+  if (RE2::PartialMatch(log, "((?:Configuration reload|JMX scrape) failed.*)", &failure)) {
+    return failure;
+  }
+  if (reply.status == 200) return "";
+  RE2::PartialMatch(reply.body, "(.*Exception: .*)", &failure);
+  return fmt::format("HTTP status {} {}", reply.status, failure);
+}
+
+int DroppedSeries(const std::string& scrape) {
+  static const RE2 series(R"(\nvmpulse_agent_mbean_dropped_series\{.*\} (\d+))");
+  int sum = 0;
+  re2::StringPiece rest = scrape;
+  for (int count = 0; RE2::FindAndConsume(&rest, series, &count);) sum += count;
+  return sum;
+}
+
+}  // namespace
+
+SideBySide::SideBySide(const Program& program, std::chrono::milliseconds interval,
+                       const std::string& options)
+    : Host(program,
+           {"-Djavax.management.builder.initial=StillServer", "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC"},
+           fmt::format("mbeans_interval={}ms,{}", interval.count(), options)),
+      interval_(interval) {}
+
+Reply SideBySide::ScrapeTheirs(Release release) {
+  return HttpClient().Request("http://" + AddressOf(release) + "/metrics");
+}
+
+bool SideBySide::SetRules(Release release, const std::string& text) {
+  if (!built_in_.contains(release)) built_in_[release] = ReadTheirs(ScrapeTheirs(release).body);
+  SetTheirRules(release, text);
+  return SetOurRules(text);
+}
+
+Comparison SideBySide::Compare(Release release) {
+  const size_t logged = jvm().Errors().size();
+  for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
+    Do({"StillServer", "hold"});
+    AwaitPoll(interval_ / 4);  // This poll may have begun too early.
+    const std::string ours = AwaitPoll(interval_ / 4);
+    const Reply theirs = ScrapeTheirs(release);
+    if (Do({"StillServer", "release"}).find("<changes> 0\n") == std::string::npos) continue;
+
+    Comparison result{
+        ReadOurs(ours), DroppedSeries(ours), FailureOf(theirs, jvm().Errors().substr(logged)), {}};
+    if (result.their_failure.empty()) {
+      result.differences = Differences(result.ours, ReadTheirs(theirs.body, built_in_.at(release)));
+    }
+    return result;
+  }
+  throw std::runtime_error("beans came or went during every attempt to compare");
+}
+
+std::string FirstLines(const std::vector<std::string>& lines, size_t count) {
+  std::string text;
+  for (size_t i = 0; i < std::min(count, lines.size()); ++i) text += "  " + lines[i] + "\n";
+  if (lines.size() > count) text += fmt::format("  and {} more\n", lines.size() - count);
+  return text;
+}
+
+}  // namespace vmpulse::test
