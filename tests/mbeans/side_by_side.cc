@@ -44,7 +44,10 @@ Reply SideBySide::ScrapeTheirs(Release release) {
 }
 
 bool SideBySide::SetRules(Release release, const std::string& text) {
-  if (!built_in_.contains(release)) built_in_[release] = ReadTheirs(ScrapeTheirs(release).body);
+  if (!built_in_.contains(release)) {
+    built_in_[release] = ReadTheirs(ScrapeTheirs(release).body);
+    built_in_[release]["jvm_memory_pool_allocated_bytes_total"] = {};  // appears after the first GC
+  }
   SetTheirRules(release, text);
   return SetOurRules(text);
 }
