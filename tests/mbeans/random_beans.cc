@@ -57,11 +57,11 @@ Command RandomBeans::Put(Bean& bean) {
 }
 
 std::vector<Command> RandomBeans::Change() {
-  std::map<std::string, Bean> next;
-  while (beans_.size() + next.size() < kBeanCount) AddBean(next);
-  std::vector<Command> commands;
-  for (auto& [key, bean] : next) commands.push_back(Put(bean));
+  std::map<std::string, Bean> added;
+  while (added.empty() || beans_.size() + added.size() < kBeanCount) AddBean(added);
 
+  std::vector<Command> commands;
+  std::map<std::string, Bean> next;
   for (auto& [key, bean] : beans_) {
     const Command remove = {"MadeUpBean", "remove", bean.name};
     if (dice_.Percent(12)) {
@@ -79,6 +79,10 @@ std::vector<Command> RandomBeans::Change() {
     }
     next.emplace(key, bean);
   }
+  // These come last. An attribute that no rule could export is read again only after a
+  // registration or after 20 polls, so the agent would be late to see it become a table.
+  for (auto& [key, bean] : added) commands.push_back(Put(bean));
+  next.merge(added);
   beans_ = next;
   return commands;
 }

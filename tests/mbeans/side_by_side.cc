@@ -31,13 +31,14 @@ int DroppedSeries(const std::string& scrape) {
 
 }  // namespace
 
-SideBySide::SideBySide(const Program& program, std::chrono::milliseconds interval,
-                       const std::string& options)
+SideBySide::SideBySide(const Program& program, std::chrono::milliseconds interval)
     : Host(program,
-           {"-Djavax.management.builder.initial=StillServer", "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC"},
-           fmt::format("mbeans_interval={}ms,{}", interval.count(), options)),
-      interval_(interval) {}
+           {"--add-opens=java.management/com.sun.jmx.mbeanserver=ALL-UNNAMED",
+            "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"},
+           fmt::format("mbeans_interval={}ms", interval.count())),
+      interval_(interval) {
+  Do({"StillServer", "install"});
+}
 
 Reply SideBySide::ScrapeTheirs(Release release) {
   return HttpClient().Request("http://" + AddressOf(release) + "/metrics");

@@ -19,13 +19,12 @@ struct Comparison {
   std::vector<std::string> differences;
 };
 
-// Its MBean server is that of java/StillServer.java, so values are compared exactly, with no
+// java/StillServer.java holds the values still, so they are compared exactly, with no
 // margin.
 class SideBySide : public Host {
  public:
   // The agent polls at that interval.
-  SideBySide(const Program& program, std::chrono::milliseconds interval,
-             const std::string& options = "");
+  SideBySide(const Program& program, std::chrono::milliseconds interval);
 
   // Gives the rules to vmpulse and to the release, and returns whether vmpulse has accepted them.
   bool SetRules(Release release, const std::string& text);

@@ -1,3 +1,5 @@
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -8,17 +10,28 @@ import java.util.concurrent.atomic.AtomicInteger;
 import javax.management.Attribute;
 import javax.management.AttributeList;
 import javax.management.MBeanServer;
-import javax.management.MBeanServerBuilder;
-import javax.management.MBeanServerDelegate;
 
 /**
- * Builds the JDK's own MBean server, behind a proxy that can hold values still. Getters run as
- * usual, but between hold and release everyone is given the value that the first reader got. So two
- * readers must agree exactly, even on a rate or a percentile.
+ * Holds the values of the platform MBean server still. Getters run as usual, but between hold and
+ * release everyone is given the value that the first reader got. So two readers must agree exactly,
+ * even on a rate or a percentile.
  */
-public final class StillServer extends MBeanServerBuilder {
+public final class StillServer {
   private static final AtomicInteger CHANGES = new AtomicInteger();
   private static volatile Map<List<Object>, Attribute> held;
+
+  private StillServer() {}
+
+  /** The proxy goes inside the JDK's server, because the agent treats other servers differently. */
+  public static void install(String[] words) throws ReflectiveOperationException {
+    MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+    Field inside = server.getClass().getDeclaredField("mbsInterceptor");
+    inside.setAccessible(true);
+    MBeanServer real = (MBeanServer) inside.get(server);
+    Object proxy = Proxy.newProxyInstance(null, new Class<?>[] {MBeanServer.class},
+        (self, method, arguments) -> forward(real, method, arguments));
+    inside.set(server, proxy);
+  }
 
   public static void hold(String[] words) {
     CHANGES.set(0);
@@ -29,15 +42,6 @@ public final class StillServer extends MBeanServerBuilder {
   public static void release(String[] words) {
     held = null;
     System.out.println("<changes> " + CHANGES.get());
-  }
-
-  @Override
-  public MBeanServer newMBeanServer(
-      String domain, MBeanServer outer, MBeanServerDelegate delegate) {
-    MBeanServer real = super.newMBeanServer(domain, outer, delegate);
-    return (MBeanServer) Proxy.newProxyInstance(getClass().getClassLoader(),
-        new Class<?>[] {MBeanServer.class},
-        (proxy, method, arguments) -> forward(real, method, arguments));
   }
 
   private static Object forward(MBeanServer real, Method method, Object[] arguments)
