@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "base/printable.h"
-#include "common/text.h"
 #include "format/process_names.h"
 #include "formats/read_error.h"
 #include "formats/segment/file_cursor.h"
@@ -22,6 +21,8 @@ namespace {
 constexpr size_t kBytesPerReadingFamily = 512;
 constexpr size_t kBytesPerLabelName = 80;
 constexpr size_t kBytesPerLabel = 24;
+
+constexpr std::string_view kEmptyValue = "=\"\",";  // follows the name in a label's text
 
 bool IsValidReadingFamily(std::string_view name, ReadingKind kind) {
   if (kind < ReadingKind::kCounter || kind > ReadingKind::kUntyped) return false;
@@ -45,6 +46,25 @@ struct ByText {
 using TextSet = std::unordered_set<uint32_t, ByText, ByText>;
 
 TextSet NewTextSet(const ByText& by_text) { return TextSet(0, by_text, by_text); }
+
+// Hashes and compares series by their places in a family's labels. It skips labels with empty
+// values, since Prometheus takes them for no label at all.
+struct ByLabels {
+  [[nodiscard]] std::string Key(uint32_t place) const {
+    std::string key;
+    for (const LabelId& id : std::span(family.labels).subspan(place + 1, family.labels[place])) {
+      if (texts.At(id).ends_with(kEmptyValue)) continue;
+      key.append(reinterpret_cast<const char*>(&id), sizeof id);
+    }
+    return key;
+  }
+  size_t operator()(uint32_t place) const { return std::hash<std::string>()(Key(place)); }
+  bool operator()(uint32_t a, uint32_t b) const { return Key(a) == Key(b); }
+
+  const ReadingFamily& family;
+  const LabelTexts& texts;
+};
+using SeriesSet = std::unordered_set<uint32_t, ByLabels, ByLabels>;
 
 // Makes one attempt, in which it keeps at most `family_limit` series of each family.
 class GenerationParser {
@@ -83,7 +103,7 @@ class GenerationParser {
     ReadingFamily family{
         .name = std::string(cursor_.TakeString()), .kind = kind, .first_value = out_.series_count};
     const std::string_view help = cursor_.TakeString();
-    family.help = Printable(Trim(help.substr(0, segment::kMaxReadingTextBytes)), Whitespace::kKeep);
+    family.help = Printable(help.substr(0, segment::kMaxReadingTextBytes), Whitespace::kKeep);
 
     Readings& readings = out_.readings;
     size_t* dropped = &readings.series_without_room;
@@ -96,11 +116,8 @@ class GenerationParser {
       limit = family_limit_;
     }
 
-    // It holds the place of each series in `family.labels`.
-    TextSet known_series = NewTextSet({[&family](uint32_t place) {
-      return std::string_view(reinterpret_cast<const char*>(family.labels.data() + place + 1),
-                              family.labels[place] * sizeof(LabelId));
-    }});
+    const ByLabels by_labels{family, readings.label_texts};
+    SeriesSet known_series(0, by_labels, by_labels);
     for (uint32_t i = 0; i < series_count; ++i, ++position_) {
       if (i < limit) {
         ParseSeries(family, known_series);
@@ -118,7 +135,7 @@ class GenerationParser {
     return out_.bytes <= budget_bytes_;
   }
 
-  void ParseSeries(ReadingFamily& family, TextSet& known_series) {
+  void ParseSeries(ReadingFamily& family, SeriesSet& known_series) {
     const size_t place = family.labels.size();
     family.labels.push_back(0);
     const bool is_valid = ParseLabels(family);
@@ -141,8 +158,7 @@ class GenerationParser {
     ++out_.runs.back().count;
   }
 
-  // Appends the ids of one series' labels to the family's. Returns whether all are valid. A label
-  // with an empty value gets no id, since Prometheus takes it for no label at all.
+  // Appends the ids of one series' labels to the family's. Returns whether all are valid.
   bool ParseLabels(ReadingFamily& family) {
     const size_t count = cursor_.Take<segment::ReadingLabelCount>();
     name_.clear();
@@ -157,7 +173,6 @@ class GenerationParser {
         SkipLabels(count - i - 1);
         return false;
       }
-      if (value.empty()) continue;
       if (!is_known) {
         family.label_names.insert(name_);
         out_.bytes += kBytesPerLabelName + name_.size();
@@ -170,6 +185,7 @@ class GenerationParser {
   LabelId IdOf(std::string_view name, std::string_view value) {
     text_.clear();
     AppendLabel(text_, name, value);
+    if (value.empty()) text_.append(name).append(kEmptyValue);  // jmx_exporter writes it too
     const auto known = known_labels_.find(std::string_view(text_));
     if (known != known_labels_.end()) return *known;
     out_.bytes += kBytesPerLabel + text_.size();

@@ -118,6 +118,7 @@ TEST(ReadingsReader, OfSeriesThatPrometheusCannotTellApartOnlyTheFirstIsServed) 
   made.Series(3, {{"b", "\x01"}}).Series(4, {{"b", "\\x01"}}).Series(5).Series(6, {{"a", ""}});
   const Samples samples = ReadBytes(made.Family(Made::kUntyped, "g").Series(7).Segment());
   EXPECT_EQ(samples.Sum("g"), 1 + 3 + 5);
+  EXPECT_EQ(samples.Text("g", {{"a", ""}}), "1");
   EXPECT_EQ(DroppedFor(samples, "conflict"), "4");
 }
 
