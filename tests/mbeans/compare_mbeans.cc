@@ -1,5 +1,6 @@
 // The program behind scripts/compare-mbeans.
 #include <fmt/format.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -56,7 +57,10 @@ Request ReadRequest(const Command& words) {
 // Prints the result, and returns whether the two agree.
 bool CompareFile(SideBySide& both, Release release, const std::string& file) {
   const size_t logged = both.jvm().Errors().size();
-  if (!both.SetRules(release, Contents(file))) {
+  // This key changes no series, but jmx_exporter would refuse to be scraped for that long.
+  std::string rules = Contents(file);
+  RE2::Replace(&rules, "(?m)^startDelaySeconds *:", "#");
+  if (!both.SetRules(release, rules)) {
     fmt::print("{}: vmpulse refuses it\n{}", file, both.jvm().Errors().substr(logged));
     return false;
   }
