@@ -1,4 +1,5 @@
 // Random rule files and random beans. --gtest_random_seed=N gives other ones.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "mbeans/random_rules.h"
@@ -15,7 +16,14 @@ void ExpectSameSeriesFromRandomRules(Release release) {
   Dice dice(2 * GTEST_FLAG_GET(random_seed) + static_cast<int>(release));
   // A null fails the whole scrape of 1.6.0 if the bean has attributesAsLabels.
   RandomBeans beans(dice, /*has_nulls=*/release == Release::k101);
-  both.DoAll(beans.Change());
+  std::string history;
+  const auto change_beans = [&] {
+    const std::vector<Command> commands = beans.Change();
+    both.DoAll(commands);
+    history += "The beans change:\n";
+    for (const Command& words : commands) history += fmt::format("  {}\n", fmt::join(words, " "));
+  };
+  change_beans();
 
   size_t compared = 0;
   for (int file = 0; file < kRuleFiles && !testing::Test::HasFailure(); ++file) {
@@ -23,7 +31,7 @@ void ExpectSameSeriesFromRandomRules(Release release) {
     SCOPED_TRACE("file " + std::to_string(file) + ":\n" + rules);
     ASSERT_TRUE(both.SetRules(release, rules)) << both.jvm().Errors();
     for (int state = 0; state < kStatesPerFile; ++state) {
-      if (state > 0) both.DoAll(beans.Change());
+      if (state > 0) change_beans();
       const Comparison result = both.Compare(release);
       if (!result.their_failure.empty()) {
         // What fails jmx_exporter's scrape costs vmpulse only some series, and its scrape was
@@ -32,7 +40,7 @@ void ExpectSameSeriesFromRandomRules(Release release) {
         break;
       }
       ASSERT_TRUE(result.differences.empty()) << "state " << state << ":\n"
-                                              << FirstLines(result.differences);
+                                              << FirstLines(result.differences) << history;
       compared += CountSeries(result.ours);
     }
   }
