@@ -54,7 +54,10 @@ final class Bean {
       return;
     MBeanInfo info = getters.info();
     if (!isCurrent || !plan.fits(info)) {
-      plan = new Plan(name, info, rules);
+      Plan next = new Plan(name, info, rules);
+      if (isCurrent)
+        next.keepExclusionsOf(plan);
+      plan = next;
     } else if (listing != newestListing) {
       for (BeanAttribute attribute : plan.attributes) {
         attribute.isWanted |= !attribute.isAlwaysNumber;

@@ -3,9 +3,11 @@ package vmpulse.mbeans;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import javax.management.Descriptor;
 import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanInfo;
@@ -55,6 +57,18 @@ final class Plan {
     }
     all.addAll(chosen.values());
     attributes = all.toArray(new BeanAttribute[0]);
+  }
+
+  /** An attribute that had an unsupported value stays excluded when its bean gains others. */
+  void keepExclusionsOf(Plan earlier) {
+    Set<String> excluded = new HashSet<>();
+    for (BeanAttribute attribute : earlier.attributes) {
+      if (!attribute.isEverWanted)
+        excluded.add(attribute.name);
+    }
+    for (BeanAttribute attribute : attributes) {
+      attribute.isEverWanted = !excluded.contains(attribute.name);
+    }
   }
 
   boolean fits(MBeanInfo info) {
