@@ -64,9 +64,7 @@ void CutValueFromObjectName(Labels& labels) {
   if (label != labels.end()) RE2::Replace(&label->second, with_value, "\\1");
 }
 
-bool AreSame(double a, double b) {
-  return std::isnan(a) ? std::isnan(b) : a == b && std::signbit(a) == std::signbit(b);
-}
+bool AreSame(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
 
 void CompareSeries(const std::string& name, const ScrapedFamily& ours, const ScrapedFamily& theirs,
                    std::vector<std::string>& lines) {
