@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <functional>
+#include <set>
 #include <sstream>
 #include <stdexcept>
 
@@ -23,6 +24,7 @@ ScrapedFamilies ReadFamilies(const std::string& scrape,
                              const std::function<void(Labels&)>& change_labels) {
   static const RE2 comment("(?s)# (HELP|TYPE) (\\S+) ?(.*)");
   ScrapedFamilies families;
+  std::set<std::pair<std::string, Labels>> seen;  // as Prometheus sees them, without empty labels
   std::istringstream lines(scrape);
   std::string name;
   for (std::string line, keyword, text; std::getline(lines, line);) {
@@ -33,7 +35,9 @@ ScrapedFamilies ReadFamilies(const std::string& scrape,
       Sample sample = ParseSample(line);
       change_labels(sample.labels);
       const double value = std::strtod(sample.value.c_str(), nullptr);
-      if (!families[sample.name].series.emplace(sample.labels, value).second) {
+      families[sample.name].series.emplace(sample.labels, value);
+      std::erase_if(sample.labels, [](const auto& label) { return label.second.empty(); });
+      if (!seen.emplace(sample.name, sample.labels).second) {
         throw std::runtime_error("repeated series: " + line);
       }
     }

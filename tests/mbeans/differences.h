@@ -22,7 +22,7 @@ using ScrapedFamilies = std::map<std::string, ScrapedFamily>;
 ScrapedFamilies ReadOurs(const std::string& scrape);
 
 // Reads jmx_exporter's scrape, without the families in `built_in`. It changes the labels in the two
-// ways in which vmpulse differs on purpose.
+// ways in which vmpulse differs on purpose. Throws if the scrape has a bad or repeated series.
 ScrapedFamilies ReadTheirs(const std::string& scrape, const ScrapedFamilies& built_in = {});
 
 // Returns a line for each difference in names, types, help, labels or values.

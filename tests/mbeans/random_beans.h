@@ -12,8 +12,8 @@ namespace vmpulse::test {
 
 inline const std::vector<std::string> kBeanDomains = {"shop", "shop.db", "Cache-2", "9größe"};
 inline const std::vector<std::string> kAttributeNames = {
-    "Count",      "Value",      "MeanRate",      "99thPercentile", "bytes-in-total", "HTTPErrors",
-    "queue_Size", "up_created", "x_bucket_info", "latency_sum",    "Usage"};
+    "Count",      "Value",       "MeanRate",      "99thPercentile", "bytes-in-total", "HTTPErrors",
+    "queue_Size", "job_created", "x_bucket_info", "latency_sum",    "Usage"};
 // An attribute that always has text, if a bean has it.
 inline constexpr const char* kTextAttribute = "Owner-Id";
 

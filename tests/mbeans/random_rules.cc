@@ -46,7 +46,7 @@ std::string Template(Dice& dice, const std::string& pattern, const std::string& 
     } else if (has_name && dice.Percent(20)) {
       text += "${domain}";
     } else {
-      text += fmt::format("${}", dice.Between(groups == 0 || dice.Percent(3) ? 0 : 1, groups));
+      text += groups == 0 ? "5" : fmt::format("${}", dice.Between(1, groups));
     }
   }
   return text;
@@ -64,7 +64,7 @@ std::string RandomNaming(Dice& dice, const std::string& pattern) {
   if (!labels.empty()) text += "  labels:\n";
   for (const std::string& label : labels) {
     text += fmt::format("    '{}': ", fill({label}));
-    text += fmt::format("'{}'\n", fill({"@", "@", "0.@", "@0", "@/@", "fixed", ""}));
+    text += fmt::format("'{}'\n", fill({"@", "@", "0.@", "@0", "@/@", "$0", "fixed", ""}));
   }
   return text;
 }

@@ -13,6 +13,8 @@ constexpr int kStatesPerFile = 3;
 
 void ExpectSameSeriesFromRandomRules(Release release) {
   SideBySide both({}, std::chrono::milliseconds(10));
+  // Without this bean none is slow, so the first whole poll after a change must be right.
+  both.Do({"MadeUpBean", "remove", "java.lang:type=OperatingSystem"});
   Dice dice(2 * GTEST_FLAG_GET(random_seed) + static_cast<int>(release));
   // A null fails the whole scrape of 1.6.0 if the bean has attributesAsLabels.
   RandomBeans beans(dice, /*has_nulls=*/release == Release::k101);
@@ -32,11 +34,14 @@ void ExpectSameSeriesFromRandomRules(Release release) {
     ASSERT_TRUE(both.SetRules(release, rules)) << both.jvm().Errors();
     for (int state = 0; state < kStatesPerFile; ++state) {
       if (state > 0) change_beans();
-      const Comparison result = both.Compare(release);
+      const Comparison result = both.Compare(release, /*patience=*/{});
       if (!result.their_failure.empty()) {
         // What fails jmx_exporter's scrape costs vmpulse only some series, and its scrape was
         // valid.
-        EXPECT_GT(result.dropped, 0) << result.their_failure;
+        // 1.6.0 also fails over the labels of a text value, which has no series to drop.
+        const bool may_be_text =
+            release == Release::k160 && result.their_failure.ends_with("duplicate label name");
+        EXPECT_TRUE(result.dropped > 0 || may_be_text) << result.their_failure;
         break;
       }
       ASSERT_TRUE(result.differences.empty()) << "state " << state << ":\n"

@@ -22,7 +22,7 @@ std::string FailureOf(const Reply& reply, const std::string& log) {
 }
 
 int DroppedSeries(const std::string& scrape) {
-  static const RE2 series(R"(\nvmpulse_agent_mbean_dropped_series\{.*\} (\d+))");
+  static const RE2 series(R"(\nvmpulse_(?:agent_mbean|vm|exporter)_dropped_series\{.*\} (\d+))");
   int sum = 0;
   re2::StringPiece rest = scrape;
   for (int count = 0; RE2::FindAndConsume(&rest, series, &count);) sum += count;
@@ -53,21 +53,40 @@ bool SideBySide::SetRules(Release release, const std::string& text) {
   return SetOurRules(text);
 }
 
-Comparison SideBySide::Compare(Release release) {
+Comparison SideBySide::CompareHeld(Release release, std::chrono::seconds patience) {
   const size_t logged = jvm().Errors().size();
+  AwaitPoll(interval_ / 4);  // This poll may have begun too early.
+  Comparison result;
+  const auto read_ours = [&] {
+    const std::string scrape = AwaitPoll(interval_ / 4);
+    result.ours = ReadOurs(scrape);
+    result.dropped = DroppedSeries(scrape);
+  };
+  read_ours();
+
+  const Reply reply = ScrapeTheirs(release);
+  result.their_failure = FailureOf(reply, jvm().Errors().substr(logged));
+  ScrapedFamilies theirs;
+  try {
+    if (result.their_failure.empty()) theirs = ReadTheirs(reply.body, built_in_.at(release));
+  } catch (const std::runtime_error& error) {
+    result.their_failure = error.what();
+  }
+  if (!result.their_failure.empty()) return result;
+
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!(result.differences = Differences(result.ours, theirs)).empty() &&
+         std::chrono::steady_clock::now() < deadline) {
+    read_ours();
+  }
+  return result;
+}
+
+Comparison SideBySide::Compare(Release release, std::chrono::seconds patience) {
   for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
     Do({"StillServer", "hold"});
-    AwaitPoll(interval_ / 4);  // This poll may have begun too early.
-    const std::string ours = AwaitPoll(interval_ / 4);
-    const Reply theirs = ScrapeTheirs(release);
-    if (Do({"StillServer", "release"}).find("<changes> 0\n") == std::string::npos) continue;
-
-    Comparison result{
-        ReadOurs(ours), DroppedSeries(ours), FailureOf(theirs, jvm().Errors().substr(logged)), {}};
-    if (result.their_failure.empty()) {
-      result.differences = Differences(result.ours, ReadTheirs(theirs.body, built_in_.at(release)));
-    }
-    return result;
+    Comparison result = CompareHeld(release, patience);
+    if (Do({"StillServer", "release"}).find("<changes> 0\n") != std::string::npos) return result;
   }
   throw std::runtime_error("beans came or went during every attempt to compare");
 }

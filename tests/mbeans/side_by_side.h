@@ -15,7 +15,7 @@ namespace vmpulse::test {
 struct Comparison {
   ScrapedFamilies ours;
   int dropped = 0;            // series that vmpulse says it has left out
-  std::string their_failure;  // why jmx_exporter gave no whole scrape; nothing is compared then
+  std::string their_failure;  // why jmx_exporter gave no valid scrape; nothing is compared then
   std::vector<std::string> differences;
 };
 
@@ -30,9 +30,11 @@ class SideBySide : public Host {
   bool SetRules(Release release, const std::string& text);
 
   // Starts again if beans come or go meanwhile, since the two may then have seen different ones.
-  Comparison Compare(Release release);
+  // The agent reads slow beans outside its polls, and has `patience` to catch up with those.
+  Comparison Compare(Release release, std::chrono::seconds patience = std::chrono::seconds(5));
 
  private:
+  Comparison CompareHeld(Release release, std::chrono::seconds patience);
   Reply ScrapeTheirs(Release release);
 
   std::chrono::milliseconds interval_;
