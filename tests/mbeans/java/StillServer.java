@@ -3,13 +3,19 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import javax.management.Attribute;
 import javax.management.AttributeList;
+import javax.management.InstanceNotFoundException;
 import javax.management.MBeanServer;
+import javax.management.ObjectInstance;
+import javax.management.ObjectName;
+import javax.management.QueryExp;
 
 /**
  * Holds the values of the platform MBean server still. Getters run as usual, but between hold and
@@ -46,6 +52,8 @@ public final class StillServer {
 
   private static Object forward(MBeanServer real, Method method, Object[] arguments)
       throws Throwable {
+    if (method.getName().equals("queryMBeans"))
+      return listInOneOrder(real, (ObjectName) arguments[0], (QueryExp) arguments[1]);
     Map<List<Object>, Attribute> values = held;
     Object result;
     try {
@@ -65,6 +73,23 @@ public final class StillServer {
       list.replaceAll(item -> item instanceof Attribute a ? first(values, arguments[0], a) : item);
     }
     return result;
+  }
+
+  /**
+   * A family's help is that of its first bean in a hash set. Where two beans share a bucket, that
+   * is the one that was listed first, so jmx_exporter is given the list in the agent's order.
+   */
+  private static Set<ObjectInstance> listInOneOrder(
+      MBeanServer real, ObjectName pattern, QueryExp query) {
+    Set<ObjectInstance> beans = new LinkedHashSet<>();
+    for (ObjectName name : real.queryNames(pattern, query)) {
+      try {
+        beans.add(real.getObjectInstance(name));
+      } catch (InstanceNotFoundException gone) {
+        CHANGES.incrementAndGet();
+      }
+    }
+    return beans;
   }
 
   private static Attribute first(Map<List<Object>, Attribute> values, Object bean, Attribute read) {
