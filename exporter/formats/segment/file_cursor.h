@@ -35,7 +35,7 @@ class FileCursor {
 
   std::string_view TakeBytes(size_t size) {
     if (size > unread_.size()) Refill(size);
-    const std::string_view taken(unread_.data(), size);
+    const std::string_view taken = unread_.substr(0, size);
     unread_.remove_prefix(size);
     return taken;
   }
