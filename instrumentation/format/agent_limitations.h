@@ -54,8 +54,9 @@ inline constexpr Limitation untracked_virtual_threads{
 inline constexpr Limitation no_mbean_server{
     "no_mbean_server",
     {},
-    "no MBeans are read, because the application has not created the platform MBean server. The "
-    "agent's option mbeans_server=create creates it."};
+    "no MBeans are read, because the application has not created the platform MBean server. Spring "
+    "Boot needs spring.jmx.enabled=true. For the JDK's own beans, the agent's option "
+    "mbeans_server=create creates it."};
 
 }  // namespace limitation
 

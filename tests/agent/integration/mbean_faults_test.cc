@@ -54,7 +54,7 @@ TEST_P(BadGetters, ManyThatBlockOnOneThingTakeFewThreadsAndComeBack) {
   EXPECT_TRUE(Eventually([&] { return !jvm.Read().Has(kBeanProblem); }));
 }
 
-TEST_P(BadGetters, WithNoThreadLeftTheSeriesAreAbsentAndNotStale) {
+TEST_P(BadGetters, WithNoThreadLeftTheSeriesAreAbsentUntilTheBeansAreExcluded) {
   ObservedJvm& jvm = Start(WithRules("rules: [{pattern: '^(\\w+)<.*<>Count', name: $1_orders}]"));
   for (int i = 0; i < 34; ++i) jvm.Do("Managed.put domain" + std::to_string(i) + "/Stock/a 1");
   jvm.Do("Managed.put shop/Stock/a 1");
@@ -63,9 +63,28 @@ TEST_P(BadGetters, WithNoThreadLeftTheSeriesAreAbsentAndNotStale) {
   ASSERT_TRUE(Eventually([&] { return jvm.Read().Text("jmx_scrape_error") == "1"; },
                          std::chrono::minutes(2)));
   EXPECT_FALSE(jvm.Read().Has("shop_orders"));
-  jvm.Do("Managed.openGate");
+  EXPECT_EQ(jvm.Read().Select(kBeanProblem, {{"problem", "blocked"}}).size(), 32);
+  WriteRules("{includeObjectNames: ['shop:*'], rules: [{pattern: Count, name: shop_orders}]}");
   EXPECT_TRUE(Shows(jvm, "shop_orders", {}, "1"));
   EXPECT_TRUE(Shows(jvm, "jmx_scrape_error", {}, "0"));
+}
+
+TEST_P(BadGetters, ABlockedBeanThatIsReplacedNoLongerCostsItsNameOrItsType) {
+  ObservedJvm& jvm = Start(WithRules(kStockRules));
+  jvm.Do("Managed.putMany shop/Stock/n 0 4");
+  jvm.Do("Managed.fault shop/Stock/ block");
+  ASSERT_TRUE(Shows(jvm, "vmpulse_agent_mbeans", {{"state", "blocked"}}, "4"));
+  jvm.Do("Managed.removeMany shop/Stock/n 0 4");
+  jvm.Do("Managed.put shop/Stock/n0 9");
+  EXPECT_TRUE(Shows(jvm, kOrders, {}, "9"));
+}
+
+TEST_P(BadGetters, ManyThatTakeSecondsAllGetTheirSeries) {
+  ObservedJvm& jvm = Start(WithRules(kStockRules));
+  jvm.Do("Managed.putMany shop/Stock/n 0 6");
+  jvm.Do("Managed.fault shop/Stock/ crawl");
+  EXPECT_TRUE(Shows(jvm, "vmpulse_agent_mbeans", {{"state", "slow"}}, "6"));
+  EXPECT_EQ(jvm.Read().Select(kOrders).size(), 6);
 }
 
 TEST_P(BadGetters, OneThatThrowsCostsOnlyItsAttribute) {

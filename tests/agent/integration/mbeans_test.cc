@@ -21,6 +21,7 @@ using MBeans = MBeanTest;
 TEST_P(MBeans, ComeAndGoAfterTheApplicationHasSetUpItsLoggingAndItsServer) {
   ObservedJvm& jvm = Start(WithRules(kStockRules, "probes=default,mbeans"));
   EXPECT_TRUE(Shows(jvm, "vmpulse_agent_limitation", Named("no_mbean_server"), "1"));
+  EXPECT_TRUE(Shows(jvm, "jmx_scrape_error", {}, "1"));
   EXPECT_EQ(jvm.Do("Managed.setUpLate"), "true true\n");
 
   jvm.Do("Managed.put shop/Stock/a 5");
@@ -88,6 +89,8 @@ TEST_P(MBeanChanges, AChangedFileIsPutInForceAndABadOneIsNot) {
   EXPECT_TRUE(Shows(jvm, "renamed", {}, "5"));
   EXPECT_FALSE(jvm.Read().Has(kOrders));
 
+  WriteRules("");
+  EXPECT_EQ(AfterBeanPoll(jvm).Text("renamed"), "5");
   WriteRules("rules:\n- {pattern: 'shop.*Count', name: other}\n- pattern: '\\p{Nothing}'\n");
   jvm.Do("Managed.put shop/Stock/a 6");
   const Samples samples = AfterBeanPoll(jvm);

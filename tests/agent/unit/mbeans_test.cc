@@ -124,13 +124,13 @@ TEST(MBeanPace, GoesByTheCheapestOfThreePollsUpToFiveMinutes) {
 
 TEST(StuckMBeanReads, CloseATypeAndThenItsDomain) {
   StuckReads stuck;
-  for (int i = 0; i < 4; ++i) stuck.Add("a:name=x,type=T");
+  for (int i = 0; i < 4; ++i) stuck.AddListed("a:name=x,type=T");
   EXPECT_FALSE(stuck.Allows("a:type=T,name=y"));
   EXPECT_TRUE(stuck.Allows("a:type=U"));
-  for (int i = 0; i < 8; ++i) stuck.Add("a:type=V" + std::to_string(i));
+  for (int i = 0; i < 8; ++i) stuck.AddListed("a:type=V" + std::to_string(i));
   EXPECT_FALSE(stuck.Allows("a:type=U"));
   EXPECT_TRUE(stuck.Allows("b:type=T"));
-  stuck.Remove("a:name=x,type=T");
+  stuck.RemoveListed("a:name=x,type=T");
   EXPECT_TRUE(stuck.Allows("a:type=T,name=y"));
 }
 

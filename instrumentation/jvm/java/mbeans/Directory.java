@@ -76,9 +76,10 @@ final class Directory implements NotificationListener {
     int count = 0;
     for (ObjectName name : names) {
       Bean bean = known.get(name);
-      // Names are equal whatever the order of their properties, but patterns see that order.
-      boolean isKnown =
-          bean != null && (bean.name == name || bean.name.toString().equals(name.toString()));
+      // The JDK's server gives the very name that was registered, so another one is another bean.
+      // Equal names may differ in the order of their properties, which patterns see.
+      boolean isKnown = bean != null
+          && (isJdkServer ? bean.name == name : bean.name.toString().equals(name.toString()));
       listed[count] = isKnown ? bean : new Bean(name);
       positions[count++] = isKnown ? bean.position : -1;
     }

@@ -31,6 +31,8 @@ struct Bean {
   bool is_being_read = false;
   std::chrono::steady_clock::time_point read_since;
   bool is_left_behind = false;  // The poll has gone on without the thread that is reading it.
+  bool is_listed = false;
+  bool is_slow = false;  // It is read in the slow lane.
   bool is_skipped = false;
   bool is_shown = false;  // Its entries are among those that were published last.
 };

@@ -23,11 +23,7 @@ constexpr std::array kBeanStateNames = {"blocked", "slow", "failed", "skipped", 
 
 // A bean that is known to be slow keeps its series while a read takes about as long as before.
 BeanState StateOf(const Bean& bean) {
-  if (bean.is_left_behind) {
-    const bool is_usual =
-        Clock::now() - bean.read_since < std::min(2 * bean.last_cost, kMaxAwaitedRead);
-    return is_usual ? BeanState::kSlow : BeanState::kBlocked;
-  }
+  if (bean.is_left_behind) return IsOverdue(bean) ? BeanState::kBlocked : BeanState::kSlow;
   if (bean.is_skipped) return BeanState::kSkipped;
   if (bean.steady_cost >= kSlowCost) return BeanState::kSlow;
   return bean.failed_attribute ? BeanState::kFailed : BeanState::kOk;
@@ -41,24 +37,46 @@ bool HaveSameSeries(std::span<const Entry> a, std::span<const Entry> b) {
 
 }  // namespace
 
+bool IsOverdue(const Bean& bean) {
+  return Clock::now() - bean.read_since >= std::min(2 * bean.last_cost, kMaxAwaitedRead);
+}
+
 void BeanTable::SetListing(std::shared_ptr<const Listing> listing) {
+  newly_slow_types_.clear();
   if (listing == listing_) return;
   const bool has_same_rules = listing && listing_ && listing->rules == listing_->rules;
   if (!has_same_rules) cutoffs_.clear();
   has_changed_ |= !has_same_rules || listing->beans != listing_->beans;
+  for (const auto& bean : Beans()) bean->is_listed = false;
   listing_ = std::move(listing);
+  stuck_.ClearListed();
+  for (const auto& bean : Beans()) {
+    bean->is_listed = true;
+    if (bean->is_left_behind) stuck_.AddListed(bean->name);
+  }
+}
+
+std::span<const std::shared_ptr<Bean>> BeanTable::Beans() const {
+  if (!listing_) return {};
+  return listing_->beans;
 }
 
 std::vector<uint32_t> BeanTable::Select(bool are_slow) const {
   std::vector<uint32_t> positions;
-  for (uint32_t i = 0; listing_ && i < listing_->beans.size(); ++i) {
-    if ((listing_->beans[i]->steady_cost >= kSeparateCost) == are_slow) positions.push_back(i);
+  for (uint32_t i = 0; i < Beans().size(); ++i) {
+    if (Beans()[i]->is_slow == are_slow) positions.push_back(i);
   }
   return positions;
 }
 
-bool BeanTable::BeginRead(Bean& bean, const Rules& rules) {
+bool BeanTable::BeginRead(Bean& bean, const Rules& rules, bool is_slow_lane) {
   if (bean.is_being_read) return false;
+  // Beans of one type tend to turn slow together, and the quick lane should not wait for each.
+  if (!is_slow_lane && newly_slow_types_.size() >= 2 &&
+      newly_slow_types_.count(DomainAndType(bean.name)) >= 2) {
+    bean.is_slow = true;
+    return false;
+  }
   bean.is_skipped = !stuck_.Allows(bean.name);
   if (bean.is_skipped) return false;
   if (std::exchange(bean.rules, rules.serial) != rules.serial) {
@@ -74,7 +92,12 @@ void BeanTable::EndRead(Bean& bean, Reading& reading, Bean::Duration cost) {
   bean.is_being_read = false;
   bean.steady_cost = bean.is_left_behind ? cost : std::min(cost, bean.last_cost);
   bean.last_cost = cost;
-  if (std::exchange(bean.is_left_behind, false)) stuck_.Remove(bean.name);
+  if (cost >= kSlowCost && !bean.is_slow) newly_slow_types_.insert(DomainAndType(bean.name));
+  bean.is_slow = bean.steady_cost >= kSeparateCost || cost >= kSlowCost;
+  if (std::exchange(bean.is_left_behind, false)) {
+    --stuck_.threads;
+    if (bean.is_listed) stuck_.RemoveListed(bean.name);
+  }
   bean.failed_attribute = std::move(reading.failed_attribute);
   bean.slow_attribute = std::move(reading.slow_attribute).value_or("");
   if (HaveSameSeries(bean.entries, reading.entries)) {
@@ -89,7 +112,8 @@ void BeanTable::EndRead(Bean& bean, Reading& reading, Bean::Duration cost) {
 }
 
 void BeanTable::LeaveBehind(Bean& bean, std::string attribute) {
-  stuck_.Add(bean.name);
+  ++stuck_.threads;
+  if (bean.is_listed) stuck_.AddListed(bean.name);
   bean.is_left_behind = true;
   bean.slow_attribute = std::move(attribute);
 }
@@ -105,9 +129,7 @@ int BeanTable::Publish(bool hides_beans, OwnSeries own, ReadingsFile& file) {
 }
 
 void BeanTable::UpdateEntries(bool hides_beans) {
-  std::span<const std::shared_ptr<Bean>> beans;
-  if (listing_) beans = listing_->beans;
-  for (const auto& bean : beans) {
+  for (const auto& bean : Beans()) {
     const BeanState state = StateOf(*bean);
     const bool is_shown = !hides_beans && bean->rules == listing_->rules->serial &&
                           state != BeanState::kBlocked && state != BeanState::kSkipped;
@@ -117,7 +139,7 @@ void BeanTable::UpdateEntries(bool hides_beans) {
 
   std::vector<const Entry*> entries;
   cached_series_ = 0;
-  for (const auto& bean : beans) {
+  for (const auto& bean : Beans()) {
     if (!bean->is_shown) continue;
     for (const Entry& entry : bean->entries) {
       entries.push_back(&entry);
@@ -132,7 +154,7 @@ void BeanTable::UpdateEntries(bool hides_beans) {
 void BeanTable::AddStates(OwnSeries& own) const {
   std::array<size_t, kBeanStateNames.size()> counts{};
   std::vector<std::pair<BeanState, const Bean*>> problems;
-  for (const auto& bean : listing_->beans) {
+  for (const auto& bean : Beans()) {
     const BeanState state = StateOf(*bean);
     ++counts.at(static_cast<size_t>(state));
     if (state < BeanState::kSkipped) problems.emplace_back(state, bean.get());

@@ -66,13 +66,26 @@ void Collector::NoteExit() {
 }
 
 void Collector::Dismiss() {
-  for (Lane* lane : {&quick_, &slow_}) {
-    if (lane->current) table_.LeaveBehind(*lane->listing->beans[*lane->current], "");
-    *lane = {};
-  }
+  Reset(quick_);
+  Reset(slow_);
   settings_.reset();
   is_polling_ = is_stalled_ = false;
   wake_.notify_all();
+}
+
+void Collector::Reset(Lane& lane) {
+  if (lane.current) table_.LeaveBehind(*lane.listing->beans[*lane.current], "");
+  lane = {};
+}
+
+void Collector::NoteWaiting() {
+  const Lock lock(mutex_);
+  if (!file_.has_generation()) Publish();
+  ThrowLastError();
+}
+
+void Collector::ThrowLastError() {
+  if (const auto error = std::exchange(error_, std::nullopt)) throw Error(*error);
 }
 
 void Collector::Look(Java& java) {
@@ -83,25 +96,25 @@ void Collector::Look(Java& java) {
   LookAt(slow_, java);
 
   const Clock::duration stall = std::max<Clock::duration>(kMinStall, 2 * settings_->interval);
-  const bool is_stalled =
-      table_.stuck().IsFull() || (is_polling_ && quick_.looks * kTimeBetweenLooks > stall);
+  const bool is_stalled = is_polling_ && quick_.looks * kTimeBetweenLooks > stall;
   if (!std::exchange(is_stalled_, is_stalled) && is_stalled) Publish();
 
-  if (!table_.stuck().IsFull()) {
-    if (quick_.worker == 0) StartWorker(quick_, java);
-    if (slow_.worker == 0 && slow_.IsInRound()) StartWorker(slow_, java);
-  }
-  if (const auto error = std::exchange(error_, std::nullopt)) throw Error(*error);
+  if (quick_.worker == 0) StartWorker(quick_, java);
+  if (slow_.worker == 0 && slow_.IsInRound()) StartWorker(slow_, java);
+  ThrowLastError();
 }
 
 // Once one getter is stuck, others are likely to be.
 void Collector::LookAt(Lane& lane, Java& java) {
   ++lane.looks;
-  const Clock::duration patience = table_.stuck().IsEmpty() ? kPatience : kShortPatience;
+  const Clock::duration patience = table_.stuck().listed() == 0 ? kPatience : kShortPatience;
   if (!lane.current || lane.looks * kTimeBetweenLooks <= patience) return;
+  // Beans that are only slow must never take so many threads that others are skipped.
+  Bean& bean = *lane.listing->beans[*lane.current];
+  if (!IsOverdue(bean) && table_.stuck().listed() + 1 >= StuckReads::kMaxOfType) return;
   std::optional<std::string> attribute = AwaitedAttribute(java, *lane.listing, *lane.current);
   if (!attribute) return;
-  table_.LeaveBehind(*lane.listing->beans[*lane.current], *std::move(attribute));
+  table_.LeaveBehind(bean, *std::move(attribute));
   lane.current.reset();
   lane.worker = 0;
   lane.looks = 0;
@@ -181,6 +194,8 @@ void Collector::BeginPoll(Lock& lock, JNIEnv* env, uint64_t worker) {
     return;
   }
   directory_ = std::move(directory);
+  // Under new rules, the slow beans have no series until they are read again.
+  if (listing && table_.listing() && listing->rules != table_.listing()->rules) Reset(slow_);
   table_.SetListing(listing);
   quick_.BeginRound(listing, table_.Select(false));
 
@@ -199,7 +214,7 @@ void Collector::ReadRound(Lock& lock, JNIEnv* env, Lane& lane, uint64_t worker) 
   while (lane.worker == worker && lane.next < lane.queue.size()) {
     const uint32_t position = lane.queue[lane.next++];
     const std::shared_ptr<Bean> bean = lane.listing->beans[position];
-    if (!table_.BeginRead(*bean, reader.rules())) continue;
+    if (!table_.BeginRead(*bean, reader.rules(), &lane == &slow_)) continue;
     lane.current = position;
     lane.looks = 0;
     Reading reading(reader.rules().maker, bean->entries);
@@ -231,7 +246,7 @@ void Collector::Publish() {
   const auto* main_header =
       static_cast<const segment::Header*>(segment::Writer::Instance().Memory());
   if (!settings_ || main_header == nullptr) return;
-  const bool has_failed = is_stalled_ || table_.stuck().IsFull() || !table_.listing();
+  const bool has_failed = is_stalled_ || table_.stuck().AllowsNone() || !table_.listing();
   int error = file_.Open(settings_->folder, *main_header);
   if (error == 0) {
     error = table_.Publish(has_failed, Report(has_failed), file_);

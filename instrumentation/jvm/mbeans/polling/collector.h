@@ -34,6 +34,9 @@ class Collector {
   // Lets the threads end, and leaves the series as they are.
   void NoteExit();
 
+  // Publishes that the beans' series are missing, while polls cannot begin. Throws Error.
+  void NoteWaiting();
+
   // Starts the threads that are needed, and replaces one that is stuck in a getter. Throws Error,
   // also if the last poll failed.
   void Look(Java& java);
@@ -45,7 +48,7 @@ class Collector {
   void LookAt(Lane& lane, Java& java);
   void StartWorker(Lane& lane, Java& java);
 
-  // These run on a lane's thread, and release the lock whenever they call the JVM. If that thread
+  // These run on a lane's thread, and release the lock whenever they run Java code. If that thread
   // has been replaced meanwhile, they return without changing the lane.
   void Work(JNIEnv* env, Lane& lane, uint64_t worker);
   bool AwaitPoll(Lock& lock, uint64_t worker);
@@ -56,6 +59,8 @@ class Collector {
   void Publish();
   [[nodiscard]] OwnSeries Report(bool has_failed) const;
   void Dismiss();
+  void Reset(Lane& lane);
+  void ThrowLastError();
 
   const Vm& vm_;
   RuleLoader& loader_;

@@ -15,9 +15,16 @@ std::string TextOf(const Settings& settings) {
 std::shared_ptr<Rules> RuleLoader::Load(Java& java, const Settings& settings) {
   try {
     Source source{TextOf(settings), settings.max_series};
-    if (const std::lock_guard lock(mutex_); rules_ && source == source_) {
-      last_error_.clear();
-      return rules_;
+    {
+      const std::lock_guard lock(mutex_);
+      if (rules_ && source == source_) {
+        last_error_.clear();
+        return rules_;
+      }
+      // That would export every bean, and is more likely to be a save that has not finished.
+      if (source.text.empty() && !source_.text.empty()) {
+        throw std::runtime_error(settings.path + ": the file is empty");
+      }
     }
     auto rules = std::make_shared<Rules>(vm_, java, settings.path,
                                          mbean_rules::ParseRuleFile(settings.path, source.text),

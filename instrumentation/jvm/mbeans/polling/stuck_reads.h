@@ -9,24 +9,31 @@
 
 namespace vmpulse::jvm::mbeans {
 
+// Returns the domain of an ObjectName, with its property `type` if it has one.
+std::string DomainAndType(std::string_view bean);
+
 // Beans of one kind often wait for the same lock. So once several are stuck, the rest of them are
 // not tried, which leaves threads for other beans. The arguments are ObjectNames.
 class StuckReads {
  public:
   static constexpr size_t kMaxOfType = 4;
   static constexpr size_t kMaxOfDomain = 12;
-  static constexpr size_t kMax = 32;
+  static constexpr size_t kMaxListed = 32;
+  static constexpr size_t kMaxThreads = 64;
 
-  void Add(std::string_view bean);
-  void Remove(std::string_view bean);
+  // A stuck bean tells something of its kind only while it is listed, but it always holds a thread.
+  void AddListed(std::string_view bean);
+  void RemoveListed(std::string_view bean);
+  void ClearListed();
+  size_t threads = 0;
 
+  [[nodiscard]] size_t listed() const { return domains_.size(); }
   [[nodiscard]] bool Allows(std::string_view bean) const;
-  [[nodiscard]] bool IsEmpty() const { return domains_.empty(); }
-  [[nodiscard]] bool IsFull() const { return domains_.size() >= kMax; }
+  [[nodiscard]] bool AllowsNone() const { return listed() >= kMaxListed || threads >= kMaxThreads; }
 
  private:
   std::multiset<std::string> domains_;
-  std::multiset<std::string> types_;  // Each with its domain.
+  std::multiset<std::string> types_;
 };
 
 }  // namespace vmpulse::jvm::mbeans

@@ -33,6 +33,7 @@ class MBeansProbe : public Probe {
     }
     process_start_ =
         Clock::now() - std::chrono::nanoseconds(segment::NowNs() - segment::ProcessStartNs());
+    has_server_ = HasServer(java);
     on_death_.SetEnabled(true);
     collector_.Start(settings);
     return true;
@@ -59,18 +60,29 @@ class MBeansProbe : public Probe {
   // No getter runs at the exit, which it could delay.
   void PollAtExit(Java& /*java*/) override { PrintNotices(); }
 
-  void Describe(Messages& messages) const override { AddNotices(messages); }
+  void Describe(Messages& messages) const override {
+    AddNotices(messages);
+    if (!has_server_)
+      messages.AddNote(std::string("mbeans: ") + limitation::no_mbean_server.explanation);
+  }
 
  private:
   bool MayBegin(Java& java) {
     if (Clock::now() - process_start_ < loader_.start_delay()) return false;
-    const bool has_server =
-        context_.options.creates_mbean_server || mbeans::HasPlatformServer(context_.vm, java);
-    no_server_.Set(!has_server);
-    if (!has_server || Clock::now() < next_memory_check_) return false;
+    has_server_ = HasServer(java);
+    no_server_.Set(!has_server_);
+    if (!has_server_ || Clock::now() < next_memory_check_) {
+      collector_.NoteWaiting();
+      return false;
+    }
     // The first poll initialises many classes, maybe long after the check before Start.
     next_memory_check_ = Clock::now() + context_.options.interval;
-    return HasFreeMemory(context_.vm, java);
+    if (HasFreeMemory(context_.vm, java)) return true;
+    throw Error(Reason::kLowMemory, "memory is nearly full, so the first poll waits for room");
+  }
+
+  bool HasServer(Java& java) const {
+    return context_.options.creates_mbean_server || mbeans::HasPlatformServer(context_.vm, java);
   }
 
   void PrintNotices() const {
@@ -94,6 +106,7 @@ class MBeansProbe : public Probe {
   LimitationFlag no_server_{limitation::no_mbean_server};
   Clock::time_point process_start_;
   Clock::time_point next_memory_check_;
+  bool has_server_ = false;
   bool has_begun_ = false;
 };
 

@@ -55,6 +55,9 @@ public final class Managed {
         case "slow":
           Thread.sleep(300);
           break;
+        case "crawl":
+          Thread.sleep(1500);
+          break;
         case "burn":
           long end = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() + 4_000_000;
           while (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() < end) {
