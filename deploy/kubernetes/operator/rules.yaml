@@ -990,7 +990,7 @@ spec:
           labels:
             severity: warning
           annotations:
-            summary: The agent in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot apply its rule file, so MBeans' series are missing or as before.
+            summary: The agent in `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot read the MBeans, or cannot apply a changed rule file.
             runbook_url: docs/alerts.md#vmpulsembeanrulesfailing
         - alert: VmpulseMbeanBlocked
           expr: |-

@@ -18,11 +18,11 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, vm: kafka, pid: "7"}
             exp_annotations:
-              summary: The agent in `kafka` cannot apply its rule file, so MBeans' series are missing or as before.
+              summary: The agent in `kafka` cannot read the MBeans, or cannot apply a changed rule file.
               runbook_url: docs/alerts.md#vmpulsembeanrulesfailing
           - exp_labels: {severity: warning, vm: shop, pid: "8"}
             exp_annotations:
-              summary: The agent in `shop` cannot apply its rule file, so MBeans' series are missing or as before.
+              summary: The agent in `shop` cannot read the MBeans, or cannot apply a changed rule file.
               runbook_url: docs/alerts.md#vmpulsembeanrulesfailing
 
   - name: Blocked getters and dropped series that last are each one alert for the VM

@@ -15,8 +15,7 @@ export const mbeanRulesFailing: Alert = {
   ),
   above: 0,
   for: "15m",
-  summary:
-    "The agent in {vm} cannot apply its rule file, so MBeans' series are missing or as before.",
+  summary: "The agent in {vm} cannot read the MBeans, or cannot apply a changed rule file.",
 };
 
 export const mbeanBlocked: Alert = {
