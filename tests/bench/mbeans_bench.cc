@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <map>
 #include <sstream>
 
@@ -58,19 +59,28 @@ Used UsedSince(Host& host, Reader& reader) {
   return sum;
 }
 
-// A round is one interval of the agent: a poll, and then a scrape of each reader.
-void RunRounds(Host& host, std::vector<Reader>& readers, int rounds) {
+double LastPoll(const std::string& scrape) {
+  return std::stod(ValueIn(scrape, "vmpulse_agent_mbean_last_poll_timestamp_seconds"));
+}
+
+// A round is a poll of the agent, and then a scrape of each reader. On a busy machine those may
+// take longer than the interval, and the next round then has the cost of several polls.
+void RunRounds(Host& host, std::vector<Reader>& readers, int rounds, double& last_poll) {
   for (Reader& reader : readers) reader.cpu = reader.allocation = reader.scrape = {};
   for (int round = 0; round < rounds; ++round) {
     const std::string scrape = host.AwaitPoll(kPause);
     if (ValueIn(scrape, "vmpulse_agent_mbean_poll_interval_seconds") != "15") {
       throw std::runtime_error("the agent has stretched its interval");
     }
+    const double seconds = LastPoll(scrape) - last_poll;
+    last_poll = LastPoll(scrape);
+    double reads = std::max(1.0, std::floor(seconds / 15 + 0.25));
     for (Reader& reader : readers) {
       reader.scrape.push_back(Fetch(reader.port, Encoding::kGzip).seconds * 1e3);
       const Used used = UsedSince(host, reader);
-      reader.cpu.push_back(used.milliseconds);
-      reader.allocation.push_back(used.megabytes);
+      reader.cpu.push_back(used.milliseconds / reads);
+      reader.allocation.push_back(used.megabytes / reads);
+      reads = 1;  // for all but vmpulse, which is the first
     }
   }
 }
@@ -113,12 +123,13 @@ void Run(const Plan& plan) {
              learning.milliseconds, learning.megabytes,
              CountSeries(ReadOurs(host.exporter().Get("/metrics").body)));
 
-  RunRounds(host, readers, plan.warm_up);
-  RunRounds(host, readers, plan.rounds);
+  double last_poll = 0;
+  RunRounds(host, readers, plan.warm_up, last_poll);
+  RunRounds(host, readers, plan.rounds, last_poll);
   Report("Idle", readers);
   host.Do(Command{"Host", "start", "KafkaClient"} + topics);
-  RunRounds(host, readers, 2);
-  RunRounds(host, readers, plan.rounds);
+  RunRounds(host, readers, 2, last_poll);
+  RunRounds(host, readers, plan.rounds, last_poll);
   Report("Under load", readers);
   fmt::print("\nThe exporter's peak memory: {:.1f} MiB\n", host.exporter().Mebibytes("VmHWM"));
 }
