@@ -23,6 +23,8 @@ struct Request {
 
 std::vector<std::string> RuleFilesAt(const std::string& path) {
   if (std::filesystem::is_regular_file(path)) return {path};
+  if (!std::filesystem::is_directory(path))
+    throw std::runtime_error(path + " is no file or folder");
   std::vector<std::string> files;
   for (const auto& entry : std::filesystem::directory_iterator(path)) {
     const std::string extension = entry.path().extension();
@@ -54,6 +56,15 @@ Request ReadRequest(const Command& words) {
   return request;
 }
 
+std::string AgentMessages(const std::string& log) {
+  std::vector<std::string> messages;
+  re2::StringPiece rest = log;
+  for (std::string line; RE2::FindAndConsume(&rest, "(?m)^vmpulse: (.*)", &line);) {
+    messages.push_back(line);
+  }
+  return FirstLines(messages);
+}
+
 // Prints the result, and returns whether the two agree.
 bool CompareFile(SideBySide& both, Release release, const std::string& file) {
   const size_t logged = both.jvm().Errors().size();
@@ -61,7 +72,8 @@ bool CompareFile(SideBySide& both, Release release, const std::string& file) {
   std::string rules = Contents(file);
   RE2::Replace(&rules, "(?m)^startDelaySeconds *:", "#");
   if (!both.SetRules(release, rules)) {
-    fmt::print("{}: vmpulse refuses it\n{}", file, both.jvm().Errors().substr(logged));
+    fmt::print("{}: vmpulse refuses it\n{}", file,
+               AgentMessages(both.jvm().Errors().substr(logged)));
     return false;
   }
   const Comparison result = both.Compare(release);
