@@ -213,6 +213,7 @@ void Collector::ReadRound(Lock& lock, JNIEnv* env, Lane& lane, uint64_t worker) 
   BeanReader reader(vm_, env, lane.listing);
   while (lane.worker == worker && lane.next < lane.queue.size()) {
     const uint32_t position = lane.queue[lane.next++];
+    lane.PrefetchNext();
     const std::shared_ptr<Bean> bean = lane.listing->beans[position];
     if (!table_.BeginRead(*bean, reader.rules(), &lane == &slow_)) continue;
     lane.current = position;

@@ -2,6 +2,7 @@
 #ifndef VMPULSE_JVM_MBEANS_POLLING_LANE_H_
 #define VMPULSE_JVM_MBEANS_POLLING_LANE_H_
 
+#include <bit>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -14,6 +15,15 @@
 
 namespace vmpulse::jvm::mbeans {
 
+// Fetches an object's first bytes, and the counts that std::make_shared keeps just before it.
+inline void PrefetchShared(const void* object, size_t bytes) {
+  constexpr size_t kCacheLine = 64;
+  const uintptr_t counts = std::bit_cast<uintptr_t>(object) - sizeof(uint64_t);
+  for (size_t offset = 0; offset < bytes + kCacheLine; offset += kCacheLine) {
+    __builtin_prefetch(std::bit_cast<const void*>(counts + offset));
+  }
+}
+
 // A round is one pass over the lane's beans. If a getter blocks, another thread finishes the round.
 struct Lane {
   [[nodiscard]] bool IsInRound() const { return listing != nullptr; }
@@ -22,6 +32,16 @@ struct Lane {
     listing = std::move(of_round);
     queue = std::move(positions);
     next = 0;
+  }
+
+  // Little of a poll's memory is still in a cache at the next poll. So while one bean is read, the
+  // processor fetches the series of the next, the entries of the one after it, and a third bean.
+  void PrefetchNext() const {
+    if (next + 2 >= queue.size()) return;
+    const auto ahead = [this](size_t places) { return listing->beans[queue[next + places]].get(); };
+    PrefetchShared(ahead(2), sizeof(Bean));
+    __builtin_prefetch(ahead(1)->entries.data());
+    for (const Entry& entry : ahead(0)->entries) PrefetchShared(entry.series.get(), 0);
   }
 
   void EndRound() {
