@@ -71,7 +71,7 @@ void Host::DoAll(const std::vector<Command>& commands) {
 
 // The agent notices only a change of the text, so it is given other rules in between if need be.
 bool Host::SetOurRules(const std::string& text) {
-  if (Contents(home_ / "vmpulse.yml") == text) SetOurRules(text == kNoRules ? "" : kNoRules);
+  if (Contents(home_ / "vmpulse.yml") == text) SetOurRules(text == kNoRules ? "{}" : kNoRules);
   constexpr const char* kSuccesses = "jmx_config_reload_success_total";
   const std::string before = ValueIn(exporter_.Get("/metrics").body, kSuccesses);
   Replace("vmpulse.yml", text);

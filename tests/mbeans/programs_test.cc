@@ -84,7 +84,7 @@ TEST(RealMbeans, ZooKeeperGivesTheSameSeries) {
 TEST(RealMbeans, WithoutRulesEveryBeanGivesTheSameSeries) {
   SideBySide both(Programs().at("tomcat"), kInterval);
   for (const Release release : {Release::k101, Release::k160}) {
-    const ScrapedFamilies families = ExpectSame(both, release, "");
+    const ScrapedFamilies families = ExpectSame(both, release, "{}\n");
     EXPECT_THAT(families, Contains(Key("java_lang_Memory_HeapMemoryUsage_used")));
     EXPECT_THAT(families, Contains(Key("Catalina_ThreadPool_maxThreads")));
   }

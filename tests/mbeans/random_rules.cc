@@ -151,7 +151,7 @@ std::string RandomRuleFile(Dice& dice, RandomBeans& beans, Release release) {
     text += "metricCustomizers:\n";
     for (int i = dice.Between(1, 4); i > 0; --i) text += RandomCustomizer(dice, has_labels);
   }
-  if (dice.Percent(8)) return text;
+  if (dice.Percent(8)) return text.empty() ? "{}\n" : text;
 
   // The two releases disagree on what the cache holds. In 1.6.0, a cached match hides an earlier
   // rule that matches later, and keeps old attributesAsLabels. So its files have neither case.

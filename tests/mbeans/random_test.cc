@@ -15,7 +15,7 @@ void ExpectSameSeriesFromRandomRules(Release release) {
   SideBySide both({}, std::chrono::milliseconds(10));
   // Without this bean none is slow, so the first whole poll after a change must be right.
   both.Do({"MadeUpBean", "remove", "java.lang:type=OperatingSystem"});
-  Dice dice(2 * GTEST_FLAG_GET(random_seed) + static_cast<int>(release));
+  Dice dice(static_cast<uint32_t>(2 * GTEST_FLAG_GET(random_seed) + static_cast<int>(release)));
   // A null fails the whole scrape of 1.6.0 if the bean has attributesAsLabels.
   RandomBeans beans(dice, /*has_nulls=*/release == Release::k101);
   std::string history;

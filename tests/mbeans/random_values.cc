@@ -86,7 +86,7 @@ ValueMaker TextMaker(Dice& dice) {
 }
 
 ValueMaker RandomMaker(Dice& dice, bool may_be_null) {
-  const ValueMaker usual = OpenMaker(dice, 2);
+  ValueMaker usual = OpenMaker(dice, 2);
   switch (dice.Between(0, 19)) {
     case 0:
       return [&dice] { return Command{"enum", dice.OneOf({"RUNNING", "STOPPED", "WITH_BODY"})}; };
@@ -97,13 +97,15 @@ ValueMaker RandomMaker(Dice& dice, bool may_be_null) {
         return Command{"optional"} + (dice.Percent(30) ? Command{"null"} : usual());
       };
     case 3:
-    case 4:
+    case 4: {
       // An attribute that now and then has nothing to export.
       const std::string other = dice.OneOf({"throws", "throws", "array", "char", "list"});
       const Command nothing = {may_be_null && dice.Percent(30) ? "null" : other};
       return [&dice, usual, nothing] { return dice.Percent(50) ? nothing : usual(); };
+    }
+    default:
+      return usual;
   }
-  return usual;
 }
 
 }  // namespace vmpulse::test
