@@ -21,6 +21,8 @@ vmpulse_add_folder(vmpulse_discovery discovery
 vmpulse_add_folder(vmpulse_exposition exposition PUBLIC vmpulse_model)
 vmpulse_add_folder(vmpulse_scrape scrape
   PUBLIC vmpulse_discovery vmpulse_exposition PkgConfig::prometheus_core)
+vmpulse_add_folder(vmpulse_summary summary PUBLIC vmpulse_model fmt::fmt nlohmann_json::nlohmann_json)
+vmpulse_add_folder(vmpulse_screen screen PUBLIC vmpulse_summary PRIVATE utf8cpp)
 
 # A program links this through vmpulse_http_tls or vmpulse_http_plain, which add civetweb.
 include(http/civetweb/Civetweb.cmake)
@@ -29,13 +31,15 @@ vmpulse_add_folder(vmpulse_http http
 target_include_directories(vmpulse_http SYSTEM PRIVATE ${CIVETWEB_SOURCE_DIR}/include)
 
 vmpulse_add_folder(vmpulse_web web
-  PUBLIC vmpulse_http vmpulse_scrape OpenSSL::SSL PRIVATE PkgConfig::crypt PkgConfig::re2)
+  PUBLIC vmpulse_http vmpulse_scrape vmpulse_summary OpenSSL::SSL PRIVATE PkgConfig::crypt PkgConfig::re2)
 vmpulse_add_folder(vmpulse_report report
-  PUBLIC vmpulse_discovery PRIVATE nlohmann_json::nlohmann_json)
+  PUBLIC vmpulse_discovery vmpulse_screen)
+vmpulse_add_folder(vmpulse_top top
+  PUBLIC vmpulse_discovery vmpulse_screen PRIVATE PkgConfig::ncurses utf8cpp)
 vmpulse_add_folder(vmpulse_run run PUBLIC vmpulse_report)
 vmpulse_add_folder(vmpulse_attach attach PUBLIC vmpulse_formats PRIVATE fmt::fmt)
 
-vmpulse_add_folder(vmpulse_cli cli PUBLIC vmpulse_attach vmpulse_run vmpulse_web
+vmpulse_add_folder(vmpulse_cli cli PUBLIC vmpulse_attach vmpulse_run vmpulse_top vmpulse_web
   PRIVATE CLI11::CLI11 vmpulse_mbean_rules)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_source_files_properties(cli/own_agent.cc PROPERTIES

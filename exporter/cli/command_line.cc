@@ -23,6 +23,7 @@ constexpr const char* kExamples = R"(Examples:
   vmpulse                                   serve this machine's VMs on 127.0.0.1:10137
   vmpulse --web.listen-address :10137       the same, on every interface
   vmpulse --path.perfdata /mnt/app-tmp      read the JVM whose /tmp is mounted there
+  vmpulse top myvm                          who waits, holds, throws and burns CPU in a VM
   vmpulse list                              what is found, and why something is not
   vmpulse dump /tmp/hsperfdata_app/4242     one JVM's metrics, with no server
   vmpulse report myvm --interval 10s        what a VM does in the next ten seconds

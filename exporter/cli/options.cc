@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <stdexcept>
 
+#include "common/units.h"
+
 namespace vmpulse::cli {
 namespace {
 
@@ -19,6 +21,18 @@ CLI::Option* AddRepeatable(CLI::App& app, const std::string& name, const std::st
   return app.add_option_function<Texts>(name, take, help)
       ->allow_extra_args(false)
       ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+CLI::Option* AddInterval(CLI::App& app, const std::string& help, std::chrono::milliseconds least,
+                         std::optional<std::chrono::milliseconds>& interval) {
+  const auto take = [least, &interval](const std::string& text) {
+    interval = ParseDuration(text);
+    if (interval >= least) return;
+    throw CLI::ValidationError("--interval " + text,
+                               interval ? fmt::format("it must be at least {}ms", least.count())
+                                        : std::string(kExpectedDuration));
+  };
+  return app.add_option_function<std::string>("--interval", take, help)->option_text("DURATION");
 }
 
 std::string RefuseEmpty(const std::string& path) { return path.empty() ? "the path is empty" : ""; }

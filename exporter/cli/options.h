@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
@@ -34,6 +35,10 @@ void AddChoice(CLI::App& app, const std::string& name, const std::string& help,
       ->check(CLI::IsMember(Texts(choices.begin(), choices.end())))
       ->option_text(fmt::format("{}", fmt::join(choices, "|")));
 }
+
+// Adds --interval, which takes a duration.
+CLI::Option* AddInterval(CLI::App& app, const std::string& help, std::chrono::milliseconds least,
+                         std::optional<std::chrono::milliseconds>& interval);
 
 // A check for CLI11 that refuses an empty path.
 std::string RefuseEmpty(const std::string& path);

@@ -100,6 +100,9 @@ Vm MakeVm(const FilesOfVm& files) {
       vm.parts.push_back({&kProcSource, &file->process_metrics(), file->identity().instance});
       has_process = true;
     }
+    vm.is_jvm |= file->identity().is_jvm;
+    vm.is_stopped |= file->is_stopped();
+    if (const auto& writer = file->writer()) vm.visible_pid = writer->process.pid();
     if (vm.container_id.empty()) vm.container_id = file->container_id();
     vm.start_time = std::min(vm.start_time, file->identity().start_time);
     vm.discovery_order = std::min(vm.discovery_order, file->discovery_order());

@@ -168,14 +168,17 @@ void VmFile::UpdateProcessMetrics() {
   // It is read first, so that ReadStat then shows that the process id was still the writer's.
   const ContainerUsage container = container_.Read(writer_->process);
   std::optional<MetricSet> latest;
-  const auto read = [&latest, container, writer = *writer_] {
+  bool is_stopped = false;
+  const auto read = [&latest, &is_stopped, container, writer = *writer_] {
     const auto stat = writer.ReadStat();
     if (!stat) return;
+    is_stopped = stat->is_stopped;
     // Once the main thread has ended, cgroup v1 gives the root as the process's group.
     latest =
         ReadProcessMetrics(writer.process, *stat, stat->has_memory ? container : ContainerUsage());
   };
   is_hung_ = !TryAccess({&kProcSource, writer_->process.Path("")}, read);
+  is_stopped_ = is_stopped;
   // If it has just died, the last figures stay. Dropping them would let the agent's older figures
   // through, and counters would fall.
   if (latest) process_metrics_ = *std::move(latest);

@@ -84,6 +84,7 @@ class VmFile {
   // These must not be called after Expire or Abandon, or while it is hung.
   [[nodiscard]] const MetricSet& metrics() const { return contents_->reader->metrics(); }
   [[nodiscard]] const Readings* readings() const { return contents_->reader->readings(); }
+  [[nodiscard]] bool is_stopped() const { return is_stopped_; }
   [[nodiscard]] const MetricSet& process_metrics() const { return process_metrics_; }
 
  private:
@@ -122,6 +123,7 @@ class VmFile {
   Clock::time_point died_at_;
   bool is_open_ = true;
   bool is_hung_ = false;
+  bool is_stopped_ = false;
   bool was_seen_alive_ = false;
   bool abandoned_ = false;
 

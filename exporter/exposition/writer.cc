@@ -156,6 +156,16 @@ bool IsRequested(const WrittenFamily& family, const std::set<std::string>& names
                              [&names](const std::string& name) { return names.contains(name); });
 }
 
+// The exporter's own series have no labels of a VM, and are always written.
+bool IsRequested(LabelsView vm_labels, const std::set<std::string>& vms) {
+  if (vms.empty() || vm_labels.text().empty()) return true;
+  return std::ranges::any_of(vms, [vm_labels](const std::string& name) {
+    std::string label;
+    AppendLabel(label, "vm", name);
+    return vm_labels.text().starts_with(label);
+  });
+}
+
 void WriteFamily(const WrittenFamily& family, const Labels& constants,
                  const ExpositionRequest& request, Buffer& out) {
   if (!IsRequested(family, request.names)) return;
@@ -163,13 +173,16 @@ void WriteFamily(const WrittenFamily& family, const Labels& constants,
   WriteComments(family, request.format, out);
   const size_t before_series = out.size();
   for (const Slice& slice : family.slices) {
+    if (!IsRequested(slice.vm_labels, request.vms)) continue;
     const auto write = segment::HasSum(family.type) ? WriteDistributions : WriteSingleValues;
     write(slice, SharedLabels(slice.vm_labels, slice.family->label_names(), constants), out);
   }
   const bool allows_nan =
       request.format == ExpositionFormat::kText || segment::IsLevel(family.type);
-  for (const ReadingSlice& slice : family.readings)
-    WriteReadings(slice, constants, allows_nan, out);
+  for (const ReadingSlice& slice : family.readings) {
+    if (IsRequested(slice.entry->labels(), request.vms))
+      WriteReadings(slice, constants, allows_nan, out);
+  }
   if (out.size() == before_series) out.Truncate(before_comments);
 }
 

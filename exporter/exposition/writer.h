@@ -17,6 +17,10 @@ struct ExpositionRequest {
   ExpositionFormat format = ExpositionFormat::kText;
   // If this is not empty, only the families that it names are written, with or without a suffix.
   std::set<std::string> names;
+  // If this is not empty, the series of VMs with other names are left out.
+  std::set<std::string> vms;
+
+  [[nodiscard]] bool IsForAll() const { return names.empty() && vms.empty(); }
 };
 
 std::string_view ContentType(ExpositionFormat format);

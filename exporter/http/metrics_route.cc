@@ -58,7 +58,8 @@ MetricsRoute::~MetricsRoute() = default;
 
 void MetricsRoute::Serve(const Exchange& exchange) {
   const std::string accept = exchange.Header("Accept");
-  const ExpositionRequest request{ChooseFormat(accept), RequestedNames(exchange.query())};
+  const ExpositionRequest request{ChooseFormat(accept), ParameterValues(exchange.query(), "name[]"),
+                                  ParameterValues(exchange.query(), "vm")};
   bool gzip = AcceptsGzip(exchange.Header("Accept-Encoding"));
   std::unique_ptr<Workspace> workspace;
   std::string compressed;
@@ -102,7 +103,7 @@ void MetricsRoute::GiveBack(std::unique_ptr<Workspace> workspace,
                             const ExpositionRequest& request) {
   if (is_short_of_memory_()) return;  // The next scrape may need the room to read the files.
   const std::scoped_lock lock(mutex_);
-  if (!workspace->IsOversized() || !request.names.empty()) spare_ = std::move(workspace);
+  if (!workspace->IsOversized() || !request.IsForAll()) spare_ = std::move(workspace);
 }
 
 void RefuseRequest(const Exchange& exchange) {

@@ -79,15 +79,15 @@ bool AcceptsGzip(std::string_view accept_encoding) {
   return Quality(ParseOffers(accept_encoding), {"gzip", "x-gzip", "*"}) > 0;
 }
 
-std::set<std::string> RequestedNames(std::string_view query) {
-  std::set<std::string> names;
+std::set<std::string> ParameterValues(std::string_view query, std::string_view name) {
+  std::set<std::string> values;
   for (const std::string_view parameter : Split(query, "&")) {
     const size_t equals = parameter.find('=');
-    if (equals < parameter.size() - 1 && UrlDecode(parameter.substr(0, equals)) == "name[]") {
-      names.insert(UrlDecode(parameter.substr(equals + 1)));
+    if (equals < parameter.size() - 1 && UrlDecode(parameter.substr(0, equals)) == name) {
+      values.insert(UrlDecode(parameter.substr(equals + 1)));
     }
   }
-  return names;
+  return values;
 }
 
 }  // namespace vmpulse::http

@@ -19,8 +19,8 @@ std::string ChooseContentType(ExpositionFormat format, std::string_view accept);
 
 bool AcceptsGzip(std::string_view accept_encoding);
 
-// Returns the values of the name[] parameters.
-std::set<std::string> RequestedNames(std::string_view query);
+// Returns the values that a query string gives a parameter, except for empty ones.
+std::set<std::string> ParameterValues(std::string_view query, std::string_view name);
 
 }  // namespace vmpulse::http
 

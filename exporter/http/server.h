@@ -112,7 +112,8 @@ class Server {
 // would otherwise hold the port after its parent has closed it.
 void CloseListener();
 
-// Decodes a name or a value of a query string.
+// These encode and decode a name or a value of a query string.
+std::string UrlEncode(const std::string& text);
 std::string UrlDecode(std::string_view text);
 
 }  // namespace vmpulse::http

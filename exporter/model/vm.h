@@ -2,6 +2,7 @@
 #ifndef VMPULSE_MODEL_VM_H_
 #define VMPULSE_MODEL_VM_H_
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -27,6 +28,16 @@ struct Vm {
     uint64_t instance = 0;     // the same for a file and its copies
   };
 
+  [[nodiscard]] bool HasAgent() const {
+    return std::ranges::any_of(parts, [](const Part& part) { return part.metrics->is_from_agent; });
+  }
+
+  // `now` is in seconds since the Unix epoch. A dead VM has no uptime.
+  [[nodiscard]] std::optional<double> UptimeAt(double now) const {
+    if (liveness == Liveness::kDead || start_time <= 0) return std::nullopt;
+    return std::max(0.0, now - start_time);
+  }
+
   std::string name;
   std::string pid;
   std::string container_id;
@@ -42,6 +53,10 @@ struct Vm {
 
   // Lower for a VM that the exporter found earlier. Unlike a start time, a file cannot forge it.
   uint64_t discovery_order = 0;
+
+  bool is_jvm = false;
+  bool is_stopped = false;         // by a signal or a debugger
+  std::optional<int> visible_pid;  // its id in this process's /proc, which `pid` need not be
 };
 
 }  // namespace vmpulse

@@ -73,6 +73,7 @@ std::optional<Process::Stat> Process::ReadStat() const {
     return field(witness) != 0 ? std::optional(field(number)) : std::nullopt;
   };
   return Stat{.has_ended = is_zombie && field(20) <= 1,
+              .is_stopped = !is_zombie && (fields[0] == "T" || fields[0] == "t"),
               .major_faults = known_if(10, 12),
               .cpu_ticks = field(14) + field(15),
               .threads = field(20),

@@ -19,7 +19,8 @@ namespace vmpulse {
 class Process {
  public:
   struct Stat {
-    bool has_ended;  // it is a zombie, whose parent has not yet waited for it
+    bool has_ended;   // it is a zombie, whose parent has not yet waited for it
+    bool is_stopped;  // by a signal or a debugger
     std::optional<uint64_t> major_faults;
     uint64_t cpu_ticks;
     uint64_t threads;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,6 +21,10 @@ bool Subtract(FamilySum& now, FamilySum& before) {
   for (const auto& [labels, old] : before.series) {
     const auto series = now.series.find(labels);
     if (segment::IsLevel(now.type)) {
+      if (now.type == Type::kGauge && series != now.series.end() && old.lowest == old.real &&
+          std::isfinite(series->second.real - old.real)) {
+        series->second.change = series->second.real - old.real;
+      }
       // A maximum that has not risen says nothing of the time since.
       if (now.type == Type::kMaximum && series != now.series.end() &&
           series->second.real <= old.real) {

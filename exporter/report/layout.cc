@@ -80,9 +80,11 @@ struct Section {
 };
 
 // Orders the families as docs/metrics.md does. Those that are not documented there come last.
-std::vector<Section> Outline(const VmSum& sum) {
+std::vector<Section> Outline(const VmSum& sum, const config::Filter& filter) {
   std::set<std::string> rest;
-  for (const auto& [name, family] : sum.families) rest.insert(name);
+  for (const auto& [name, family] : sum.families) {
+    if (filter.Accepts(name)) rest.insert(name);
+  }
   std::vector<Section> sections;
   const auto take = [&](const catalog::Line& line) {
     if (line.area != nullptr) {
@@ -173,7 +175,7 @@ std::vector<std::string> PointsOf(const ReportInput& input) {
   return points;
 }
 
-Table MethodTable(const ReportInput& input, const std::string& point, bool detail) {
+Table MethodTable(const ReportInput& input, const std::string& point, const Scope& scope) {
   Table table = TableOf(std::string(kMethodEvents), input, SIZE_MAX, point);
   table.part = {{"point", point}};
   std::erase(table.labels, "point");
@@ -181,31 +183,43 @@ Table MethodTable(const ReportInput& input, const std::string& point, bool detai
     const auto method = row.labels.find("method");
     return method != row.labels.end() && method->second != VMPULSE_OVERFLOW && !IsZero(row);
   });
-  if (detail) return table;
-  const size_t limit = point == "entry" || point == "backedge" ? kTopRows : 0;
+  if (scope.HasDetail() && !scope.top) return table;
+  const size_t limit = point == "entry" || point == "backedge" ? scope.top.value_or(kTopRows) : 0;
   const size_t shown = std::min(limit, table.rows.size() - cold.size());
   table.more_rows = table.rows.size() - shown;
   table.rows.resize(shown);
   return table;
 }
 
-void AddTables(const std::string& name, const ReportInput& input, bool detail,
+void AddTables(const std::string& name, const ReportInput& input, const Scope& scope,
                std::vector<Table>& tables) {
   if (name == kMethodEvents) {
     for (const std::string& point : PointsOf(input)) {
-      tables.push_back(MethodTable(input, point, detail));
+      tables.push_back(MethodTable(input, point, scope));
     }
     return;
   }
-  const bool is_cut = !detail && name == catalog::vmpulse_opcode_pairs_total.name;
-  Table& table = tables.emplace_back(TableOf(name, input, is_cut ? kTopRows : SIZE_MAX));
+  const bool is_cut = !scope.HasDetail() && name == catalog::vmpulse_opcode_pairs_total.name;
+  Table& table =
+      tables.emplace_back(TableOf(name, input, is_cut ? kTopRows : scope.top.value_or(SIZE_MAX)));
   if (name == catalog::vmpulse_events_total.name) SortByGroup(table);
   if (segment::IsLevel(table.type)) SortByNumericLabels(table);
 }
 
+void AddRates(Table& table, double seconds) {
+  const auto add_rate = [seconds](Figures& figures) {
+    if (figures.empty()) return;
+    const Number amount = figures.front().second;  // The value, or the count of a histogram.
+    PutRatio(figures, Figure::kPerSecond, amount, seconds);
+  };
+  if (segment::IsLevel(table.type)) return;
+  for (Row& row : table.rows) add_rate(row.figures);
+  add_rate(table.total);
+}
+
 }  // namespace
 
-Report LayOut(ReportInput input, bool detail) {
+Report LayOut(ReportInput input, const Scope& scope) {
   VmSum& sum = input.now;
   VmSum& before = input.before;
   Report report{input.kind, input.seconds, std::move(sum.members), std::move(before.members)};
@@ -213,15 +227,23 @@ Report LayOut(ReportInput input, bool detail) {
     before.notes.insert("Nothing was counted, so there is nothing to compare with.");
   }
   for (VmSum* each : {&sum, &before}) {
-    if (!detail) report.has_more_detail |= DropDetail(*each);
+    if (!scope.HasDetail()) report.has_more_detail |= DropDetail(*each);
     std::erase_if(each->families, [](const auto& pair) { return pair.second.series.empty(); });
   }
   if (input.kind == Kind::kComparison) AlignRuns(sum, before);
 
-  for (const auto& [title, families] : Outline(sum)) {
+  for (const auto& [title, families] : Outline(sum, scope.families)) {
     Area& area = report.areas.emplace_back(Area{title});
-    for (const std::string& name : families) AddTables(name, input, detail, area.tables);
-    for (const Table& table : area.tables) report.has_more_detail |= table.more_rows > 0;
+    for (const std::string& name : families) AddTables(name, input, scope, area.tables);
+    for (Table& table : area.tables) {
+      report.has_more_detail |= table.more_rows > 0 && !scope.top;
+      if (input.seconds) AddRates(table, *input.seconds);
+    }
+  }
+  if (scope.families.include.empty()) {
+    report.summaries = std::move(input.summaries);
+  } else if (report.areas.empty()) {
+    sum.notes.insert("No family that --family names has any series here.");
   }
   report.notes = std::move(sum.notes);
   return report;

@@ -12,8 +12,10 @@
 #include <variant>
 #include <vector>
 
+#include "config/pattern.h"
 #include "model/labels.h"
 #include "report/vm_sum.h"
+#include "summary/summary.h"
 
 namespace vmpulse::report {
 
@@ -27,6 +29,7 @@ enum class Figure {
   kLowest,
   kHighest,
   kCount,
+  kPerSecond,
   kSum,
   kAverage,
   kBefore,
@@ -39,9 +42,10 @@ enum class Figure {
   kAverageBefore,
   kAverageNow,
 };
-inline constexpr std::array<std::string_view, 15> kFigureNames = {
-    "value",  "lowest", "highest",    "count",    "sum",      "average",        "before",     "now",
-    "change", "share",  "cumulative", "of_first", "relative", "average_before", "average_now"};
+inline constexpr std::array<std::string_view, 16> kFigureNames = {
+    "value",          "lowest",     "highest", "count", "per_second", "sum",      "average",
+    "before",         "now",        "change",  "share", "cumulative", "of_first", "relative",
+    "average_before", "average_now"};
 
 // A figure that is not known, or would mean nothing, is left out.
 using Figures = std::vector<std::pair<Figure, Number>>;
@@ -81,8 +85,9 @@ inline constexpr std::array<std::string_view, 3> kKindNames = {"totals", "differ
 struct ReportInput {
   Kind kind = Kind::kTotals;
   VmSum now;
-  VmSum before;                   // only in a comparison
-  std::optional<double> seconds;  // only for an interval
+  VmSum before;                             // only in a comparison
+  std::optional<double> seconds;            // only for an interval
+  std::vector<summary::Summary> summaries;  // one for each VM, if the report opens with them
 };
 
 struct Report {
@@ -91,11 +96,22 @@ struct Report {
   std::vector<VmSummary> members;
   std::vector<VmSummary> members_before;
   std::set<std::string> notes;
+  std::vector<summary::Summary> summaries;
   std::vector<Area> areas;
   bool has_more_detail = false;  // whether --detail would show more
 };
 
-Report LayOut(ReportInput input, bool detail);
+// How much of a sum a report shows.
+struct Scope {
+  // Whether totals are broken down by class, method, site and caller.
+  [[nodiscard]] bool HasDetail() const { return detail || top || !families.include.empty(); }
+
+  bool detail = false;
+  std::optional<size_t> top;  // the most rows of a table
+  config::Filter families;
+};
+
+Report LayOut(ReportInput input, const Scope& scope);
 
 enum class Format { kText, kJson };
 inline constexpr std::array<std::string_view, 2> kFormatNames = {"text", "json"};

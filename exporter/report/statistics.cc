@@ -30,6 +30,7 @@ Figures FiguresOf(const SeriesSum& value, Type type) {
   if (type == Type::kGauge && value.lowest != value.real) {
     return {{Figure::kLowest, value.lowest}, {Figure::kHighest, value.real}};
   }
+  if (value.change) return {{Figure::kValue, value.real}, {Figure::kChange, *value.change}};
   if (!segment::HasSum(type)) return {{Figure::kValue, NumberOf(value)}};
   Figures figures = {{Figure::kCount, value.Count()}, {Figure::kSum, value.real}};
   PutRatio(figures, Figure::kAverage, value.real, value.Count());

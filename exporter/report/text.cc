@@ -12,6 +12,9 @@
 #include "model/snapshot/vm_list.h"
 #include "report/report.h"
 #include "report/tables.h"
+#include "screen/list_screen.h"
+#include "screen/vm_screen.h"
+#include "summary/words.h"
 
 namespace vmpulse::report {
 namespace {
@@ -41,10 +44,17 @@ std::string Decimal(double number) {
   return Grouped(text);
 }
 
+// Rounds to three digits.
+double Rounded(double number) {
+  return ParseNumber<double>(fmt::format("{:.3g}", number)).value_or(number);
+}
+
 bool IsFraction(Figure figure) { return figure >= Figure::kShare && figure <= Figure::kRelative; }
 
 std::string Spell(Figure figure, const Number& number) {
   const bool is_signed = figure == Figure::kChange || figure == Figure::kRelative;
+  // The length of an interval is not exact enough for more digits.
+  if (figure == Figure::kPerSecond) return Decimal(Rounded(RealOf(number)));
   const std::string sign = is_signed && RealOf(number) > 0 ? "+" : "";
   if (IsFraction(figure)) {
     return fmt::format("{}{:.1f}%", sign, 100 * RealOf(number));
@@ -137,12 +147,12 @@ std::string BucketsText(const Table& table, const Row& row) {
   return "\n" + grid.Text();
 }
 
-// Rounds an estimate to three digits.
+// Rounds an estimate.
 Figures Shown(const Table& table, Figures figures) {
   if (!table.name.starts_with("vmpulse_estimated_")) return figures;
   for (auto& [figure, number] : figures) {
     if (IsFraction(figure)) continue;
-    number = ParseNumber<double>(fmt::format("{:.3g}", RealOf(number))).value_or(RealOf(number));
+    number = Rounded(RealOf(number));
   }
   return figures;
 }
@@ -277,6 +287,22 @@ std::string MembersText(std::string_view title, std::span<const VmSummary> membe
   return text;
 }
 
+// It is what `vmpulse top` shows.
+std::string SummaryText(std::vector<summary::Summary> summaries) {
+  constexpr screen::Size kSize{.rows = 38};
+  if (summaries.size() != 1) {
+    std::erase_if(summaries, [](const summary::Summary& summary) { return summary.IsDead(); });
+    screen::SortForList(summaries);
+    return summaries.empty()
+               ? ""
+               : "\n" + screen::PlainText(screen::ListScreen(summaries, kSize, std::nullopt));
+  }
+  summary::Summary& summary = summaries.front();
+  if (summary.IsDead()) summary.notes.clear();  // The report's first line says so.
+  const screen::Lines lines = screen::VmBody(summary, kSize, false);
+  return lines.empty() ? "" : "\n" + screen::PlainText(lines) + "\n" + LegendOf(summary) + "\n";
+}
+
 std::string ReportText(const Report& report) {
   const size_t count = CountVms(report.members);
   std::string text;
@@ -288,11 +314,12 @@ std::string ReportText(const Report& report) {
   }
   if (report.kind == Kind::kDifference) {
     text += fmt::format(
-        "What happened {}. Gauges are as of now, and maxima show only if they rose.\n",
+        "What happened {}. Gauges are as of now, with their change, and maxima show only if they "
+        "rose.\n",
         report.seconds ? fmt::format("in {:.2f} s", *report.seconds) : "since the copy");
   }
   for (const std::string& note : report.notes) text += fmt::format("Note: {}\n", Printable(note));
-  text += AreasText(report.areas);
+  text += SummaryText(report.summaries) + AreasText(report.areas);
   if (report.areas.empty() && !report.has_more_detail) text += "\nNothing was counted.\n";
   if (report.has_more_detail) text += "\n--detail shows every class, method and opcode pair.\n";
   return text;

@@ -22,6 +22,7 @@ struct SeriesSum {
   double real = 0;    // of a gauge or a maximum, the highest of the VMs' values
   double lowest = 0;  // of a gauge, the lowest. It differs from `real` if the VMs differ.
   std::vector<uint64_t> counts;  // one count, or one for each bucket
+  std::optional<double> change;  // of a gauge in a difference, if it had one value at both ends
 
   // Returns the total of the counts, which Add keeps within 64 bits.
   [[nodiscard]] uint64_t Count() const;

@@ -21,7 +21,7 @@ void Scraper::Scrape(const ExpositionRequest& request, Buffer& out) {
     snapshot.AddExporterMetrics(own_metrics_.Collect(result, snapshot.vms()));
     WriteExposition(snapshot, request, out);
     const bool is_large = out.size() > inventory_.budget().bytes;
-    if (is_large || request.names.empty()) is_short_of_memory_ = is_large;
+    if (is_large || request.IsForAll()) is_short_of_memory_ = is_large;
   });
 }
 

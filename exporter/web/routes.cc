@@ -3,7 +3,9 @@
 #include <string>
 
 #include "web/health.h"
+#include "web/html.h"
 #include "web/landing_page.h"
+#include "web/vm_page.h"
 
 namespace vmpulse::web {
 
@@ -25,6 +27,10 @@ void Routes::Handle(const http::Exchange& exchange) {
     metrics_.Serve(exchange);
   } else if (path == "/") {
     ServeLandingPage(exchange);
+  } else if (path == "/vm") {
+    vm_.Serve(exchange);
+  } else if (path == "/vm.js") {
+    exchange.Respond(200, "text/javascript; charset=utf-8", kLiveScript);
   } else if (path == "/-/healthy") {
     exchange.Respond(200, http::kPlainText, kHealthyReply);
   } else if (path == "/-/ready") {
@@ -39,8 +45,7 @@ void Routes::ServeLandingPage(const http::Exchange& exchange) {
   scraper_.Inspect([&page](const Snapshot& snapshot, const std::vector<PathError>& errors) {
     page = LandingPage(snapshot, errors);
   });
-  exchange.Respond(200, "text/html; charset=utf-8", page,
-                   {{"Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'"}});
+  exchange.Respond(200, kHtml, page, {{"Content-Security-Policy", kContentPolicy}});
 }
 
 }  // namespace vmpulse::web

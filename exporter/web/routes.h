@@ -5,6 +5,7 @@
 #include "http/metrics_route.h"
 #include "http/server.h"
 #include "scrape/scraper.h"
+#include "web/vm_route.h"
 
 namespace vmpulse::web {
 
@@ -24,6 +25,7 @@ class Routes {
 
   Scraper& scraper_;
   http::MetricsRoute metrics_;
+  VmRoute vm_{scraper_};
 };
 
 }  // namespace vmpulse::web

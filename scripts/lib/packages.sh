@@ -25,8 +25,8 @@ need_packages() {
   quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
 }
 
-libraries=(libcli11-dev libcrypt-dev libdeflate-dev libfmt-dev libre2-dev libssl-dev
-  libutfcpp-dev nlohmann-json3-dev prometheus-cpp-dev)
+libraries=(libcli11-dev libcrypt-dev libdeflate-dev libfmt-dev libncurses-dev libre2-dev
+  libssl-dev libutfcpp-dev nlohmann-json3-dev prometheus-cpp-dev)
 test_libraries=(libbenchmark-dev libcurl4-openssl-dev libgmock-dev libgtest-dev librapidcheck-dev
   libyaml-cpp-dev zlib1g-dev)
 

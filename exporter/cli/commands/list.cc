@@ -17,6 +17,7 @@
 #include "formats/hotspot/unseen_jvms.h"
 #include "formats/segment/deleted_segments.h"
 #include "model/snapshot/snapshot.h"
+#include "summary/history.h"
 
 namespace vmpulse::cli {
 namespace {
@@ -24,7 +25,7 @@ namespace {
 // Only more hung paths than a Watchdog can skip make the command take this long.
 constexpr std::chrono::seconds kLongestList(60);
 
-using VmRow = std::array<std::string, 6>;
+using VmRow = std::array<std::string, 8>;
 
 // Shortens a container runtime's id as `docker ps` does.
 std::string ShortId(const std::string& container_id) {
@@ -32,12 +33,21 @@ std::string ShortId(const std::string& container_id) {
   return container_id.starts_with("ns-") ? container_id : container_id.substr(0, 12);
 }
 
+std::string AgentOf(const Vm& vm) {
+  if (!vm.is_jvm) return "-";
+  return vm.HasAgent() ? "yes" : "no";
+}
+
 std::string VmTable(const std::vector<ListedVm>& vms) {
-  std::vector<VmRow> rows = {{"VM", "PID", "CONTAINER", "STATE", "SERIES", "FILES"}};
+  const double now = summary::Moment::Now().since_epoch;
+  std::vector<VmRow> rows = {
+      {"VM", "PID", "CONTAINER", "STATE", "UPTIME", "AGENT", "SERIES", "FILES"}};
   for (const ListedVm& entry : vms) {
     const Vm& vm = entry.vm;
+    const std::optional<double> uptime = vm.UptimeAt(now);
     rows.push_back({Printable(vm.name), vm.pid, ShortId(vm.container_id),
-                    std::string(StateOf(entry)), std::to_string(entry.series),
+                    std::string(StateOf(entry)), uptime ? summary::SpellDuration(*uptime) : "-",
+                    AgentOf(vm), std::to_string(entry.series),
                     Printable(fmt::format("{}", fmt::join(vm.files, " ")))});
   }
   std::array<size_t, std::tuple_size_v<VmRow>> widths{};

@@ -7,9 +7,9 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/report_flags.h"
-#include "common/units.h"
 #include "model/snapshot/vm_list.h"
 #include "report/difference.h"
+#include "report/opening.h"
 #include "report/vm_selector.h"
 
 namespace vmpulse::cli {
@@ -59,7 +59,11 @@ std::vector<ReportInput> OverInterval(const ReportRequest& request,
   if (groups.empty()) throw std::runtime_error("--interval needs a VM that is running");
   std::vector<Baseline> baselines;
   baselines.reserve(groups.size());
-  for (const VmGroup& group : groups) baselines.emplace_back(group.vms);
+  std::vector<report::Opening> openings;
+  for (const VmGroup& group : groups) {
+    baselines.emplace_back(group.vms);
+    openings.emplace_back(group.vms, settings);
+  }
 
   Wait(*request.interval);
   const std::vector<Vm> known = selector.Refresh();
@@ -83,6 +87,8 @@ std::vector<ReportInput> OverInterval(const ReportRequest& request,
     }
     input.now.notes.merge(groups[i].notes);
     input.seconds = elapsed.count();
+    openings[i].Read(same, settings);
+    input.summaries = openings[i].Summaries();
   }
   return all;
 }
@@ -109,7 +115,8 @@ std::vector<ReportInput> Gather(const ReportRequest& request, const config::Sett
   }
   const VmSelector selector(request.subjects, settings);
   for (VmGroup& group : selector.Groups()) {
-    all.push_back({.now = report::Sum(group.vms, settings)});
+    all.push_back({.now = report::Sum(group.vms, settings),
+                   .summaries = report::Opening(group.vms, settings).Summaries()});
     all.back().now.notes.merge(group.notes);
   }
   return all;
@@ -118,15 +125,9 @@ std::vector<ReportInput> Gather(const ReportRequest& request, const config::Sett
 constexpr const char* kReportHelp = R"(Examples:
   vmpulse report                            every VM that is found, one report for each name
   vmpulse report myvm --interval 10s
+  vmpulse report myvm --family exception --top 5
   vmpulse report a.vmpulse b.vmpulse --detail
   vmpulse report new.vmpulse --since old.vmpulse)";
-
-std::chrono::milliseconds ParseInterval(const std::string& text) {
-  const auto interval = ParseDuration(text);
-  if (interval > std::chrono::milliseconds(0)) return *interval;
-  throw CLI::ValidationError("--interval " + text,
-                             std::string(interval ? "it must be at least 1ms" : kExpectedDuration));
-}
 
 class ReportCommand final : public Command {
  public:
@@ -134,14 +135,13 @@ class ReportCommand final : public Command {
     app.add_option("VM|FILE", request_.subjects, "Names, process ids or files, which are summed")
         ->type_name("");
     layout_.Define(app);
-    CLI::Option* interval = app.add_option_function<std::string>(
-        "--interval", [this](const std::string& text) { request_.interval = ParseInterval(text); },
-        "Wait, and show only what happened meanwhile");
+    CLI::Option* interval = AddInterval(app, "Wait, and show only what happened meanwhile",
+                                        std::chrono::milliseconds(1), request_.interval);
     AddRepeatable(app, "--since", "Compare with a saved copy or another run; repeatable",
                   [this](const Texts& files) { request_.since = files; })
         ->check(RefuseEmpty)
         ->option_text("FILE")
-        ->excludes(interval->option_text("DURATION"));
+        ->excludes(interval);
     AddSearchFlags(app, flags);
     app.footer(kReportHelp);
   }
@@ -149,7 +149,7 @@ class ReportCommand final : public Command {
   int Run(const Flags& flags) override {
     std::vector<report::Report> reports;
     for (ReportInput& input : Gather(request_, flags.Resolve())) {
-      reports.push_back(LayOut(std::move(input), layout_.detail));
+      reports.push_back(LayOut(std::move(input), layout_.scope));
     }
     Print(Render(reports, layout_.format));
     return 0;

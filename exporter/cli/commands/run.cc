@@ -62,7 +62,7 @@ void RunAndReport(const RunRequest& request, int& status) {
 
   if (!output && (!sum.members.empty() || request.layout.format == report::Format::kJson)) {
     std::vector<report::Report> reports;
-    reports.push_back(report::LayOut({.now = std::move(sum)}, request.layout.detail));
+    reports.push_back(report::LayOut({.now = std::move(sum)}, request.layout.scope));
     WriteTo(STDERR_FILENO, Render(reports, request.layout.format));
     return;
   }

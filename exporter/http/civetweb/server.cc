@@ -80,6 +80,12 @@ std::string_view OrEmpty(const char* text) { return text == nullptr ? "" : text;
 
 }  // namespace
 
+std::string UrlEncode(const std::string& text) {
+  std::string encoded(3 * text.size() + 2, '\0');
+  encoded.resize(static_cast<size_t>(mg_url_encode(text.c_str(), encoded.data(), encoded.size())));
+  return encoded;
+}
+
 std::string UrlDecode(std::string_view text) {
   std::string decoded(text.size() + 1, '\0');
   const int size = mg_url_decode(text.data(), static_cast<int>(text.size()), decoded.data(),

@@ -142,8 +142,9 @@ TEST(Negotiation, GzipUnlessItIsRefused) {
 }
 
 TEST(Negotiation, NamesComeEncodedOrNot) {
-  EXPECT_THAT(http::RequestedNames("name[]=a&x=1&name%5B%5D=b%3Ac&name[]=&name[]&name=d"),
-              testing::ElementsAre("a", "b:c"));
+  EXPECT_THAT(
+      http::ParameterValues("name[]=a&x=1&name%5B%5D=b%3Ac&name[]=&name[]&name=d", "name[]"),
+      testing::ElementsAre("a", "b:c"));
 }
 
 }  // namespace
