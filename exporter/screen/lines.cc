@@ -35,7 +35,7 @@ std::string Cut(std::string text, size_t width) {
   }
 }
 
-Line Cut(Line line, size_t width) {
+Line CutLine(Line line, size_t width) {
   for (Span& span : line) {
     span.text = Cut(std::move(span.text), width);
     width -= WidthOf(span.text);

@@ -30,7 +30,7 @@ size_t WidthOf(std::string_view text);
 
 // Cuts a text that is too wide, and ends it with an ellipsis.
 std::string Cut(std::string text, size_t width);
-Line Cut(Line line, size_t width);
+Line CutLine(Line line, size_t width);
 
 // These cut or pad a text to exactly that width.
 std::string Left(std::string text, size_t width);

@@ -114,7 +114,7 @@ Lines ListScreen(std::span<const Summary> summaries, Size size, std::optional<si
   }
   for (const Summary& summary : summaries) AddNotable(summary, size, lines);
   lines.resize(std::min(lines.size(), size.rows));
-  for (Line& line : lines) line = Cut(std::move(line), size.columns);
+  for (Line& line : lines) line = CutLine(std::move(line), size.columns);
   return lines;
 }
 

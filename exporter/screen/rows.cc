@@ -64,7 +64,7 @@ Line RowLine(const Section& section, size_t row, size_t trend_width, size_t widt
       trend_width == 0 ? "" : " " + Right(TrendText(section, shown), trend_width);
   const size_t used = kTitleWidth + kValueWidth + WidthOf(trend) + 2;
   const RowText text = Fitted(TextOf(shown), width - std::min(width, used));
-  return Cut(
+  return CutLine(
       {{Left(row == 0 ? std::string(section.topic->title) : "", kTitleWidth), Style::kHeading},
        {Right(ValueText(section, shown), kValueWidth) + trend + "  ", style},
        {text.subject, style},

@@ -92,7 +92,7 @@ Lines VmBody(const Summary& summary, Size size, bool has_charts) {
     lines.insert(lines.end(), rows.begin(), rows.end());
   }
   lines.resize(std::min(lines.size(), size.rows));
-  for (Line& line : lines) line = Cut(std::move(line), size.columns);
+  for (Line& line : lines) line = CutLine(std::move(line), size.columns);
   return lines;
 }
 
@@ -103,7 +103,7 @@ Lines VmScreen(const Summary& summary, Size size, bool has_charts) {
   const Line heading = {{Cut(TitleOf(summary), room) + "  ", Style::kHeading},
                         {state, summary.IsInTrouble() ? Style::kAlarm : Style::kPlain}};
   Lines lines = VmBody(summary, {size.columns, size.rows - 1}, has_charts);
-  lines.insert(lines.begin(), Cut(heading, size.columns));
+  lines.insert(lines.begin(), CutLine(heading, size.columns));
   return lines;
 }
 

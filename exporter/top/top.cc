@@ -62,7 +62,7 @@ class Navigator {
     const Size body{size.columns, size.rows - std::min<size_t>(size.rows, 1)};
     const std::optional<size_t> position = Position();
     const bool is_only = !observer_.subject().empty() && summaries_.size() == 1;
-    Lines lines = {screen::Cut({{observer_.WhyNone()}}, size.columns)};
+    Lines lines = {screen::CutLine({{observer_.WhyNone()}}, size.columns)};
     std::string keys = "q: quit";
     std::string legend;
     if (position && (is_open_ || is_only)) {
@@ -75,7 +75,7 @@ class Navigator {
       keys += "  Enter: open";
     }
     lines.resize(body.rows);
-    lines.push_back(screen::Cut({{keys + "   " + legend, Style::kDim}}, size.columns));
+    lines.push_back(screen::CutLine({{keys + "   " + legend, Style::kDim}}, size.columns));
     return lines;
   }
 

@@ -124,7 +124,7 @@ class RunCommand final : public Command {
     if (request_.command.empty()) {
       throw CLI::ValidationError("expected vmpulse run [OPTIONS] -- COMMAND");
     }
-    if (!request_.output.empty() && (request_.layout.format || request_.layout.detail)) {
+    if (!request_.output.empty() && (request_.layout.format || request_.layout.scope.HasDetail())) {
       throw CLI::ValidationError(
           "-o saves counts and prints no report. Use `vmpulse run -o FILE`, and then `vmpulse "
           "report FILE` with --format json or --detail");
