@@ -42,8 +42,7 @@ Line CellsOf(const Summary& summary) {
     if (figure == nullptr || !figure->value) {
       cells.push_back({"-", Style::kDim});
     } else {
-      cells.push_back({Spell(*figure->value, figure->unit),
-                       figure->is_notable ? Style::kNotable : Style::kPlain});
+      cells.push_back({NumberText(*figure), figure->is_notable ? Style::kNotable : Style::kPlain});
     }
   }
   return cells;

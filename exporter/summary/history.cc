@@ -112,6 +112,8 @@ Summary History::Summarise(size_t max_rows, bool wants_totals) const {
     const auto& [selection, track, recent, last, limit, values] = figures_.at(i);
     if (selection == nullptr) continue;
     Figure figure{&spec, spec.unit, last, limit, {values.begin(), values.end()}};
+    figure.is_estimate = (summary.has_agent && IsSampledByAgent(*selection->family)) ||
+                         selection->family == &vocabulary::vmpulse_hotspot_last_gc_heap_used_bytes;
     if (shows_totals && IsCounter(*selection)) {
       figure.unit = TotalUnit(spec.unit);
       figure.value = track.last();

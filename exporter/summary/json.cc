@@ -15,7 +15,7 @@ void PutIfKnown(Json& object, const char* key, std::optional<double> number) {
 }
 
 Json JsonOf(const Figure& figure) {
-  Json json = {{"unit", NameOf(kUnitNames, figure.unit)}};
+  Json json = {{"unit", NameOf(kUnitNames, figure.unit)}, {"estimate", figure.is_estimate}};
   PutIfKnown(json, "value", figure.value);
   PutIfKnown(json, "limit", figure.limit);
   return json;

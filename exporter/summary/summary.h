@@ -22,6 +22,7 @@ struct Figure {
   std::optional<double> value;  // A rate has none until there have been two readings.
   std::optional<double> limit;
   std::vector<std::optional<double>> history;  // One for each reading, the oldest first.
+  bool is_estimate = false;
   bool is_notable = false;
 };
 

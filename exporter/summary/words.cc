@@ -45,10 +45,13 @@ std::string TrendText(const Section& section, const Row& row) {
   return (*row.change > 0 ? "+" : "") + Spell(*row.change, section.unit);
 }
 
-std::string ValueText(const Figure& figure) {
+std::string NumberText(const Figure& figure) {
   if (!figure.value) return "-";
-  const std::string value = Spell(*figure.value, figure.unit);
-  return figure.limit ? value + " of " + Spell(*figure.limit, figure.unit) : value;
+  return (figure.is_estimate && *figure.value != 0 ? "~" : "") + Spell(*figure.value, figure.unit);
+}
+
+std::string ValueText(const Figure& figure) {
+  return NumberText(figure) + (figure.limit ? " of " + Spell(*figure.limit, figure.unit) : "");
 }
 
 std::string TitleOf(const Summary& summary) {
@@ -65,19 +68,22 @@ std::string StateText(const Summary& summary) {
 }
 
 std::string LegendOf(const Summary& summary) {
-  std::string text = "Counters are totals.";
-  if (summary.rate_seconds) {
-    const bool has_growth = std::ranges::any_of(summary.sections, [](const Section& section) {
-      return section.topic->is_ranked_by_growth;
-    });
-    text =
-        "Rates over " + Spell(*summary.rate_seconds, Unit::kSeconds) +
-        (has_growth ? ", growth over " + SpellDuration(std::round(summary.growth_seconds)) : "") +
-        ".";
+  const auto is_about_growth = [](const Section& section) {
+    return section.topic->is_ranked_by_growth;
+  };
+  const auto seconds = [](double time) { return Spell(time, Unit::kSeconds); };
+  std::string text = summary.rate_seconds ? "Rates need a second reading." : "Counters are totals.";
+  if (summary.rate_seconds > 0) {
+    const bool differs = summary.growth_seconds != summary.rate_seconds &&
+                         std::ranges::any_of(summary.sections, is_about_growth);
+    text = "Over the last " + seconds(summary.rate_seconds.value_or(0)) +
+           (differs ? "; growth over " + seconds(summary.growth_seconds) : "") + ".";
   }
-  return std::ranges::any_of(summary.sections, &Section::is_estimate)
-             ? text + " ~ marks an estimate."
-             : text;
+  const bool has_estimate = std::ranges::any_of(summary.sections, &Section::is_estimate) ||
+                            std::ranges::any_of(summary.figures, [](const Figure& figure) {
+                              return NumberText(figure).starts_with('~');
+                            });
+  return has_estimate ? text + " ~ is an estimate." : text;
 }
 
 }  // namespace vmpulse::summary

@@ -22,7 +22,8 @@ RowText TextOf(const Row& row);
 std::string ValueText(const Section& section, const Row& row);
 // Returns the row's growth or share, or an empty string.
 std::string TrendText(const Section& section, const Row& row);
-// Has the limit too, as in "180 MiB of 256 MiB".
+// The second has the limit too, as in "180 MiB of 256 MiB".
+std::string NumberText(const Figure& figure);
 std::string ValueText(const Figure& figure);
 
 // Returns "name (pid 7)", and "up 2h 13m".

@@ -24,9 +24,8 @@ th, td { padding: .3rem 1.5rem .3rem 0; border-bottom: 1px solid var(--line); te
 .dim { color: var(--dim); }
 .notable { color: var(--notable); font-weight: 600; }
 .alarm { color: var(--alarm); font-weight: 600; }
-.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(11rem, 1fr)); gap: .75rem; }
+.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(11.25rem, 1fr)); gap: .75rem; }
 figure { margin: 0; padding: .6rem .75rem; border: 1px solid var(--line); border-radius: .4rem; }
-figure div { white-space: nowrap; }
 figure svg { display: block; width: 100%; height: 2.5rem; margin-top: .4rem; overflow: visible; }
 figure path { fill: none; stroke: var(--chart); stroke-width: 2; stroke-linecap: round;
   stroke-linejoin: round; vector-effect: non-scaling-stroke; }
@@ -63,6 +62,7 @@ std::string Document(std::string_view title, std::string_view body) {
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width">
+<link rel="icon" href="data:,">
 <title>{}</title>
 <style>{}</style>
 {}</html>

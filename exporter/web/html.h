@@ -13,7 +13,8 @@ inline constexpr std::string_view kHtml = "text/html; charset=utf-8";
 
 // The pages load nothing from elsewhere, and run no script but the exporter's own.
 inline constexpr std::string_view kContentPolicy =
-    "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'";
+    "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; connect-src 'self'; "
+    "img-src data:";
 
 // Makes any bytes safe as text, also in a quoted attribute.
 std::string Escape(std::string_view bytes);

@@ -150,6 +150,7 @@ need_all_jdks() {
 # Everything that scripts/test needs. The portable agent is also tested on the oldest glibc.
 need_jvm_test_tools() {
   need_test_tools
+  need_packages chromium-headless-shell fonts-dejavu-core tmux
   need_all_jdks
   need_program_jars
   need_conda glibc-2.17 sysroot_linux-64=2.17

@@ -17,6 +17,7 @@ add_bench(opcode)
 add_bench(peer)
 target_link_libraries(peer_bench PRIVATE benchmark::benchmark)
 add_bench(scale)
+add_bench(top)
 
 add_executable(series_vm series_vm.cc)
 target_include_directories(series_vm PRIVATE ..)

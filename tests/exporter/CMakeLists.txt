@@ -18,6 +18,9 @@ set_target_properties(dormant_vm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CUR
 add_suite(report report SOURCES report/reports.cc LINKS ${json} vmpulse_run
   RUNS dormant_vm java_subject vmpulse vmpulse_jvm)
 
+add_suite(top top LINKS ${json} vmpulse_http_plain
+  RUNS java_subject vmpulse vmpulse_jvm)
+
 # A separate program, since prometheus-cpp brings the system's civetweb and the tests link their own.
 add_executable(exposer_vm embed/exposer_vm.cc)
 target_include_directories(exposer_vm PRIVATE ..)

@@ -12,6 +12,7 @@ struct Incident {
   const char* cause;  // The method at fault.
   const char* panel;  // In the VM dashboard.
   const char* alert;
+  const char* topic;  // In `vmpulse top`.
 };
 
 inline constexpr int kRounds = 3;
@@ -19,18 +20,18 @@ inline constexpr int kRounds = 3;
 // Virtual threads come last, because on JDK 21 they end the agent's samples of allocation.
 // clang-format off
 inline constexpr auto kIncidents = std::to_array<Incident>({
-    {1, "stuck_monitor",      "shop.Pages.reloadPrices", "Holders",              "VmpulseThreadsBlocked"},
-    {1, "exhausted_pool",     "shop.Pages.order",        "Waits for pools",      "VmpulsePoolExhausted"},
-    {1, "exception_storm",    "shop.Faults.retryCoupon", "Exception sites",      "VmpulseExceptionSurge"},
-    {1, "spinning_thread",    "shop.Faults.roundPrice",  "Busy methods",         "VmpulseThreadSpinning"},
-    {1, "heap_leak",          "shop.Leaks.auditRecord",  "Heap growth",          "VmpulseHeapLeak"},
-    {1, "direct_memory_leak", "shop.Leaks.uploadBuffer", "Direct memory growth", "VmpulseDirectMemoryLeak"},
-    {1, "thread_leak",        "shop.Leaks.mailTimers",   "Thread growth",        "VmpulseThreadLeak"},
-    {1, "class_loader_leak",  "shop.Leaks.plugin",       "Class loader growth",  "VmpulseClassLoaderLeak"},
-    {2, "stuck_lock",         "shop.Pages.recountStock", "Holders",              "VmpulseThreadsBlocked"},
-    {2, "out_of_memory",      "shop.Leaks.reportPage",   "Heap growth",          "VmpulseOutOfMemory"},
-    {3, "deadlock",           "shop.Faults.transfer",    "Deadlocked sites",     "VmpulseDeadlock"},
-    {3, "pinned_carriers",    "shop.Faults.fetchRate",   "Pinned carriers",      "VmpulseCarriersPinned"},
+    {1, "stuck_monitor",      "shop.Pages.reloadPrices", "Holders",              "VmpulseThreadsBlocked",   "Holds lock"},
+    {1, "exhausted_pool",     "shop.Pages.order",        "Waits for pools",      "VmpulsePoolExhausted",    "Waits for pool"},
+    {1, "exception_storm",    "shop.Faults.retryCoupon", "Exception sites",      "VmpulseExceptionSurge",   "Throws"},
+    {1, "spinning_thread",    "shop.Faults.roundPrice",  "Busy methods",         "VmpulseThreadSpinning",   "Burns CPU"},
+    {1, "heap_leak",          "shop.Leaks.auditRecord",  "Heap growth",          "VmpulseHeapLeak",         "Holds heap"},
+    {1, "direct_memory_leak", "shop.Leaks.uploadBuffer", "Direct memory growth", "VmpulseDirectMemoryLeak", "Direct memory"},
+    {1, "thread_leak",        "shop.Leaks.mailTimers",   "Thread growth",        "VmpulseThreadLeak",       "Starts threads"},
+    {1, "class_loader_leak",  "shop.Leaks.plugin",       "Class loader growth",  "VmpulseClassLoaderLeak",  "Class loaders"},
+    {2, "stuck_lock",         "shop.Pages.recountStock", "Holders",              "VmpulseThreadsBlocked",   "Holds lock"},
+    {2, "out_of_memory",      "shop.Leaks.reportPage",   "Heap growth",          "VmpulseOutOfMemory",      "Holds heap"},
+    {3, "deadlock",           "shop.Faults.transfer",    "Deadlocked sites",     "VmpulseDeadlock",         "Deadlocked"},
+    {3, "pinned_carriers",    "shop.Faults.fetchRate",   "Pinned carriers",      "VmpulseCarriersPinned",   "Pins carrier"},
 });
 // clang-format on
 

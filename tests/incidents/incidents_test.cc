@@ -5,7 +5,10 @@
 
 #include <filesystem>
 #include <list>
+#include <mutex>
+#include <thread>
 
+#include "common/text.h"
 #include "incidents/monitoring.h"
 #include "incidents/services.h"
 #include "support/expectations.h"
@@ -18,15 +21,49 @@ using testing::IsEmpty;
 
 constexpr const char* kPatient = "patient";
 
+// Runs `vmpulse top --once` again and again, beside the test.
+class TopWatcher {
+ public:
+  explicit TopWatcher(const std::string& segments)
+      : thread_([this, segments](const std::stop_token& stop) {
+          while (!stop.stop_requested()) {
+            const Result result =
+                Execute(Vmpulse({"top", kPatient, "--once"}) + Searching(segments, segments));
+            const std::scoped_lock lock(mutex_);
+            screen_ = result.output + result.errors;
+          }
+        }) {}
+
+  std::string Screen() const {
+    const std::scoped_lock lock(mutex_);
+    return screen_;
+  }
+
+  // Returns the first row of a topic on the latest screen.
+  std::string FirstRow(const std::string& topic) const {
+    const std::string screen = Screen();
+    std::string_view rest = After(screen, "\n" + topic + " ");
+    return std::string(TakeUntil(rest, '\n'));
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::string screen_;
+  std::jthread thread_;
+};
+
 // What has been seen of one planted incident.
 struct Diagnosis {
   Incident incident;
   std::string first_row;
   std::string summary;
+  bool is_named_by_top = false;
 
-  // Returns whether the alert and the panel both name the cause now.
-  bool Update(const Monitoring& monitoring) {
+  // Returns whether `top` has named the cause, and the alert and the panel both name it now.
+  bool Update(const Monitoring& monitoring, const TopWatcher& top) {
     const std::string cause = incident.cause;
+    is_named_by_top |= top.FirstRow(incident.topic).find("  " + cause) != std::string::npos;
+    if (!is_named_by_top) return false;
     summary = monitoring.Firing(incident.alert, kPatient);
     if (summary.find("`" + cause + "`") == std::string::npos) return false;
     first_row = monitoring.FirstRow(incident.panel, kPatient);
@@ -35,7 +72,8 @@ struct Diagnosis {
 };
 
 // Each incident is mended as soon as it has been named.
-void ExpectCausesAreNamed(int round, const Shop& shop, const Monitoring& monitoring) {
+void ExpectCausesAreNamed(int round, const Shop& shop, const Monitoring& monitoring,
+                          const TopWatcher& top) {
   std::list<Diagnosis> open;
   for (const Incident& incident : kIncidents) {
     if (incident.round != round) continue;
@@ -43,8 +81,8 @@ void ExpectCausesAreNamed(int round, const Shop& shop, const Monitoring& monitor
     open.push_back({.incident = incident});
   }
   const auto is_solved = [&](Diagnosis& diagnosis) {
-    if (!diagnosis.Update(monitoring)) return false;
-    std::cout << diagnosis.incident.name << ": " << diagnosis.summary << std::flush;
+    if (!diagnosis.Update(monitoring, top)) return false;
+    std::cout << diagnosis.incident.name << ": " << diagnosis.summary << top.Screen() << std::flush;
     shop.Mend(diagnosis.incident.name);
     return true;
   };
@@ -55,10 +93,11 @@ void ExpectCausesAreNamed(int round, const Shop& shop, const Monitoring& monitor
         return open.empty();
       },
       std::chrono::seconds(100));
-  for (const auto& [incident, first_row, summary] : open) {
+  for (const auto& [incident, first_row, summary, is_named_by_top] : open) {
     ADD_FAILURE() << incident.name << " was not blamed on " << incident.cause << ".\n"
                   << incident.panel << ": " << monitoring.FirstRow(incident.panel, kPatient) << "\n"
-                  << incident.alert << ": " << summary;
+                  << incident.alert << ": " << summary << "\n"
+                  << (is_named_by_top ? "" : top.Screen());
   }
 }
 
@@ -74,7 +113,7 @@ nlohmann::json EverFired(const std::string& matcher, const Monitoring& monitorin
 }
 
 // This is one test, because starting the services and warming them up is most of its cost.
-TEST(Incidents, EachIsNamedByItsPanelAndItsAlertAndHealthyServicesRaiseNone) {
+TEST(Incidents, EachIsNamedByTopItsPanelAndItsAlertAndHealthyServicesRaiseNone) {
   REQUIRE(std::filesystem::exists(JavaOf(21)), "JDK 21");
   const Scratch segments("/dev/shm");
   Shop patient(kPatient, 21, segments.path());
@@ -87,8 +126,9 @@ TEST(Incidents, EachIsNamedByItsPanelAndItsAlertAndHealthyServicesRaiseNone) {
 
   ASSERT_TRUE(HaveBeenWatchedFor("15m", monitoring)) << "The longest warm-up must be over.";
   EXPECT_THAT(EverFired("", monitoring), IsEmpty());
+  const TopWatcher top(segments.path());
   for (int round = 1; round <= kRounds && !HasFailure(); ++round) {
-    ExpectCausesAreNamed(round, patient, monitoring);
+    ExpectCausesAreNamed(round, patient, monitoring, top);
   }
 
   ASSERT_TRUE(HaveBeenWatchedFor("46m", monitoring)) << "VmpulseNativeMemoryLeak needs this long.";

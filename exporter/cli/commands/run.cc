@@ -127,7 +127,7 @@ class RunCommand final : public Command {
     if (!request_.output.empty() && (request_.layout.format || request_.layout.scope.HasDetail())) {
       throw CLI::ValidationError(
           "-o saves counts and prints no report. Use `vmpulse run -o FILE`, and then `vmpulse "
-          "report FILE` with --format json or --detail");
+          "report FILE` with --format json, --detail, --top or --family");
     }
     int status = 0;
     try {
