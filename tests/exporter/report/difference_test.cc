@@ -34,7 +34,13 @@ void TwoPhases() {
 
 void ExpectSecondPhase(const Parsed& report) {
   EXPECT_EQ(report.json.at("kind"), "difference");
-  EXPECT_EQ(report.FastEnters(), R"({"labels": {"path": "fast"}, "value": 3, "share": 0.75})"_json);
+  Json fast = report.FastEnters();
+  if (report.json.contains("seconds")) {
+    EXPECT_DOUBLE_EQ(fast.at("per_second"), 3 / report.json.at("seconds").get<double>());
+    fast.erase("per_second");
+  }
+  EXPECT_EQ(fast, R"({"labels": {"path": "fast"}, "value": 3, "share": 0.75})"_json);
+  EXPECT_EQ(report.Series("vmpulse_gc_last_pause_seconds", {{"kind", "minor"}})["change"], -1);
   EXPECT_EQ(report.Family("vmpulse_monitor_inflations_total"), nullptr);
   EXPECT_EQ(report.Series("vmpulse_gc_pause_duration_seconds")["count"], 2);
   EXPECT_EQ(report.Series("vmpulse_gc_pause_duration_seconds")["average"], 2.5);
