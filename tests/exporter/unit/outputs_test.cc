@@ -121,7 +121,8 @@ RC_GTEST_PROP(Outputs, WhatIsWrittenToEachTypeIsReadBackFromTheJsonReport, ()) {
 
   const NamedFiles files(folder.Files());
   CheckVm(files.vms().at(0));  // so the scrape says the same
-  const report::Report report = report::LayOut({.now = report::Sum(files.vms(), {})}, true);
+  const report::Report report =
+      report::LayOut({.now = report::Sum(files.vms(), {})}, {.detail = true});
   const Json json = Json::parse(report::JsonOf({report})).at("reports").at(0);
   RC_ASSERT(FiguresIn(json, "value") == values);
   RC_ASSERT(FiguresIn(json, "count") == counts);
