@@ -157,7 +157,7 @@ Samples CheckScrape(const std::vector<Vm>& vms, size_t series_limit = SIZE_MAX) 
 
 report::Report CheckReport(report::ReportInput counts, bool detail) {
   static const RE2 harmless(R"re([^\x00-\x09\x0b-\x1f\x7f-\x{9f}]*\n)re");
-  const std::vector reports = {LayOut(std::move(counts), detail)};
+  const std::vector reports = {LayOut(std::move(counts), {.detail = detail})};
   const std::string text = TextOf(reports);
   Require(RE2::FullMatch(text, harmless), "control characters or bad UTF-8", text);
   const std::string json = JsonOf(reports);
