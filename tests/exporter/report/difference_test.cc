@@ -206,8 +206,10 @@ TEST_F(Differences, WhatWasCountedWithoutItsDivisorHasNoAverage) {
     vmpulse_add(vmpulse_safepoints_total(), 10);
   });
   vm.AwaitPause();
-  EXPECT_EQ(During({"made"}, [&] { vm.Wait(); }).Series("vmpulse_safepoint_seconds_total"),
-            R"({"labels": {}, "value": 1})"_json);
+  const Json seconds =
+      During({"made"}, [&] { vm.Wait(); }).Series("vmpulse_safepoint_seconds_total");
+  EXPECT_EQ(seconds.at("value"), 1);
+  EXPECT_FALSE(seconds.contains("average"));
 }
 
 TEST_F(Differences, TextFoldsWhatIsUnchanged) {

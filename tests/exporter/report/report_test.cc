@@ -14,6 +14,11 @@ namespace {
 
 class Reports : public ReportFixture {};
 
+// Returns the text without the summary that opens it.
+std::string TablesOf(const std::string& text) {
+  return text.substr(text.find("Counters are totals."));
+}
+
 void CountALittleOfEverything() {
   vmpulse_add(vmpulse_monitor_enters_total(VMPULSE_ENTER_SLOW), 250);
   Enter(750);
@@ -95,7 +100,7 @@ TEST_F(Reports, ClassesAndMethodsAreSummedAwayUnlessDetailIsAskedFor) {
   EXPECT_EQ(Report({file, "--detail"}).json.at("more_detail"), false);
   EXPECT_EQ(brief.Series("vmpulse_allocated_bytes_total")["average"], 40);
   EXPECT_EQ(brief.Family("vmpulse_class_depth"), nullptr);
-  EXPECT_THAT(Text({file}), testing::AllOf(Not(HasSubstr("Pair")), HasSubstr("static")));
+  EXPECT_THAT(TablesOf(Text({file})), testing::AllOf(Not(HasSubstr("Pair")), HasSubstr("static")));
 
   const std::string detail = Squeezed(Text({file, "--detail"}));
   EXPECT_THAT(detail, HasSubstr("1,120 112 70.0% Text\n480 16 30.0% Pair\n1,600 40 (total)\n"));
@@ -113,7 +118,8 @@ TEST_F(Reports, SitesAndCallersOfWaitsAreDetail) {
   const Parsed brief = Report({file});
   EXPECT_EQ(brief.Series("vmpulse_lock_holder_seconds_total")["value"], 8);
   EXPECT_EQ(brief.Series("vmpulse_virtual_threads", {{"state", "queued"}})["value"], 40);
-  EXPECT_THAT(Text({file}), testing::AllOf(HasSubstr("Waiting\n"), Not(HasSubstr("Cart"))));
+  EXPECT_THAT(TablesOf(Text({file})),
+              testing::AllOf(HasSubstr("Waiting\n"), Not(HasSubstr("Cart"))));
 
   const std::string detail = Squeezed(Text({file, "--detail"}));
   EXPECT_THAT(detail, HasSubstr("75.0% Log.write Cart.add\n"));

@@ -201,7 +201,7 @@ TEST_F(Http, AVmsNameStaysTextInThePageTheLogAndTheList) {
   const std::string escaped = R"(<script>"\x1b[2J\x0a\xff)";
 
   const std::string page = exporter.Get("/").body;
-  EXPECT_THAT(page, HasSubstr("<td>&#60;script&#62;&#34;\\x1b[2J"));
+  EXPECT_THAT(page, HasSubstr("\">&#60;script&#62;&#34;\\x1b[2J"));
   EXPECT_THAT(page, Not(HasSubstr("<script")));
   EXPECT_THAT(Execute(Vmpulse({"list"}) + Flags()).output, HasSubstr(escaped));
 
