@@ -5,7 +5,8 @@ BEGIN {
   colours[31] = "#ff7b72"; colours[33] = "#f0b040"; colours[36] = "#56c2d6"
   printf "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" font-size=\"14\" ",
     columns * cell_width + 2 * margin, rows * cell_height + 2 * margin
-  print "font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\" xml:space=\"preserve\">"
+  print "font-family=\"DejaVu Sans Mono, Menlo, Consolas, monospace\">"
+  print "<style>text { white-space: pre; }</style>"
   print "<rect width=\"100%\" height=\"100%\" rx=\"6\" fill=\"#16181d\"/>"
 }
 
