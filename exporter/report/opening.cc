@@ -17,7 +17,11 @@ void Opening::Read(std::span<const Vm> vms, const config::Settings& settings) {
 
 std::vector<summary::Summary> Opening::Summaries() const {
   constexpr size_t kRowsOfTopic = 3;
-  return watch_.Summarise(kRowsOfTopic, readings_ < 2);
+  std::vector<summary::Summary> summaries = watch_.Summarise(kRowsOfTopic, readings_ < 2);
+  // A dead VM has the totals of its whole life, which do not belong in the report of an interval.
+  std::erase_if(summaries,
+                [this](const auto& summary) { return readings_ >= 2 && summary.IsDead(); });
+  return summaries;
 }
 
 }  // namespace vmpulse::report

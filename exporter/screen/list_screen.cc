@@ -69,13 +69,31 @@ Line Aligned(Line cells, const Widths& widths, bool is_selected) {
   return cells;
 }
 
+size_t CountNotable(const Summary& summary) {
+  const auto is_notable = [](const summary::Section& section) {
+    return section.rows.front().is_notable;
+  };
+  return summary.IsDead()
+             ? 0
+             : static_cast<size_t>(std::ranges::count_if(summary.sections, is_notable));
+}
+
+// Notable rows may take half of the screen from a long list.
+size_t RoomForVms(std::span<const Summary> summaries, size_t rows) {
+  size_t wanted = 0;
+  for (const Summary& summary : summaries) {
+    if (const size_t notable = CountNotable(summary)) wanted += 2 + notable;
+  }
+  return rows - std::min(rows, 1 + std::min(wanted, rows / 2));
+}
+
 // Adds the VM's name and the first row of each notable section, if there is room for two lines.
 void AddNotable(const Summary& summary, Size size, Lines& lines) {
   std::vector<summary::Section> notable;
   for (const summary::Section& section : summary.sections) {
     if (section.rows.front().is_notable) notable.emplace_back(section).rows.resize(1);
   }
-  if (notable.empty() || summary.IsDead() || lines.size() + 3 > size.rows) return;
+  if (CountNotable(summary) == 0 || lines.size() + 3 > size.rows) return;
   lines.insert(lines.end(), {{}, {{TitleOf(summary), Style::kHeading}}});
   const Lines rows = SectionLines(notable, {size.columns, size.rows - lines.size()});
   lines.insert(lines.end(), rows.begin(), rows.end());
@@ -88,12 +106,12 @@ void SortForList(std::vector<Summary>& summaries) {
     const summary::Figure* cpu = LiveFigure(summary, "cpu");
     // Whole percents keep idle VMs from changing places all the time.
     const auto percent = static_cast<int64_t>(100 * (cpu != nullptr ? cpu->value.value_or(0) : 0));
-    return std::tuple(summary.IsInTrouble(), !summary.IsDead(), percent);
+    return std::tuple(summary.IsInTrouble(), CountNotable(summary) > 0, !summary.IsDead(), percent);
   });
 }
 
 Lines ListScreen(std::span<const Summary> summaries, Size size, std::optional<size_t> selected) {
-  const size_t room = size.rows - std::min<size_t>(size.rows, 1);
+  const size_t room = RoomForVms(summaries, size.rows);
   const size_t count =
       summaries.size() <= room ? summaries.size() : room - std::min<size_t>(room, 1);
   const size_t first = std::max(selected.value_or(0) + 1, count) - count;

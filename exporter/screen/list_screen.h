@@ -11,10 +11,11 @@
 
 namespace vmpulse::screen {
 
-// Puts VMs in trouble first, then those that use the most CPU, and those that have exited last.
+// Puts VMs in trouble first, then those with notable rows, and those that have exited last. Among
+// equals, those that use the most CPU come first.
 void SortForList(std::vector<summary::Summary>& summaries);
 
-// The list scrolls to show the selected VM. Notable rows fill the room that it leaves.
+// The list scrolls to show the selected VM. Below it are the notable rows.
 Lines ListScreen(std::span<const summary::Summary> summaries, Size size,
                  std::optional<size_t> selected);
 

@@ -15,13 +15,14 @@ using summary::Section;
 constexpr size_t kTitleWidth = 14;
 constexpr size_t kValueWidth = 14;
 
-// Turns "org.acme.Pool.take" into "o.a.Pool.take". A package starts with a small letter.
-std::string WithShortPackages(std::string_view name) {
+// Turns "org.acme.Pool.take" into "o.a.Pool.take", or without initials into "Pool.take". A package
+// starts with a small letter.
+std::string WithShortPackages(std::string_view name, bool has_initials) {
   std::string shorter;
   for (size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.')) {
     if (name[0] < 'a' || name[0] > 'z' || name.substr(0, dot).find(' ') < dot) break;
     if (std::ranges::none_of(name.substr(dot), [](char c) { return c >= 'A' && c <= 'Z'; })) break;
-    shorter.append(1, name[0]).append(".");
+    if (has_initials) shorter.append(1, name[0]).append(".");
     name.remove_prefix(dot + 1);
   }
   return shorter.append(name);
@@ -29,12 +30,16 @@ std::string WithShortPackages(std::string_view name) {
 
 // The subject is the last part to be shortened.
 RowText Fitted(RowText text, size_t width) {
-  for (std::string* part : {&text.detail, &text.site}) {
-    if (WidthOf(text.Joined()) > width) *part = WithShortPackages(*part);
+  for (const bool has_initials : {true, false}) {
+    for (std::string* part : {&text.detail, &text.site}) {
+      if (WidthOf(text.Joined()) > width) *part = WithShortPackages(*part, has_initials);
+    }
   }
   if (WidthOf(text.subject) > width * 3 / 4 && WidthOf(text.Joined()) > width) {
-    text.subject = WithShortPackages(text.subject);
+    text.subject = WithShortPackages(text.subject, true);
   }
+  // The class of an exception or a lock tells more than a cut name in a library.
+  if (WidthOf(text.Joined()) > width && !text.detail.empty()) text.site.clear();
   return text;
 }
 

@@ -53,7 +53,8 @@ void History::Add(const VmView& view, Moment now) {
   for (std::vector<Ranking>& rankings : rankings_) {
     for (Ranking& ranking : rankings) {
       const bool is_stale = IsStale(ranking.family(), view);
-      ranking.Add(is_stale ? VmView(*view.entry) : view, TimeOf(ranking.family(), view));
+      ranking.Add(is_stale ? VmView(*view.entry) : view, TimeOf(ranking.family(), view),
+                  IsPolled(ranking.family(), view.entry->vm));
     }
   }
 }

@@ -26,7 +26,7 @@ class Ranking {
       : topic_(&topic), selection_(&selection), windows_(windows) {}
 
   // `time` is when the values were right, in seconds.
-  void Add(const VmView& view, double time);
+  void Add(const VmView& view, double time, bool is_polled);
 
   // Returns nothing if no row is worth showing.
   [[nodiscard]] std::optional<Section> Rank(bool shows_totals, size_t max_rows) const;
@@ -38,10 +38,12 @@ class Ranking {
     Labels labels;
     Track track;
     bool is_present = false;
-    bool is_late = false;  // It has appeared since the first reading.
+    std::optional<double> appeared;  // When it did, unless it was there from the start.
   };
 
   [[nodiscard]] bool IsRate() const;
+  static double SizeOf(const Entry& entry, const Row& row);
+  [[nodiscard]] double GrowthOf(const Entry& entry, const Row& row) const;
   [[nodiscard]] Row RowOf(const Entry& entry, bool shows_totals) const;
 
   const Topic* topic_;

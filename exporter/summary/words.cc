@@ -19,10 +19,10 @@ RowText TextOf(const Row& row) {
     const auto label = labels.extract(name);
     return label ? Printable(label.mapped()) : "";
   };
-  if (std::ranges::count(labels, VMPULSE_OVERFLOW, &Labels::value_type::second) > 0) {
-    return {"all others"};
-  }
   const bool is_of_runtime = take("scope") == "runtime";
+  if (std::ranges::count(labels, VMPULSE_OVERFLOW, &Labels::value_type::second) > 0) {
+    return {"all others", "", is_of_runtime ? "caught in the JDK" : ""};
+  }
   RowText text{take("caller"), take("site")};
   if (text.subject.empty()) std::swap(text.subject, text.site);
   if (text.subject.empty()) text.subject = take("library");

@@ -24,7 +24,7 @@ th, td { padding: .3rem 1.5rem .3rem 0; border-bottom: 1px solid var(--line); te
 .dim { color: var(--dim); }
 .notable { color: var(--notable); font-weight: 600; }
 .alarm { color: var(--alarm); font-weight: 600; }
-.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(11.25rem, 1fr)); gap: .75rem; }
+.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(11rem, 1fr)); gap: .75rem; }
 figure { margin: 0; padding: .6rem .75rem; border: 1px solid var(--line); border-radius: .4rem; }
 figure svg { display: block; width: 100%; height: 2.5rem; margin-top: .4rem; overflow: visible; }
 figure path { fill: none; stroke: var(--chart); stroke-width: 2; stroke-linecap: round;
@@ -34,7 +34,14 @@ figure path { fill: none; stroke: var(--chart); stroke-width: 2; stroke-linecap:
 .topics tbody { border-top: 1px solid var(--line); }
 .topics th, .number { white-space: nowrap; width: 1%; }
 .topics .number { text-align: right; }
-@media (max-width: 40rem) { body { padding: 0 .5rem; font-size: .85rem; } .topics th { white-space: normal; } }
+@media (max-width: 40rem) {
+  body { padding: 0 .75rem; font-size: .9rem; }
+  .figures { grid-template-columns: 1fr 1fr; gap: .4rem; }
+  figure svg { height: 1.25rem; }
+  .topics tr { display: flex; flex-wrap: wrap; }
+  .topics th, .topics td:last-child { width: 100%; }
+  .topics .number { width: auto; padding-bottom: 0; }
+}
 )";
 
 }  // namespace

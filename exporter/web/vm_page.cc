@@ -87,21 +87,21 @@ const std::string_view kLiveScript = R"(async function refresh() {
 setTimeout(refresh, 500);
 )";
 
-std::string LivePage(std::string_view title, std::string_view contents) {
-  return Document(title, fmt::format(R"(<script src="vm.js" defer></script>
-<nav><a href="./">All VMs</a></nav>
+std::string LivePage(const std::string& name, std::string_view contents) {
+  return Document(Escape(name) + " · vmpulse",
+                  fmt::format(R"(<script src="vm.js" defer></script>
+<nav><a href="./">All VMs</a> · <a href="metrics?vm={}">Metrics</a></nav>
 <p id="lost" class="alarm" role="alert" hidden>The exporter does not answer, so these values are old.</p>
 <main>
 {}</main>
 )",
-                                     contents));
+                              Escape(http::UrlEncode(name)), contents));
 }
 
 std::string VmPage(const summary::Summary& summary) {
-  std::string html = fmt::format(
-      "<h1>{}</h1>\n<p><span class=\"{}\">{}</span> · <a href=\"metrics?vm={}\">Metrics</a></p>\n",
-      Escape(TitleOf(summary)), summary.IsInTrouble() ? "alarm" : "", StateText(summary),
-      Escape(http::UrlEncode(summary.name)));
+  std::string html =
+      fmt::format("<h1>{}</h1>\n<p><span class=\"{}\">{}</span></p>\n", Escape(TitleOf(summary)),
+                  summary.IsInTrouble() ? "alarm" : "", StateText(summary));
   for (const std::string& note : summary.notes) {
     html += fmt::format("<p class=\"notable\">{}</p>\n", Escape(note));
   }
@@ -110,7 +110,7 @@ std::string VmPage(const summary::Summary& summary) {
   html += "</div>\n<table class=\"topics\">\n";
   for (const Section& section : summary.sections) html += SectionHtml(section);
   html += fmt::format("</table>\n<p class=\"dim\">{}</p>\n", Escape(LegendOf(summary)));
-  return LivePage(Escape(summary.name) + " · vmpulse", html);
+  return LivePage(summary.name, html);
 }
 
 }  // namespace vmpulse::web

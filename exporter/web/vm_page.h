@@ -11,8 +11,8 @@ namespace vmpulse::web {
 
 std::string VmPage(const summary::Summary& summary);
 
-// Returns a page like that, with other HTML in place of the summary.
-std::string LivePage(std::string_view title, std::string_view contents);
+// Returns a page like that for the VMs of one name, with other HTML in place of the summary.
+std::string LivePage(const std::string& name, std::string_view contents);
 
 // The script that keeps such a page up to date, by asking for it again.
 extern const std::string_view kLiveScript;

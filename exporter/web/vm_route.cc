@@ -29,6 +29,7 @@ std::string Parameter(const http::Exchange& exchange, std::string_view name) {
 
 // Without a process id, the page follows the name through restarts.
 std::vector<VmView> Chosen(std::vector<VmView> views, const Vm& wanted) {
+  if (wanted.name.empty()) return Named(std::move(views), wanted.pid);
   std::erase_if(views, [&wanted](const VmView& view) {
     const Vm& vm = view.entry->vm;
     return vm.name != wanted.name ||
@@ -60,7 +61,7 @@ void VmRoute::Serve(const http::Exchange& exchange) {
     const std::vector<VmView> views = summary::ViewsOf(snapshot);
     const std::vector<VmView> chosen = Chosen(views, wanted);
     page = chosen.size() == 1 ? VmPage(Follow(chosen.front()))
-                              : LivePage("vmpulse", Choice(views, wanted.name));
+                              : LivePage(wanted.name, Choice(views, wanted.name));
     if (chosen.empty()) status = 404;
   });
   exchange.Respond(status, kHtml, page,

@@ -58,7 +58,7 @@ TEST_F(TopOnce, ManyVmsTakeFortyLinesWithThoseInTroubleFirst) {
       screen,
       ContainsRegex(
           "^VM .*EXCEPTIONS\ny-stopped +[0-9]+  stopped [^\n]*\nz-killed +[0-9]+  no clean exit "));
-  EXPECT_THAT(screen, HasSubstr("\nand 11 more"));
+  EXPECT_THAT(screen, ContainsRegex("\nand 30 more\n\ny-stopped .*\nWaits for lock "));
   EXPECT_LT(Occurrences(screen, "\n"), 40);
   EXPECT_THAT(Screen({"z-killed"}), HasSubstr("These are its last values and its totals."));
 }

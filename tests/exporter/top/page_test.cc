@@ -46,7 +46,7 @@ TEST_F(VmPage, IsLinkedAndLiveBehindAPrefixAndAVmsTextStaysText) {
   EXPECT_EQ(browser.Evaluate("document.querySelectorAll('b, img').length"), 0);
   EXPECT_THAT(browser.urls, testing::Each(testing::StartsWith(prefix)));
   const Reply metrics =
-      HttpClient().Request(browser.Evaluate("document.querySelector('main a').href"));
+      HttpClient().Request(browser.Evaluate("document.querySelector('nav a:last-child').href"));
   EXPECT_EQ(Samples(metrics.body).Text("vmpulse_vm_up", {{"vm", name}}), "1");
 
   vm->Kill();
@@ -77,6 +77,10 @@ TEST_F(VmPage, WorksUnderTlsAndAPasswordInLightAndDark) {
                        .get<std::string>());
   }
   EXPECT_EQ(colours.size(), 2);
+  browser.Call("Emulation.setDeviceMetricsOverride",
+               {{"width", 375}, {"height", 700}, {"deviceScaleFactor", 1}, {"mobile", true}});
+  EXPECT_TRUE(browser.Reaches(
+      "innerWidth == 375 && document.querySelector('.topics td:last-child').offsetWidth > 300"));
 
   // A hidden tab's timer still runs, so the page is known to have had its chances to ask.
   browser.Evaluate(R"(
@@ -97,6 +101,7 @@ TEST_F(TopFixture, APageThatNamesNoOneVmOffersThoseOfThatName) {
   const Reply gone = exporter.Get("/vm?name=twin&pid=1");
   EXPECT_EQ(gone.status, 404);
   EXPECT_EQ(Occurrences(gone.body, "<li><a href="), 2);
+  EXPECT_EQ(exporter.Get("/vm?pid=" + std::to_string(first->pid())).status, 200);
   EXPECT_THAT(exporter.Get("/vm").body, HasSubstr("No such VM"));
   EXPECT_THAT(exporter.Get("/vm?name=twin&pid=" + std::to_string(second->pid())).body,
               HasSubstr("Waits for lock"));

@@ -110,7 +110,9 @@ TEST(Summaries, ANewSeriesStartsAtZeroUnlessItIsTheAgents) {
   Readings agent;
   agent.has_agent = true;
   agent.At(0, Holding(0, "old"));
-  EXPECT_THAT(RowsOf(agent.At(2, Holding(60)), "holders"), ElementsAre(HasSubstr("new|")));
+  const Summary first = agent.At(2, Holding(60));
+  EXPECT_THAT(RowsOf(first, "holders"), ElementsAre(HasSubstr("new|")));
+  EXPECT_TRUE(first.sections.at(0).rows.at(0).is_notable);
   EXPECT_THAT(RowsOf(agent.At(4, Holding(66)), "holders"), ElementsAre(HasSubstr("~3 threads|")));
 }
 
@@ -160,6 +162,38 @@ TEST(Summaries, ADeadVmHasTotalsAndARestartedOneStartsAgain) {
   readings.vm = {
       .name = "shop", .pid = "7", .liveness = Liveness::kAlive, .start_time = kStart + 3};
   EXPECT_THAT(RowsOf(readings.At(4, Holding(50)), "holders"), ElementsAre());
+}
+
+TEST(Summaries, TheRuntimesExceptionsAreRankedByTheirRateButAreNotNotable) {
+  const auto thrown = [](double seconds) {
+    return [=](MetricBuilder& out) {
+      const auto& family = catalog::vmpulse_estimated_exceptions_total;
+      out.PutReal(family, 500 * seconds, {"EOF", "a.Log.read", "", "runtime"});
+      out.PutReal(family, seconds, {"Bad", "a.Main.parse", "", "application"});
+    };
+  };
+  Readings readings;
+  readings.At(0, thrown(0));
+  const Summary summary = readings.At(1, thrown(1));
+  EXPECT_THAT(RowsOf(summary, "exceptions"),
+              ElementsAre("500/s||a.Log.read (EOF, caught in the JDK)", "1/s||a.Main.parse (Bad)"));
+  EXPECT_FALSE(summary.sections.at(0).rows.at(0).is_notable);
+}
+
+TEST(SummaryScreens, AnIdleVmWithANewLeakIsNamedAmongFiftyOthers) {
+  const auto threads = [](bool has_leak) {
+    return [=](MetricBuilder& out) {
+      out.PutReal(catalog::vmpulse_site_threads, 200, {"a.Pool.start", ""});
+      if (has_leak) out.PutReal(catalog::vmpulse_site_threads, 80, {"a.Mail.send", ""});
+    };
+  };
+  Readings readings;
+  std::vector<Summary> all(50, readings.At(0, threads(false)));
+  all.push_back(readings.At(2, threads(true)));
+  all.back().name = "leaking";
+  screen::SortForList(all);
+  EXPECT_THAT(screen::PlainText(screen::ListScreen(all, {80, 23}, 0)),
+              testing::ContainsRegex("EXCEPTIONS\nleaking .*\nStarts threads +80  a.Mail.send\n"));
 }
 
 // Every topic has five rows, and those of the last topic that can be notable are.
