@@ -211,8 +211,10 @@ TEST(Refusals, TheThreadOfAStartedJvmIsKnownByTheNameThatJdk26GivesIt) {
 TEST(Refusals, EachMistakeIsNamed) {
   Jvm jvm;
   const std::string pid = std::to_string(jvm.pid());
-  for (const char* wrong : {"0", "abc", "0x10", "99999999999"})
-    EXPECT_EQ(AttachTo(wrong).status, 2) << wrong;
+  for (const char* wrong : {"0", "99999999999"}) EXPECT_EQ(AttachTo(wrong).status, 2) << wrong;
+  for (const char* wrong : {"abc", "0x10"}) {
+    EXPECT_THAT(AttachTo(wrong).errors, HasSubstr("no running VM is named")) << wrong;
+  }
   EXPECT_THAT(AttachTo(pid, {"--agent", "/no/such.so"}).errors,
               HasSubstr("cannot read the agent /no/such.so"));
   EXPECT_THAT(AttachTo(pid, {"--agent", BuildPath("lib/libmaker.so")}).errors,

@@ -109,7 +109,7 @@ broker_bytes_in_total{topic="café \"x\""} 9007199254740992
 broker_lag{partition="0",topic="orders"} -2.5
 broker_lag{partition="2",topic="orders"} 0
 # TYPE broker_time_ms untyped
-broker_time_ms{quantile="0.50"} NaN
+broker_time_ms{client="",quantile="0.50"} NaN
 broker_time_ms{le="+Inf"} +Inf
 vmpulse_vm_start_time_seconds 1798700000
 vmpulse_vm_up 0

@@ -118,7 +118,7 @@ TEST_F(VmWithReadings, DumpAndListHaveThemAndReportDoesNot) {
   EXPECT_EQ(Samples(dump.output).Text("lag", {{"vm", "made"}}), "5");
   EXPECT_EQ(dump.errors, "");
   EXPECT_THAT(Execute(Vmpulse(Command{"list"} + Flags())).output,
-              testing::ContainsRegex("\nmade +7 +- +up +2 +[^ ]*/7-b [^ ]*/7-a\n"));
+              testing::ContainsRegex("\nmade +7 +- +up +- +- +2 +[^ ]*/7-b [^ ]*/7-a\n"));
   const Result report = Execute(Vmpulse(Command{"report"} + segments_.Files()));
   EXPECT_EQ(report.output, Execute(Vmpulse({"report", segments_ / "7-b"})).output);
   EXPECT_THAT(report.output, testing::HasSubstr("many_total"));
