@@ -21,7 +21,8 @@ vmpulse_add_folder(vmpulse_discovery discovery
 vmpulse_add_folder(vmpulse_exposition exposition PUBLIC vmpulse_model)
 vmpulse_add_folder(vmpulse_scrape scrape
   PUBLIC vmpulse_discovery vmpulse_exposition PkgConfig::prometheus_core)
-vmpulse_add_folder(vmpulse_summary summary PUBLIC vmpulse_model fmt::fmt nlohmann_json::nlohmann_json)
+vmpulse_add_folder(vmpulse_summary summary
+  PUBLIC vmpulse_model fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 vmpulse_add_folder(vmpulse_screen screen PUBLIC vmpulse_summary PRIVATE utf8cpp)
 
 # A program links this through vmpulse_http_tls or vmpulse_http_plain, which add civetweb.
@@ -33,7 +34,7 @@ target_include_directories(vmpulse_http SYSTEM PRIVATE ${CIVETWEB_SOURCE_DIR}/in
 vmpulse_add_folder(vmpulse_web web
   PUBLIC vmpulse_http vmpulse_scrape vmpulse_summary OpenSSL::SSL PRIVATE PkgConfig::crypt PkgConfig::re2)
 vmpulse_add_folder(vmpulse_report report
-  PUBLIC vmpulse_discovery vmpulse_screen)
+  PUBLIC vmpulse_discovery vmpulse_screen PRIVATE nlohmann_json::nlohmann_json)
 vmpulse_add_folder(vmpulse_top top
   PUBLIC vmpulse_discovery vmpulse_screen PRIVATE PkgConfig::ncurses utf8cpp)
 vmpulse_add_folder(vmpulse_run run PUBLIC vmpulse_report)

@@ -1,4 +1,3 @@
-#include "summary/json.h"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -78,7 +77,6 @@ Json ToJson(const Report& report) {
   json["more_detail"] = report.has_more_detail;
   Json& notes = json["notes"] = Json::array();
   for (const std::string& note : report.notes) notes.push_back(Printable(note));
-  if (!report.summaries.empty()) json["summary"] = summary::ToJson(report.summaries);
   json["areas"] = ArrayOf(report.areas);
   return json;
 }

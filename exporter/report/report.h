@@ -96,7 +96,7 @@ struct Report {
   std::vector<VmSummary> members;
   std::vector<VmSummary> members_before;
   std::set<std::string> notes;
-  std::vector<summary::Summary> summaries;
+  std::vector<summary::Summary> summaries;  // only the text has these
   std::vector<Area> areas;
   bool has_more_detail = false;  // whether --detail would show more
 };

@@ -55,15 +55,9 @@ Json JsonOf(const Summary& summary) {
 
 }  // namespace
 
-nlohmann::ordered_json ToJson(std::span<const Summary> summaries) {
-  Json array = Json::array();
-  for (const Summary& summary : summaries) array.push_back(JsonOf(summary));
-  return array;
-}
-
 std::string JsonText(std::span<const Summary> summaries) {
-  Json json;
-  json["vms"] = ToJson(summaries);
+  Json json = {{"vms", Json::array()}};
+  for (const Summary& summary : summaries) json["vms"].push_back(JsonOf(summary));
   return json.dump(2, ' ', true) + "\n";
 }
 

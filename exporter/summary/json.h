@@ -2,15 +2,12 @@
 #ifndef VMPULSE_SUMMARY_JSON_H_
 #define VMPULSE_SUMMARY_JSON_H_
 
-#include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string>
 
 #include "summary/summary.h"
 
 namespace vmpulse::summary {
-
-nlohmann::ordered_json ToJson(std::span<const Summary> summaries);
 
 // Returns a whole document, which is ASCII.
 std::string JsonText(std::span<const Summary> summaries);

@@ -71,14 +71,11 @@ TEST_F(Reports, TopAndFamilyChooseRowsAndTablesInDetail) {
   EXPECT_EQ(largest.Family("vmpulse_allocated_bytes_total")["series"].size(), 1);
   EXPECT_EQ(largest.Series("vmpulse_allocated_bytes_total", {{"class", "Text"}})["value"], 1120);
   EXPECT_EQ(largest.Family(kEnters)["total"]["value"], 1000);
-  EXPECT_EQ(
-      largest.json.at("summary").at(0).at("topics").at("opcodes").at("rows").at(0).at("share"),
-      0.5);
 
   const Parsed chosen = Report({file, "--family", "alloc.*bytes", "--family", "^myvm_"});
   EXPECT_EQ(chosen.Series("vmpulse_allocated_bytes_total", {{"class", "Pair"}})["average"], 16);
   EXPECT_EQ(chosen.json.at("areas").size(), 2);
-  EXPECT_FALSE(chosen.json.contains("summary"));
+  EXPECT_THAT(Text({file, "--family", "opcode"}), Not(HasSubstr("Counters are totals")));
   EXPECT_THAT(Text({file, "--family", "nothing"}), HasSubstr("No family that --family names"));
   EXPECT_EQ(Execute(ReportCommand({file, "--family", "*gc"})).status, 2);
   EXPECT_EQ(Execute(ReportCommand({file, "--top", "0"})).status, 2);
