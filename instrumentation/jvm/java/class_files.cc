@@ -17,7 +17,7 @@ VMPULSE_FILE(Jar, "rewriter.jar")
 
 #define VMPULSE_MBEAN_CLASSES(row)                                                          \
   row(Bean) row(BeanAttribute) row(BoundedText) row(Customizer) row(Directory) row(Getters) \
-      row(Leaf) row(Output) row(Plan) row(Rule) row(RuleSet) row(Subject) row(Walk)
+      row(Leaf) row(Output) row(Plan) row(Rule) row(RuleSet) row(Shortcut) row(Subject) row(Walk)
 
 #define VMPULSE_ROW(name) VMPULSE_EMBED(MBeans##name, "vmpulse/mbeans/" #name ".class")
 VMPULSE_MBEAN_CLASSES(VMPULSE_ROW)

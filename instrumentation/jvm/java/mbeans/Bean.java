@@ -20,6 +20,7 @@ final class Bean {
 
   private Plan plan;
   private int listing;
+  private Shortcut shortcut;
   private List<String> labels = Collections.emptyList();
 
   Bean(ObjectName name) {
@@ -34,8 +35,10 @@ final class Bean {
     try {
       updatePlan(rules, newestListing, getters);
       boolean isCustomized = !plan.isStandard && getters.fetchAll(plan.attributes);
-      if (!isCustomized)
-        getters.fetchEach(plan.attributes);
+      if (!isCustomized && plan.attributes.length > 0) {
+        shortcut = plan.isFixed ? Shortcut.renew(shortcut, server, name) : null;
+        getters.fetchEach(plan.attributes, shortcut == null ? null : shortcut.get());
+      }
       export(isCustomized || plan.isStandard, output);
       isWhole = true;
     } catch (InstanceNotFoundException e) {

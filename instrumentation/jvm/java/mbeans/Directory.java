@@ -28,6 +28,7 @@ final class Directory implements NotificationListener {
       server.getClass().getName().equals("com.sun.jmx.mbeanserver.JmxMBeanServer");
   private volatile boolean hasChanged = true;
   private RuleSet listedRules;
+  private int listedCount; // Of all the server's beans.
   private int pollsSinceListing;
 
   Directory() throws JMException {
@@ -44,6 +45,7 @@ final class Directory implements NotificationListener {
   @Override
   public void handleNotification(Notification notification, Object handback) {
     hasChanged = true;
+    Shortcut.expireAll();
   }
 
   /**
@@ -51,13 +53,15 @@ final class Directory implements NotificationListener {
    * for a new one.
    */
   int[] update(RuleSet rules) throws JMException {
-    if (isJdkServer && !hasChanged && rules == listedRules
+    if (isJdkServer && !hasChanged && rules == listedRules && server.getMBeanCount() == listedCount
         && ++pollsSinceListing < MAX_POLLS_PER_LISTING) {
       return null;
     }
     hasChanged = false;
     listedRules = null;
     pollsSinceListing = 0;
+    listedCount = isJdkServer ? server.getMBeanCount() : 0;
+    Shortcut.expireAll();
 
     // A family's help is that of its first series, so this has the same order as in jmx_exporter.
     Set<ObjectName> names = new HashSet<>();

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import javax.management.Attribute;
+import javax.management.DynamicMBean;
 import javax.management.InstanceNotFoundException;
 import javax.management.JMException;
 import javax.management.MBeanInfo;
@@ -31,19 +32,23 @@ final class Getters {
     return info;
   }
 
-  /** Sets the attributes' values. This way, a getter that blocks is known by its name. */
-  void fetchEach(BeanAttribute[] attributes) throws InstanceNotFoundException {
+  /**
+   * Sets the attributes' values. This way, a getter that blocks is known by its name. If `target`
+   * is null, the calls go through the server.
+   */
+  void fetchEach(BeanAttribute[] attributes, DynamicMBean target) throws InstanceNotFoundException {
     for (BeanAttribute attribute : attributes) {
       if (!attribute.needsGetter())
         continue;
       long start = begin(attribute.name);
       try {
-        attribute.value = server.getAttribute(bean.name, attribute.name);
+        attribute.value = target != null ? target.getAttribute(attribute.name)
+                                         : server.getAttribute(bean.name, attribute.name);
       } catch (InstanceNotFoundException e) {
         throw e;
-      } catch (Exception e) {
-        // The JDK's own beans throw this for what a JVM does not measure.
-        if (!(e.getCause() instanceof UnsupportedOperationException))
+      } catch (Throwable e) {
+        // The JDK's own beans throw this for what a JVM does not measure. The server wraps it.
+        if (!((target != null ? e : e.getCause()) instanceof UnsupportedOperationException))
           output.noteProblem(attribute.name, true);
       }
       end(start);

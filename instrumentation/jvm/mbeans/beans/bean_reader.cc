@@ -6,6 +6,7 @@
 #include "jvm/hotspot/class_archive.h"
 #include "jvm/java/class_files.h"
 #include "jvm/labels/names.h"
+#include "jvm/mbeans/beans/shortcut.h"
 
 namespace vmpulse::jvm::mbeans {
 namespace {
@@ -85,6 +86,7 @@ void DefineClasses(const Vm& vm, Java& java) {
   java.Bind(output, {"noteCutOff", "(JI)V", reinterpret_cast<void*>(&NoteCutOff)});
   java.Bind(output,
             {"noteProblem", "(JLjava/lang/String;Z)V", reinterpret_cast<void*>(&NoteProblem)});
+  BindShortcut(java);
   is_bound = true;
 }
 

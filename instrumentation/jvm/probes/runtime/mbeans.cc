@@ -4,6 +4,7 @@
 
 #include "jvm/hotspot/free_memory.h"
 #include "jvm/mbeans/beans/bean_reader.h"
+#include "jvm/mbeans/beans/shortcut.h"
 #include "jvm/mbeans/polling/collector.h"
 #include "jvm/probes/base/limitation.h"
 #include "jvm/probes/base/probe.h"
@@ -21,6 +22,7 @@ class MBeansProbe : public Probe {
 
   bool Start(Java& java) override {
     mbeans::DefineClasses(context_.vm, java);
+    mbeans::AllowShortcuts(context_.vm, context_.IsJdkKnown());
     const Options& options = context_.options;
     const mbeans::Settings settings{options.mbeans_file, options.mbeans_interval,
                                     options.mbeans_max_series, context_.segment_folder};
