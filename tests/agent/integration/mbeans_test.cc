@@ -142,7 +142,9 @@ TEST_P(MBeanChanges, DeletedFilesAreMadeAgainAndTheExitIsClean) {
   ObservedJvm jvm(GetParam(), WithRules(kStockRules));
   jvm.Do("Managed.put shop/Stock/a 5");
   ASSERT_TRUE(Shows(jvm, kOrders, {}, "5"));
-  const auto visible_files = [&jvm] { return Occurrences(OutputOf({"ls", jvm.folder()}), ".vmpulse"); };
+  const auto visible_files = [&jvm] {
+    return Occurrences(OutputOf({"ls", jvm.folder()}), ".vmpulse");
+  };
   ASSERT_EQ(visible_files(), 2);
   OutputOf({"find", jvm.folder(), "-name", "[0-9]*", "-delete"});
   ASSERT_TRUE(Eventually([&] { return visible_files() == 2; }));
