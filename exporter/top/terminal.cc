@@ -29,7 +29,7 @@ enum ColourPair : int16_t { kCyan = 1, kYellow, kRed };
 
 attr_t AttributesOf(Style style, bool has_colours) {
   const auto colour = [has_colours](ColourPair pair) -> attr_t {
-    return has_colours ? COLOR_PAIR(pair) : 0;
+    return has_colours ? static_cast<attr_t>(COLOR_PAIR(pair)) : 0;
   };
   switch (style) {
     case Style::kDim:
