@@ -28,5 +28,5 @@ USER root
 RUN apt-get update && \
     apt-get install --yes --no-install-recommends curl systemd && \
     apt-get install --yes --no-install-recommends --download-only \
-      libdeflate0 libfmt9 libprometheus-cpp-core1.0 libre2-9
+      libdeflate0 libfmt9 libgpm2 libncursesw6 libprometheus-cpp-core1.0 libre2-9
 CMD ["/lib/systemd/systemd"]

@@ -20,7 +20,13 @@ std::string RenderFiles(const std::vector<std::string>& paths, ExpositionFormat 
   return Render(files.vms(), {}, {.format = format});
 }
 
-Samples ReadFolder(const Scratch& folder) { return Samples(RenderFiles(folder.Files())); }
+// A writer gives its file a hidden name until it is whole.
+Samples ReadFolder(const Scratch& folder) {
+  std::vector<std::string> files = folder.Files();
+  std::erase_if(files,
+                [&folder](const std::string& file) { return file.starts_with(folder / "."); });
+  return Samples(RenderFiles(files));
+}
 
 Samples ReadBytes(const std::string& bytes) {
   const Scratch folder("/dev/shm");
