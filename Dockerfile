@@ -16,14 +16,16 @@ RUN --mount=type=cache,id=vmpulse-ccache,target=/root/.cache/vmpulse/ccache \
     scripts/package
 
 FROM $BASE
+COPY --from=build /source/build-release/packages/*.deb /tmp/
 # The package is installed, not copied, so that scanners know which libraries are here. A new volume
 # at /vmpulse takes this folder's owner, so install-agent can write to it. No VM is built in this
-# image, so the library for embedding is left out.
-RUN --mount=type=bind,from=build,source=/source/build-release/packages,target=/packages \
-    apt-get update && \
-    apt-get install --yes --no-install-recommends /packages/vmpulse_*.deb \
-      --option 'Dpkg::Options::=--path-exclude=/usr/lib/*vmpulse?embed*' && \
-    rm -rf /var/lib/apt/lists/* /var/cache/apt/* && \
+# image, so the library for embedding is left out. So are the manuals, as in Debian's slim images.
+RUN apt-get update && \
+    apt-get install --yes --no-install-recommends /tmp/vmpulse_*.deb \
+      --option 'Dpkg::Options::=--path-exclude=/usr/lib/*vmpulse?embed*' \
+      --option 'Dpkg::Options::=--path-exclude=/usr/share/doc/*' \
+      --option 'Dpkg::Options::=--path-include=/usr/share/doc/*/copyright' && \
+    rm -rf /tmp/*.deb /var/lib/apt/lists/* /var/cache/apt/* /var/lib/dpkg/*-old && \
     install --directory --owner 65532 --group 65532 /vmpulse
 
 # Kubernetes can only tell that a user is not root if it is given as a number.
