@@ -1,10 +1,9 @@
 // The CPU time that a live `vmpulse top` takes with many JVMs, as a share of one core.
 #include <fmt/format.h>
 #include <pty.h>
-#include <utmp.h>
+#include <unistd.h>
 
 #include <array>
-#include <cstdlib>
 #include <deque>
 #include <thread>
 #include <vector>
@@ -35,15 +34,9 @@ int Run() {
   int slave = -1;
   const winsize size{.ws_row = 50, .ws_col = 120};
   if (openpty(&master, &slave, nullptr, nullptr, &size) != 0) return 1;
-  Command command = Vmpulse({"top"}) + Searching(segments.path(), "/tmp");
-  const Child top([&] {
-    std::vector<char*> words;
-    for (std::string& word : command) words.push_back(word.data());
-    words.push_back(nullptr);
-    setenv("TERM", "xterm-256color", 1);
-    return login_tty(slave) == 0 ? execvp(words[0], words.data()) : 1;
-  });
-  close(slave);
+  const Child top(Command{"sh", "-c", R"(exec "$@" <"$0" >"$0")", ttyname(slave), "env",
+                          "TERM=xterm-256color"} +
+                  Vmpulse({"top"}) + Searching(segments.path(), "/tmp"));
   std::thread([master] {
     for (std::array<char, 4096> screen{}; read(master, screen.data(), screen.size()) > 0;) {
     }
