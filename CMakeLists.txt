@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(vmpulse VERSION 0.1.0 LANGUAGES C CXX)
 
 option(VMPULSE_EXPORTER "Build the exporter" ON)
+option(VMPULSE_STATIC_EXPORTER "Link the exporter statically, from Debian's packages" OFF)
 option(VMPULSE_EMBED "With the exporter, build the library that serves from inside a VM" ON)
 option(VMPULSE_JVM_AGENT "Build the JVM agent, which needs a JDK" ON)
 option(VMPULSE_TESTS "Build the tests and benchmarks" OFF)

@@ -28,7 +28,7 @@ list(FILTER support_sources EXCLUDE REGEX "(/main|/samples|_test)[.]cc$")
 # This is a separate library, so that the fuzzers need not build the whole exporter.
 add_library(test_samples STATIC support/samples.cc)
 target_include_directories(test_samples PUBLIC .)
-target_link_libraries(test_samples PUBLIC PkgConfig::re2 PRIVATE vmpulse_format)
+target_link_libraries(test_samples PUBLIC system::re2 PRIVATE vmpulse_format)
 
 # The helpers that tests and benchmarks share.
 add_library(test_support STATIC ${support_sources})

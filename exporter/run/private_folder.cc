@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <pwd.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
@@ -55,10 +54,19 @@ bool IsRunning(const std::string& pid) {
   return number > 0 && kill(number, 0) == 0;
 }
 
-// Where a running JVM has its file, and where a killed one has left it.
+// Where a running JVM has its file, and where a killed one has left it. The folder is named after
+// the user, but a static program cannot look up a name that comes from a directory service.
 fs::path UsualPerfData(const std::string& pid) {
-  const passwd* user = getpwuid(geteuid());
-  return fmt::format("/tmp/{}{}/{}", hotspot::kFolderPrefix, user ? user->pw_name : "", pid);
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator("/tmp", ignored)) {
+    const fs::path& folder = entry.path();
+    struct stat status{};
+    if (folder.filename().string().starts_with(hotspot::kFolderPrefix) &&
+        lstat((folder / pid).c_str(), &status) == 0 && status.st_uid == geteuid()) {
+      return folder / pid;
+    }
+  }
+  return {};
 }
 
 VmFile& Read(std::deque<VmFile>& files, const FileFormat& format, const fs::path& path) {

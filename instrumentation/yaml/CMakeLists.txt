@@ -6,8 +6,6 @@ if(NOT EXISTS "${YAML_CPP_SOURCE_DIR}/src/parser.cpp")
     "scripts/fetch-yaml-cpp gets it and needs no root. Elsewhere, unpack yaml-cpp 0.8 "
     "and pass -DYAML_CPP_SOURCE_DIR=FOLDER.")
 endif()
-install(FILES ${YAML_CPP_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse
-        RENAME yaml-cpp-LICENSE.txt)
 
 # The namespace is renamed, so that a program can link the system's yaml-cpp as well.
 add_library(vmpulse_yaml_cpp STATIC yaml_cpp/build.cpp)

@@ -59,45 +59,6 @@ pass_marker() {
   echo "$cache/passed/$name-${hash:0:32}"
 }
 
-debian_mirror() {
-  # shellcheck disable=SC2016 # apt expands this
-  apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
-    awk '$1 ~ /^(bookworm|trixie|(old)*stable)$/ && !found++ { print $2 } END { exit !found }' ||
-    fail "apt has no Debian mirror. See docs/contributors/building.md for other systems."
-}
-
-# use_own_apt deb|deb-src RELEASE: makes an apt state for that release of Debian in the current
-# folder, for own_apt. That needs no root, and changes nothing in the system's state.
-use_own_apt() {
-  local mirror
-  mirror=$(debian_mirror)
-  mkdir -p lists/partial parts apt-cache
-  echo "$1 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $2 main" >list
-  own_apt update --error-on=any
-}
-
-own_apt() {
-  quietly apt-get -o "Dir::Etc::sourcelist=$PWD/list" -o "Dir::Etc::sourceparts=$PWD/parts" \
-    -o "Dir::State::lists=$PWD/lists" -o "Dir::Cache=$PWD/apt-cache" "$@"
-}
-
-# fetch_debian_source PACKAGE: for fill_cache, unpacks a source package of Debian 13, with its patches.
-fetch_debian_source() {
-  local name
-  say "Downloading the source of $1 from Debian 13 into $cache/$1"
-  use_own_apt deb-src trixie
-  # apt checks both archives against the signed index.
-  own_apt source --download-only --tar-only "$1"
-  own_apt source --download-only --diff-only "$1"
-
-  mkdir result
-  tar -xf "$1"_*.orig.tar.* -C result --strip-components=1
-  tar -xf "$1"_*.debian.tar.* -C result
-  while read -r name _; do
-    [[ -z $name || $name == \#* ]] || quietly patch -d result -p1 -i "debian/patches/$name"
-  done <result/debian/patches/series
-}
-
 # fill_cache NAME COMMAND...: runs the command unless the cache already has NAME. The command runs in
 # an empty folder and must leave its result there as "result", so a failure leaves nothing behind.
 fill_cache() {

@@ -1,12 +1,17 @@
 # shellcheck shell=bash
 # Installs the tools and libraries that the scripts need, and builds with them.
-# shellcheck source=scripts/lib/common.sh
-source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+# shellcheck source=scripts/lib/apt.sh
+source "$(dirname "${BASH_SOURCE[0]}")/apt.sh"
+
+say_what_to_install() {
+  fail "$1 Install your system's packages for these of Debian's: ${*:2}. Then build as" \
+    "docs/contributors/building.md says under \"Plain CMake\"."
+}
 
 # Installs those of the packages that are missing.
 need_packages() {
   local package missing=() as_root=()
-  command -v dpkg-query >/dev/null || fail "this is not Debian. See docs/contributors/building.md."
+  command -v apt-get >/dev/null || say_what_to_install "this system has no apt." "$@"
   for package; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
       missing+=("$package")
@@ -22,7 +27,8 @@ need_packages() {
   local apt=("${as_root[@]}" flock /var/lib/apt env DEBIAN_FRONTEND=noninteractive apt-get)
   # One unreachable third-party source fails the update, although Debian's own are then current.
   quietly "${apt[@]}" update || true
-  quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+  quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" ||
+    say_what_to_install "apt failed." "${missing[@]}"
 }
 
 libraries=(libcli11-dev libcrypt-dev libdeflate-dev libfmt-dev libncurses-dev libre2-dev
@@ -39,18 +45,30 @@ need_build_tools() {
   "$root/scripts/fetch-asm"
 }
 
-# Also installs what the portable agent and the packages need. CMake's presets read VMPULSE_ZIG.
+# need_source_of MODULE PACKAGE: gets the source of a library in the version that is installed.
+need_source_of() {
+  local version
+  version=$(pkg-config --modversion "$1")
+  fill_cache "$2-$version" fetch_source "$2" "$version"
+}
+
+# Also installs what the static exporter and the portable agent need. CMake's presets read
+# VMPULSE_ZIG.
 need_release_tools() {
-  need_build_tools dpkg-dev file openjdk-17-jdk-headless patchelf python3-pip "$@"
+  need_build_tools default-jdk-headless libzstd-dev patchelf python3-pip zlib1g-dev "$@"
+  need_source_of fmt fmtlib
+  need_source_of prometheus-cpp-core prometheus-cpp
   fill_cache zig-0.15.2 fetch_zig
   export VMPULSE_ZIG=$cache/zig-0.15.2/zig ZIG_GLOBAL_CACHE_DIR=$cache/zig-output
 }
+
+need_package_tools() { need_release_tools busybox-static dpkg-dev file ncurses-base rpm; }
 
 # Also installs what the tests need, apart from the JDKs.
 need_test_tools() {
   need_release_tools "${test_libraries[@]}" apache2-utils curl git iproute2 locales musl-tools \
     openssl python3-prometheus-client
-  fill_cache prometheus unpack prometheus
+  fill_cache prometheus fetch_prometheus
   fill_cache jars-3 fetch_jars
   fill_cache async-profiler-4.1 fetch_async_profiler
 }
@@ -118,11 +136,15 @@ maven_dependency() {
     "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:$1" "${@:2}"
 }
 
-# Unpacks Debian packages. Installing the package of a server would start it on every interface.
-unpack() {
-  say "Unpacking Debian's $* into $cache"
-  quietly apt-get download "$@"
-  for package in ./*.deb; do dpkg-deb --extract "$package" result; done
+# It is only unpacked, because installing the package would start a server on every interface. From
+# Debian 13 on, promtool has a package of its own.
+fetch_prometheus() {
+  say "Unpacking the system's Prometheus into $cache/prometheus"
+  quietly apt-get download prometheus
+  dpkg-deb --extract prometheus_*.deb result
+  [[ ! -x result/usr/bin/promtool ]] || return 0
+  quietly apt-get download promtool
+  dpkg-deb --extract promtool_*.deb result
 }
 
 # need_conda FOLDER PACKAGE...: installs packages from conda-forge into a folder of the cache.
@@ -140,11 +162,12 @@ need_conda() {
     micromamba create --yes --no-deps --channel conda-forge --prefix ./result "$@"
 }
 
-# Debian 12 has only JDK 17. The others come from conda-forge.
+# JDK 17 is the system's, where that has it. The others come from conda-forge.
 need_all_jdks() {
-  local version
-  fill_cache jdk17 ln -s "/usr/lib/jvm/java-17-openjdk-$(dpkg --print-architecture)" result
-  for version in 8 11 21 25; do need_conda "jdk$version" "openjdk=$version"; done
+  local version system
+  system=/usr/lib/jvm/java-17-openjdk-$(dpkg --print-architecture)
+  [[ ! -x $system/bin/javac ]] || fill_cache jdk17 ln -s "$system" result
+  for version in 8 11 17 21 25; do need_conda "jdk$version" "openjdk=$version"; done
 }
 
 # Everything that scripts/test needs. The portable agent is also tested on the oldest glibc.

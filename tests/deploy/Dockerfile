@@ -21,12 +21,8 @@ RUN install --directory --owner nobody /alertmanager
 USER nobody
 ENTRYPOINT ["alertmanager"]
 
-# A host with systemd, a JVM and the demo. The libraries that the .deb needs are downloaded but not
-# installed, since the tests have no network and must show that the package asks for them.
+# A host with systemd, rpm, a JVM and the demo.
 FROM localhost/vmpulse-demo AS systemd
 USER root
-RUN apt-get update && \
-    apt-get install --yes --no-install-recommends curl systemd && \
-    apt-get install --yes --no-install-recommends --download-only \
-      libdeflate0 libfmt9 libgpm2 libncursesw6 libprometheus-cpp-core1.0 libre2-9
+RUN apt-get update && apt-get install --yes --no-install-recommends curl rpm systemd
 CMD ["/lib/systemd/systemd"]

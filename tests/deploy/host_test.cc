@@ -80,10 +80,40 @@ TEST_F(Host, TheDebStartsAConfinedServiceThatSurvivesAnUpgradeAndIsRemovedByAPur
   EXPECT_EQ(Shell("pidof vmpulse || find /etc/systemd /usr /lib/ -name '*vmpulse*'"), "");
 }
 
-TEST_F(Host, TheTarballRunsWithoutDebiansLibrariesForIt) {
-  // The first command shows that the second asks about a real package.
-  Shell("ls /var/cache/apt/archives/libre2-9_*");
-  Shell("! dpkg --status libre2-9");
+TEST_F(Host, TheRpmStartsTheServiceAndKeepsItThroughAnUpgradeAndIsRemoved) {
+  // On Debian, rpm does not know that there is a shell.
+  EXPECT_EQ(Shell("rpm --query --requires --package /packages/*.rpm | grep -v ^rpmlib | sort -u"),
+            "/bin/sh");
+  EXPECT_THAT(Shell("rpm --query --provides --package /packages/*.rpm"),
+              HasSubstr("bundled(openssl) = 3."));
+  Shell("rpm --install --nodeps /packages/*.rpm");
+  ExpectServesAnotherUsersJvm("/usr");
+
+  const std::string first = Shell("pidof vmpulse");
+  Shell("rpm --reinstall --nodeps /packages/*.rpm");
+  EXPECT_NE(Shell("pidof vmpulse"), first);
+  EXPECT_EQ(Shell("systemctl is-enabled vmpulse"), "enabled");
+
+  Shell("rpm --erase vmpulse");
+  EXPECT_EQ(Shell("pidof vmpulse || find /etc/systemd /usr /lib/ -name '*vmpulse*'"), "");
+}
+
+TEST_F(Host, EachPackageHasTheSameProgramsAndTheRecordOfTheirLibraries) {
+  EXPECT_EQ(Shell("dpkg-deb --field /packages/*.deb Depends"), "");
+  Shell(R"(mkdir -p /deb /rpm /tar/usr
+      dpkg-deb --extract /packages/*.deb /deb
+      rpm --install --nodeps --noscripts --root /rpm /packages/*.rpm
+      tar -xf /packages/*.tar.gz -C /tar/usr --strip-components=1
+      for part in bin lib share/vmpulse; do
+        diff -r /deb/usr/$part /rpm/usr/$part >&2
+        diff -r /deb/usr/$part /tar/usr/$part >&2
+      done
+      cd /deb/usr/share/vmpulse/bundled
+      for name in $(tail -n +2 libraries.tsv | cut -f1); do test -s $name.txt; done
+      test -s openssl.txt)");
+}
+
+TEST_F(Host, TheTarballStartsTheService) {
   Shell(
       "tar -xf /packages/*.tar.gz -C /usr/local --strip-components=1 --no-same-owner; "
       "systemd-sysusers; systemctl enable --now vmpulse");

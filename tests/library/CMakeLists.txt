@@ -15,6 +15,6 @@ add_suite(example example SOURCES example/walker.cc RUNS example_vm example_vm_d
 set(examples ${PROJECT_SOURCE_DIR}/exporter/embed/examples)
 add_library(consumers OBJECT packaging/loaded.c packaging/loader.c packaging/myvm.c
   packaging/myvm.cc ${examples}/exposer.cc ${examples}/serve.c)
-target_link_libraries(consumers PRIVATE vmpulse::embed vmpulse::static PkgConfig::prometheus_core)
+target_link_libraries(consumers PRIVATE vmpulse::embed vmpulse::static system::prometheus_core)
 set_target_properties(consumers PROPERTIES UNITY_BUILD OFF)
 add_suite(packaging packaging RUNS vmpulse vmpulse_embed vmpulse_jvm vmpulse_shared)

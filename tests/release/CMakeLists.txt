@@ -16,7 +16,7 @@ foreach(source ${programs})
     target_link_libraries(${target} PRIVATE
       $<IF:$<STREQUAL:${variant},static>,vmpulse_static,vmpulse_shared>)
     if(name MATCHES "^embed_")
-      target_link_libraries(${target} PRIVATE vmpulse::embed PkgConfig::prometheus_core)
+      target_link_libraries(${target} PRIVATE vmpulse::embed system::prometheus_core)
     endif()
     list(APPEND release_programs ${target})
   endforeach()

@@ -1,4 +1,5 @@
-# civetweb is built from source: Debian 12's binary has no IPv6 and crashes on HTTPS.
+# civetweb is built from source: build.c changes it, and Debian 12's binary has no IPv6 and crashes on
+# HTTPS.
 set(CIVETWEB_SOURCE_DIR "${VMPULSE_CACHE}/civetweb" CACHE PATH "The source tree of civetweb 1.16")
 if(NOT EXISTS "${CIVETWEB_SOURCE_DIR}/src/civetweb.c")
   message(FATAL_ERROR "There is no civetweb source in ${CIVETWEB_SOURCE_DIR}. On Debian, "
@@ -27,5 +28,5 @@ endfunction()
 
 add_http_server(vmpulse_http_plain NO_SSL)
 add_http_server(vmpulse_http_tls NO_SSL_DL OPENSSL_API_3_0)
-target_link_libraries(vmpulse_http_tls_civetweb PRIVATE OpenSSL::SSL)
-target_link_libraries(vmpulse_http_tls INTERFACE OpenSSL::SSL)
+target_link_libraries(vmpulse_http_tls_civetweb PRIVATE system::openssl)
+target_link_libraries(vmpulse_http_tls INTERFACE system::openssl)

@@ -4,8 +4,6 @@ if(NOT EXISTS "${VMPULSE_ASM_JAR}")
   message(FATAL_ERROR "The JVM agent needs ASM, and there is no ${VMPULSE_ASM_JAR}. "
                       "scripts/fetch-asm gets it with Maven, and needs no root.")
 endif()
-install(FILES ${CMAKE_CURRENT_LIST_DIR}/asm/LICENSE.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse
-        RENAME asm-LICENSE.txt)
 
 file(GLOB_RECURSE java_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.java)
 cmake_path(REPLACE_FILENAME javac jar OUTPUT_VARIABLE jar)
