@@ -60,7 +60,7 @@ build_product_image() {
   local installed=$root/build/installed name volumes=()
   local options=(--build-arg "XDG_CACHE_HOME=${cache%/*}" --build-arg VMPULSE_WERROR=ON)
   mkdir -p "$ZIG_GLOBAL_CACHE_DIR" "$cache/ccache"
-  for name in "$cache"/{asm-*.jar,ccache,civetweb,yaml-cpp,zig-*}; do
+  for name in "$cache"/{asm-*.jar,ccache,civetweb,fmtlib-*,prometheus-cpp-*,yaml-cpp,zig-*}; do
     volumes+=("--volume=$name:$name")
   done
   build_image vmpulse-build "$root/Dockerfile" "$root" "${options[@]}" "${volumes[@]}" --target build

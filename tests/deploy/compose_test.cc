@@ -3,6 +3,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <filesystem>
+#include <optional>
 #include <set>
 
 #include "deploy/fixture.h"
@@ -50,6 +51,16 @@ class Compose : public DeployTest {
     scratch_.Write(file, contents);
   }
 
+  // Starts these services of the copy of compose.yaml.
+  void Up(const Command& services) {
+    engine_.emplace(
+        Command{"podman", "system", "service", "--time=0", "unix://" + (scratch_ / "socket")});
+    ASSERT_TRUE(Eventually([this] { return std::filesystem::exists(scratch_ / "socket"); }));
+    OutputOf(DockerCompose(Command{"--file", scratch_.Write("override.yaml", kOverride), "up",
+                                   "--detach", "--no-build", "--pull=never"} +
+                           services));
+  }
+
   Command DockerCompose(const Command& arguments) {
     return Command{"env", "DOCKER_HOST=unix://" + (scratch_ / "socket"), Tool("docker-compose"),
                    "--file", scratch_ / "compose/compose.yaml"} +
@@ -71,6 +82,9 @@ class Compose : public DeployTest {
     });
     EXPECT_THAT(queries, testing::IsEmpty()) << file;
   }
+
+ private:
+  std::optional<Child> engine_;
 };
 
 TEST_F(Compose, PublishesPortsOnLoopbackOnlyAndMountsFilesThatExist) {
@@ -89,6 +103,15 @@ TEST_F(Compose, PublishesPortsOnLoopbackOnlyAndMountsFilesThatExist) {
                                               "127.0.0.1:9093"));
 }
 
+TEST_F(Compose, TheReleasedFileWorksWithTheImage) {
+  scratch_.Write("compose/compose.yaml",
+                 Contents(SourcePath("tests/release/d599334/deploy/compose/compose.yaml")));
+  Up({"demo", "vmpulse"});
+  AwaitSeries("127.0.0.1", "vmpulse_jni_live_handles",
+              {{"vm", "demo"}, {"library", "libleak.so"}, {"kind", "global"}});
+  AwaitSeries("127.0.0.1", "vmpulse_compilations_total", {{"vm", "demo"}});
+}
+
 TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
   scratch_.Write("prometheus/alerts.yml",
                  Faster(Contents(scratch_ / "prometheus/alerts.yml"), kSpeed));
@@ -97,15 +120,10 @@ TEST_F(Compose, ALeakAndContentionReachAWebhookAndEveryQueryHasData) {
   Replace("compose/alertmanager.yml", "group_wait: 10s", "group_wait: 1s");
   Replace("compose/alertmanager.yml", "name: operator",
           "{name: operator, webhook_configs: [{url: 'http://192.0.2.1:8080/'}]}");
-  const Child engine(
-      {"podman", "system", "service", "--time=0", "unix://" + (scratch_ / "socket")});
-  ASSERT_TRUE(Eventually([this] { return std::filesystem::exists(scratch_ / "socket"); }));
   Webhook webhook;
-  OutputOf(DockerCompose({"--file", scratch_.Write("override.yaml", kOverride), "up", "--detach",
-                          "--no-build", "--pull=never", "demo", "vmpulse", "prometheus",
-                          "alertmanager"}));
+  Up({"demo", "vmpulse", "prometheus", "alertmanager"});
   const auto pid_namespace = [](const std::string& container) {
-    return Podman({"exec", container, "readlink", "/proc/1/ns/pid"});
+    return Podman({"exec", container, "sh", "-c", "readlink /proc/1/ns/pid"});
   };
   EXPECT_NE(pid_namespace("vmpulse-demo-1"), pid_namespace("vmpulse-vmpulse-1"));
 

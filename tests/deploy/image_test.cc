@@ -15,20 +15,37 @@ class Image : public DeployTest {
   }
 };
 
-TEST_F(Image, AddsAtMost20MegabytesToItsBase) {
-  const auto size = [](const std::string& image) {
-    return std::stod(Podman({"image", "inspect", "--format={{.Size}}", image})) / 1e6;
-  };
-  const double added = size(kImage) - size("localhost/vmpulse-test-base");
-  std::cout << "The image adds " << added << " MB.\n";
-  EXPECT_LE(added, 20);
+TEST_F(Image, HasAtMost16MegabytesAndNoSharedLibraryButTheAgent) {
+  const double size = std::stod(Podman({"image", "inspect", "--format={{.Size}}", kImage})) / 1e6;
+  std::cout << "The image has " << size << " MB.\n";
+  EXPECT_LE(size, 16);
+  EXPECT_EQ(Podman({"run", "--entrypoint=sh", kImage, "-c", "find / -xdev -name '*.so*'"}),
+            "/usr/lib/libvmpulse_jvm.so");
+}
+
+TEST_F(Image, RecordsItsLibrariesForPeopleAndForScanners) {
+  const std::string openssl =
+      Podman({"run", "--entrypoint=sh", kImage, "-c",
+              "sed -n 's/^Version: //p' /var/lib/dpkg/status.d/libssl-dev"});
+  EXPECT_THAT(Podman({"run", "--entrypoint=sh", kImage, "-c",
+                      "cat /usr/share/vmpulse/bundled/libraries.tsv"}),
+              AllOf(testing::HasSubstr("\nopenssl\t" + openssl + "\tApache-2.0"),
+                    testing::HasSubstr("\nbusybox\t1.")));
+}
+
+TEST_F(Image, DrawsTopInATerminal) {
+  Podman({"run", "--detach", "--tty", "--interactive", "--name=top", "--env=TERM=xterm-256color",
+          kImage, "top"});
+  EXPECT_TRUE(Eventually([] { return Occurrences(Podman({"logs", "top"}), "q: quit") > 0; }));
+  EXPECT_THAT(Podman({"exec", "top", "sh", "-c", "cat /proc/1/maps"}),
+              testing::HasSubstr("C.utf8/LC_CTYPE"));
 }
 
 TEST_F(Image, ServesOnEveryInterfaceUnprivilegedOnAReadOnlyFileSystem) {
   Podman(Confined() + Command{"--detach", "--name=exporter", kImage, "--log.level=debug"});
   AwaitSeries(AddressOf("exporter"), "vmpulse_exporter_build_info");
   EXPECT_THAT(
-      Podman({"exec", "exporter", "cat", "/proc/1/status"}),
+      Podman({"exec", "exporter", "sh", "-c", "cat /proc/1/status"}),
       AllOf(testing::HasSubstr("Uid:\t65532\t"), testing::HasSubstr("CapBnd:\t0000000000000000")));
   Podman({"stop", "exporter"});
   EXPECT_EQ(Podman({"wait", "exporter"}), "0");
