@@ -1,7 +1,10 @@
 #include "deploy/cluster.h"
 
 #include <fmt/format.h>
+#include <re2/re2.h>
+#include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 
@@ -17,21 +20,35 @@ users: [{name: test, user: {token: test}}]
 contexts: [{name: test, context: {cluster: test, user: test, namespace: shop}}]
 )";
 
+// A scalar without quotes is a number or a boolean if it looks like one.
+Json JsonOf(const YAML::Node& node) {
+  Json json = node.IsMap() ? Json::object() : Json::array();
+  for (const auto& entry : node) {
+    if (node.IsMap()) json[entry.first.Scalar()] = JsonOf(entry.second);
+    if (node.IsSequence()) json.push_back(JsonOf(entry));
+  }
+  if (!node.IsScalar()) return json;
+  return node.Tag() == "?" && Json::accept(node.Scalar()) ? Json::parse(node.Scalar())
+                                                          : Json(node.Scalar());
+}
+
 }  // namespace
+
+Json FromYaml(const std::string& text) { return JsonOf(YAML::Load(text)); }
 
 Cluster::Cluster() {
   folder_.Write("kubeconfig", kConfig);
-  std::filesystem::copy(SourcePath("deploy/kubernetes"), folder_ / "vmpulse",
-                        std::filesystem::copy_options::recursive);
+  UseManifests("deploy/kubernetes");
 
   const std::string key = folder_.Write("key", OutputOf({"openssl", "genrsa", "2048"}));
   etcd_ = std::make_unique<Child>(Command{Tool("etcd"), "--data-dir", folder_ / "etcd"});
   server_ = std::make_unique<Child>(
       Command{Tool("kube-apiserver"), "--bind-address=127.0.0.1", "--advertise-address=192.0.2.1",
               "--endpoint-reconciler-type=none", "--etcd-servers=http://127.0.0.1:2379",
-              "--allow-privileged", "--disable-admission-plugins=ServiceAccount",
-              "--cert-dir=" + folder_.path(), "--service-account-issuer=test",
-              "--service-account-key-file=" + key, "--service-account-signing-key-file=" + key,
+              "--allow-privileged", "--feature-gates=ImageVolume=true",
+              "--disable-admission-plugins=ServiceAccount", "--cert-dir=" + folder_.path(),
+              "--service-account-issuer=test", "--service-account-key-file=" + key,
+              "--service-account-signing-key-file=" + key,
               "--token-auth-file=" + folder_.Write("tokens", "test,test,1,system:masters\n")});
   if (!Eventually([this] { return Execute(Kubectl({"get", "--raw=/readyz"})).status == 0; },
                   kLongTimeout)) {
@@ -61,6 +78,36 @@ Result Cluster::Apply(const Json& workload, const std::string& lines, const Comm
   return Execute(Kubectl(Command{"apply", "--kustomize", folder_.path()} + flags));
 }
 
+void Cluster::Set(const std::string& key, const std::string& value) const {
+  std::string settings = Contents(folder_ / "vmpulse/settings/kustomization.yaml");
+  ASSERT_TRUE(RE2::Replace(&settings, "- " + key + "=.*", "- " + key + "=" + value));
+  Edit("settings/kustomization.yaml", settings);
+}
+
+void Cluster::UseManifests(const std::string& folder) const {
+  std::filesystem::remove_all(folder_ / "vmpulse");
+  std::filesystem::copy(SourcePath(folder), folder_ / "vmpulse",
+                        std::filesystem::copy_options::recursive);
+}
+
+void Cluster::Define(const std::string& api_version, const std::string& kind) const {
+  const std::string group = api_version.substr(0, api_version.find('/'));
+  std::string plural = kind + "s";
+  std::ranges::transform(plural, plural.begin(), ::tolower);
+  Json definition = R"({
+    "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+    "spec": {"scope": "Namespaced", "versions": [{
+      "served": true, "storage": true,
+      "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}}
+    }]}})"_json;
+  definition["metadata"]["name"] = plural + "." + group;
+  definition["spec"]["group"] = group;
+  definition["spec"]["names"] = {{"kind", kind}, {"plural", plural}};
+  definition["spec"]["versions"][0]["name"] = api_version.substr(group.size() + 1);
+  OutputOf(Kubectl({"create", "--filename=-"}), definition.dump());
+  ASSERT_TRUE(Eventually([&] { return Execute(Kubectl({"get", plural})).status == 0; }));
+}
+
 Json Cluster::CreatePod(const std::string& workload, const std::string& name_space) const {
   Json pod = Get({workload, "--namespace=" + name_space})["spec"]["template"];
   pod.merge_patch({{"apiVersion", "v1"},
@@ -82,6 +129,11 @@ std::string Cluster::MarkRunning(const Json& pod, const std::string& container) 
 std::string Cluster::Play(Json pod) const {
   pod["spec"]["restartPolicy"] =
       "Never";  // otherwise podman restarts an init container that succeeded
+  Json& init = pod["spec"]["initContainers"];
+  if (!init.empty() && init.back().erase("restartPolicy") > 0) {
+    pod["spec"]["containers"].push_back(init.back());
+    init.erase(init.size() - 1);
+  }
   for (const char* kind : {"containers", "initContainers"}) {
     for (Json& container : pod["spec"][kind]) container["imagePullPolicy"] = "Never";
   }

@@ -27,13 +27,23 @@ class Cluster {
     folder_.Write("vmpulse/" + file, text);
   }
 
+  // Changes one of the literals in its settings/kustomization.yaml.
+  void Set(const std::string& key, const std::string& value) const;
+
+  // Replaces that copy with another folder of the source tree.
+  void UseManifests(const std::string& folder) const;
+
+  // Defines a kind of custom resource that accepts any field. No package has the real definitions.
+  void Define(const std::string& api_version, const std::string& kind) const;
+
   // Creates a pod from a workload's template, as its controller would.
   [[nodiscard]] Json CreatePod(const std::string& workload, const std::string& name_space) const;
 
   // Tells the API server that the pod runs at the container's address, and returns that address.
   [[nodiscard]] std::string MarkRunning(const Json& pod, const std::string& container) const;
 
-  // Runs the pod, and returns its address. Its containers are called pod-NAME.
+  // Runs the pod, and returns its address. Its containers are called pod-NAME. podman knows no
+  // native sidecars, so it runs one as an ordinary container.
   [[nodiscard]] std::string Play(Json pod) const;
 
  private:
@@ -56,6 +66,9 @@ class ClusterTest : public DeployTest {
 // A Deployment of the demo JVM that passes "restricted", with `container` merged into its
 // container.
 Json Shop(const Json& container = Json::object());
+
+// Converts one YAML document.
+Json FromYaml(const std::string& text);
 
 }  // namespace vmpulse::test
 

@@ -100,7 +100,7 @@ TEST_F(Manifests, AGuaranteedPodStaysOne) {
   EXPECT_EQ(cluster_->Get({"pod/pod"})["status"]["qosClass"], "Guaranteed");
 }
 
-TEST_F(Manifests, ThePodsOtherContainersAndVolumesStayAndAWorkloadCanOptOut) {
+TEST_F(Manifests, ThePodsOtherContainersAndVolumesStay) {
   Json workload = Shop(R"({"volumeMounts": [{"name": "data", "mountPath": "/data"}]})"_json);
   Json& spec = workload["spec"]["template"]["spec"];
   spec["volumes"] = R"([{"name": "data", "emptyDir": {}}])"_json;
@@ -108,38 +108,61 @@ TEST_F(Manifests, ThePodsOtherContainersAndVolumesStayAndAWorkloadCanOptOut) {
   spec["initContainers"][0]["name"] = "migrate";
   spec["containers"].push_back(spec["containers"][0]);
   spec["containers"][1]["name"] = "proxy";
+  cluster_->Set("container", "java");
   Upgrade(workload, "components: [vmpulse/agent]");
   EXPECT_EQ(pod_["spec"]["volumes"].size(), 2);
   EXPECT_EQ(pod_["spec"]["initContainers"].size(), 2);
   EXPECT_EQ(pod_["spec"]["containers"][0]["volumeMounts"].size(), 2);
   EXPECT_THAT(pod_["spec"]["containers"][1].dump(), Not(HasSubstr("agentpath")));
-
-  workload["metadata"]["labels"]["vmpulse"] = "off";
-  EXPECT_THAT(Upgrade(workload, "components: [vmpulse/agent]"), testing::IsEmpty());
-  EXPECT_EQ(pod_["spec"]["containers"].size(), 2);
 }
 
-// No package has the operator's resource definitions, so this test uses ones that accept any field.
-TEST_F(Manifests, TheOperatorsObjectsAreWellFormed) {
-  for (const auto& [kind, plural] :
-       {std::pair("PodMonitor", "podmonitors"), std::pair("PrometheusRule", "prometheusrules")}) {
-    Json definition = R"({
-      "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
-      "spec": {"group": "monitoring.coreos.com", "scope": "Namespaced", "versions": [{
-        "name": "v1", "served": true, "storage": true,
-        "schema": {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": true}}
-      }]}})"_json;
-    definition["metadata"]["name"] = plural + std::string(".monitoring.coreos.com");
-    definition["spec"]["names"] = {{"kind", kind}, {"plural", plural}};
-    OutputOf(cluster_->Kubectl({"create", "--filename=-"}), definition.dump());
+TEST_F(Manifests, ANativeSidecarIsTheLastInitContainerInAnyOrderOfComponents) {
+  for (const std::string components :
+       {"agent, vmpulse/share-pids, vmpulse/native", "agent, vmpulse/native, vmpulse/share-pids",
+        "untouched, vmpulse/native"}) {
+    SCOPED_TRACE(components);
+    Upgrade(Shop(), "components: [vmpulse/" + components + "]");
+    EXPECT_EQ(pod_["spec"]["containers"].size(), 1);
+    const Json& sidecar = pod_["spec"]["initContainers"].back();
+    EXPECT_EQ(sidecar["name"], "vmpulse");
+    EXPECT_EQ(sidecar["restartPolicy"], "Always");
+    EXPECT_EQ(sidecar["args"].back(), "--path.containers");
   }
-  ASSERT_TRUE(
-      Eventually([&] { return cluster_->Apply({}, "resources: [vmpulse/operator]").status == 0; },
-                 kLongTimeout));
-  const std::string rules =
-      scratch_.Write("rules.yml", cluster_->Get({"prometheusrule/vmpulse"})["spec"].dump());
-  EXPECT_THAT(OutputOf({PrometheusTool("promtool"), "check", "rules", rules}),
+}
+
+TEST_F(Manifests, ThePodToPasteIsWhatTheComponentsMake) {
+  Json workload = Shop();
+  Json& pasted = workload["spec"]["template"]["spec"];
+  const Json own = pasted["containers"][0];
+  pasted = FromYaml(Contents(SourcePath("deploy/kubernetes/pod/pod.yaml")))["spec"];
+  pasted["containers"][0].merge_patch(own);
+  Upgrade(workload, "");
+  Json expected = pod_["spec"];
+  expected["containers"][0]["env"][1]["value"] =
+      " " + expected["containers"][0]["env"][1].value("value", "");
+  Upgrade(Shop(), "components: [vmpulse/agent, vmpulse/native]");
+  EXPECT_EQ(pod_["spec"], expected);
+}
+
+// The kubelet expands a variable's value, but not what valueFrom gives.
+TEST_F(Manifests, TheConfigurationIsInNoValueThatTheKubeletExpands) {
+  const std::string settings = "vms: {rename: [{match: 'Outer$$Inner', name: '$(HOME)'}]}\n";
+  cluster_->Edit("settings/vmpulse.yml", settings);
+  Upgrade(Shop(), "components: [vmpulse/agent]");
+  EXPECT_EQ(pod_["metadata"]["annotations"]["vmpulse/settings"], settings);
+  EXPECT_THAT(pod_["spec"].dump(), AllOf(Not(HasSubstr("$$")), Not(HasSubstr("$("))));
+}
+
+TEST_F(Manifests, TheOperatorsObjectsAreWellFormedAndJoinTheDaemonSetToPods) {
+  cluster_->Define("monitoring.coreos.com/v1", "PodMonitor");
+  cluster_->Define("monitoring.coreos.com/v1", "PrometheusRule");
+  ASSERT_EQ(cluster_->Apply({}, "resources: [vmpulse/operator]").status, 0);
+  const Json spec = cluster_->Get({"prometheusrule/vmpulse"})["spec"];
+  EXPECT_THAT(OutputOf({PrometheusTool("promtool"), "check", "rules",
+                        scratch_.Write("rules.yml", spec.dump())}),
               HasSubstr("SUCCESS"));
+  EXPECT_EQ(spec["groups"].back(),
+            FromYaml(Contents(SourcePath("deploy/prometheus/pods.yml")))["groups"][0]);
 }
 
 }  // namespace

@@ -35,8 +35,35 @@ class Pod : public ClusterTest {
     return series[0]["metric"];
   }
 
+  // Starts the DaemonSet's container, waits for its liveness probe, and returns its address.
+  std::string StartDaemonSet() {
+    const Result result = cluster_->Apply({}, "resources: [vmpulse/node]", {"--namespace=vmpulse"});
+    EXPECT_EQ(result.status, 0) << result.errors;
+    const Json pod = cluster_->CreatePod("daemonset/vmpulse", "vmpulse");
+
+    // This podman ignores hostPID in a manifest.
+    EXPECT_EQ(pod["spec"]["hostPID"], true);
+    const Json& container = pod["spec"]["containers"][0];
+    const Json& security = container["securityContext"];
+    Command run = {"run",
+                   "--detach",
+                   "--name=node",
+                   "--pid=host",
+                   "--read-only",
+                   "--cap-drop=all",
+                   "--user=" + security["runAsUser"].dump(),
+                   "--volume=" + scratch_.Write("empty", "") + ":/etc/vmpulse/vmpulse.yml"};
+    for (const std::string name : security["capabilities"]["add"])
+      run.push_back("--cap-add=" + name);
+    Podman(run + Command{container["image"].get<std::string>()} + container["args"].get<Command>());
+    const Command probe = Command{"podman", "exec", "node"} +
+                          container["livenessProbe"]["exec"]["command"].get<Command>();
+    EXPECT_TRUE(Eventually([&] { return Execute(probe).status == 0; }));
+    return cluster_->MarkRunning(pod, "node");
+  }
+
   static std::string ExporterPid() {
-    return Execute({"podman", "exec", "pod-vmpulse", "pidof", "vmpulse"}).output;
+    return Execute({"podman", "exec", "pod-vmpulse", "sh", "-c", "pidof vmpulse"}).output;
   }
 };
 
@@ -44,7 +71,7 @@ TEST_F(Pod, AJvmOfAnyUserIsServedWithItsOwnOptionsAndFoundByPrometheus) {
   const std::string address = Start(Shop(R"({
     "securityContext": {"runAsUser": 1234, "runAsGroup": 4321},
     "env": [{"name": "JAVA_TOOL_OPTIONS", "value": "-XX:+UseSerialGC"}]})"_json),
-                                    "components: [vmpulse/agent]");
+                                    "components: [vmpulse/agent, vmpulse/native]");
   AwaitSeries(address, "vmpulse_jni_live_handles", kLeakInPod);
   const Samples samples = AwaitSeries(address, "jvm_gc_collection_seconds_count", {{"gc", "Copy"}});
   EXPECT_EQ(samples.Sum("vmpulse_exporter_unreadable_files"), 0);
@@ -91,9 +118,8 @@ TEST_F(Pod, AnInvalidConfigurationDoesNotEndTheSidecar) {
 
 TEST_F(Pod, TheMinimalSettingAndAgentOptionsTakeEffect) {
   cluster_->Edit("settings/vmpulse.yml", Contents(SourcePath("deploy/minimal.yml")));
-  std::string settings = Contents(SourcePath("deploy/kubernetes/settings/kustomization.yaml"));
-  RE2::Replace(&settings, "dir=/vmpulse/segments", "\\0,interval=2s");
-  cluster_->Edit("settings/kustomization.yaml", settings);
+  cluster_->Set("agent_flag",
+                "-agentpath:/vmpulse/libvmpulse_jvm.so=dir=/vmpulse/segments,interval=2s");
   const std::string address = Start(Shop(), "components: [vmpulse/agent]");
   const Samples samples = AwaitSeries(address, "vmpulse_agent_poll_interval_seconds");
   EXPECT_EQ(samples.Text("vmpulse_agent_poll_interval_seconds"), "2");
@@ -115,32 +141,42 @@ TEST_F(Pod, WithSharedPidsTheAgentAndTheJvmsOwnCountersAreOneVm) {
   EXPECT_EQ(samples.Text("vmpulse_vm_up"), "1");
 }
 
+TEST_F(Pod, TheReleasedComponentsWorkWithTheImage) {
+  cluster_->UseManifests("tests/release/d599334/deploy/kubernetes");
+  const std::string address = Start(Shop(), "components: [vmpulse/agent, vmpulse/share-pids]");
+  AwaitSeries(address, "vmpulse_jni_live_handles", kLeakInPod);
+  AwaitSeries(address, "vmpulse_compilations_total", {{"vm", "web-shop"}});
+  Podman({"stop", "pod-vmpulse"});
+  EXPECT_EQ(Podman({"wait", "pod-vmpulse"}), "0");
+  AwaitSeries(StartDaemonSet(), "vmpulse_vm_up", {{"vm", "web-shop"}});
+}
+
+// Strimzi adds a template's entries to its pod as they are, and Kafka's script passes KAFKA_OPTS to
+// the JVM.
+TEST_F(Pod, WithStrimzisTemplateTheAgentLoadsFromTheImageAndTheDaemonSetServesIt) {
+  Json added = FromYaml(Contents(SourcePath("deploy/kubernetes/pod/strimzi.yaml")))["template"];
+  Json workload = Shop(added["kafkaContainer"]);
+  workload["spec"]["template"]["spec"].merge_patch(added["pod"]);
+  const Result result = cluster_->Apply(workload, "");
+  ASSERT_EQ(result.status, 0) << result.errors;
+
+  const Json container =
+      cluster_->Get({"deployment/shop"})["spec"]["template"]["spec"]["containers"][0];
+  const std::string path = container["volumeMounts"][0]["mountPath"];
+  EXPECT_THAT(path, testing::StartsWith("/mnt/"));  // Strimzi allows no other
+  Podman({"run", "--detach", "--user=1001", "--read-only",
+          std::string("--mount=type=image,source=") + kImage + ",destination=" + path,
+          "--env=JAVA_TOOL_OPTIONS=" + container["env"][0].value("value", ""), kDemoImage});
+  AwaitSeries(StartDaemonSet(), "vmpulse_jni_live_handles",
+              {{"library", "libleak.so"}, {"kind", "global"}});
+}
+
 TEST_F(Pod, TheDaemonSetServesAnotherUsersContainerUnderItsId) {
   const std::string id = Podman({"run", "--detach", "--env=VMPULSE_NAME=elsewhere", kDemoImage});
-  const Result result = cluster_->Apply({}, "resources: [vmpulse/node]", {"--namespace=vmpulse"});
-  ASSERT_EQ(result.status, 0) << result.errors;
-  const Json pod = cluster_->CreatePod("daemonset/vmpulse", "vmpulse");
-
-  // This podman ignores hostPID in a manifest.
-  ASSERT_EQ(pod["spec"]["hostPID"], true);
-  const Json& container = pod["spec"]["containers"][0];
-  const Json& security = container["securityContext"];
-  Command run = {"run",
-                 "--detach",
-                 "--name=node",
-                 "--pid=host",
-                 "--read-only",
-                 "--cap-drop=all",
-                 "--user=" + security["runAsUser"].dump(),
-                 "--volume=" + scratch_.Write("empty", "") + ":/etc/vmpulse/vmpulse.yml"};
-  for (const std::string name : security["capabilities"]["add"]) run.push_back("--cap-add=" + name);
-  Podman(run + Command{container["image"].get<std::string>()} + container["args"].get<Command>());
-  const std::string address = cluster_->MarkRunning(pod, "node");
+  const std::string address = StartDaemonSet();
   const Labels jvm = {{"vm", "elsewhere"}, {"pid", "1"}, {"container_id", id}};
   const Samples samples = AwaitSeries(address, "vmpulse_process_open_fds", jvm);
   EXPECT_EQ(samples.Text("vmpulse_vm_up", jvm), "1");
-
-  Podman(Command{"exec", "node"} + container["livenessProbe"]["exec"]["command"].get<Command>());
 
   const Json labels = Discovered("vmpulse_vm_up{vm='elsewhere'}");
   EXPECT_EQ(labels["node"], "node-1");

@@ -1,18 +1,10 @@
 # Loads the agent through JAVA_TOOL_OPTIONS, and adds the sidecar. See docs/operators/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
-components: [../parts/with-envFrom-use-agent-java-options, ../parts/delivery]
-
-# kustomize treats a name in brackets as a regular expression, and also uses it literally as the
-# name of an entry that it creates. So the expression must match both the variable and its own text,
-# but no longer name. The second replacement then corrects the name of a created entry.
-replacements:
-  - source: {name: vmpulse-settings, fieldPath: data.agent_flag}
-    targets:
-      - select: &workloads {group: apps, labelSelector: vmpulse!=off}
-        fieldPaths: ['spec.template.spec.containers.0.env.[name=\b(JAVA_TOOL_OPTIONS)\b].value']
-        options: {create: true, delimiter: " ", index: 100000}
-  - source: {name: vmpulse-settings, fieldPath: data.tool_options}
-    targets:
-      - select: *workloads
-        fieldPaths: ['spec.template.spec.containers.0.env.[name=\b(JAVA_TOOL_OPTIONS)\b].name']
+components:
+  - ../parts/select
+  - ../parts/with-envFrom-use-agent-java-options
+  - ../parts/sidecar
+  - ../parts/delivery
+  - ../parts/tool-options
+  - ../parts/finish

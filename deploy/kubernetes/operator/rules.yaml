@@ -1,4 +1,4 @@
-# The alerts, for the Prometheus Operator.
+# The alerts and the join to pods, for the Prometheus Operator.
 # Written by scripts/generate from deploy/generator. See docs/alerts.md.
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
@@ -882,6 +882,19 @@ spec:
           annotations:
             summary: Prometheus cannot scrape the exporter at `{{ index .Labels "instance" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, so its VMs are not monitored.
             runbook_url: docs/alerts.md#vmpulseexporterdown
+        - alert: VmpulseSidecarWithoutVm
+          expr: |-
+            (
+              sum without (state) (vmpulse_exporter_vms{pod!=""}) == bool 0
+              or
+              0 * sum without (state) (vmpulse_exporter_vms)
+            ) > 0
+          for: 15m
+          labels:
+            severity: warning
+          annotations:
+            summary: The sidecar of the pod `{{ index .Labels "pod" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` finds no VM, so nothing there is monitored.
+            runbook_url: docs/alerts.md#vmpulsesidecarwithoutvm
         - alert: VmpulseSeriesOverflow
           expr: |-
             (
@@ -1150,3 +1163,13 @@ spec:
           annotations:
             summary: Virtual threads of `{{ index .Labels "vm" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` cannot run, because {{ .Value | humanize }} carrier {{ if eq (humanize .Value) "1" }}thread is{{ else }}threads are{{ end }} pinned.{{ $vm := printf "container_id=%q" (index .Labels "container_id") }}{{ range $name, $text := .Labels }}{{ if ne $name "__name__" }}{{ $vm = printf "%s,%s=%q" $vm $name $text }}{{ end }}{{ end }}{{ range printf "label_replace( topk without (class, site, caller) ( 1, irate(vmpulse_virtual_thread_pinned_seconds_total{%[1]s}[3m]) or (vmpulse_virtual_thread_pinned_seconds_total{%[1]s} / 60 and ignoring (class, site, caller) vmpulse_vm_up{%[1]s} offset 1m) ), \"wording\", \"Most are pinned in\", \"\", \"\" )" $vm (index .Labels "vm") | query | sortByLabel "site" }}{{ if index .Labels "site" }} {{ index .Labels "wording" }} `{{ index .Labels "site" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ if index .Labels "caller" }}, called from `{{ index .Labels "caller" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`{{ end }}{{ if index .Labels "detail" }} (`{{ index .Labels "detail" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`){{ end }}.{{ end }}{{ end }}
             runbook_url: docs/alerts.md#vmpulsecarrierspinned
+    - name: vmpulse-pods
+      rules:
+        - record: vmpulse:container:info
+          expr: |-
+            group by (container_id, namespace, pod, container) (
+              label_replace(
+                last_over_time(kube_pod_container_info{container_id!=""}[15m]),
+                "container_id", "$1", "container_id", ".+://(.+)"
+              )
+            )

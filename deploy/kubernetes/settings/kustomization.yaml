@@ -4,6 +4,9 @@ configMapGenerator:
   - name: vmpulse-settings
     files: [vmpulse.yml]
     literals:
+      # The name of the JVM's container, as a regular expression such as `shop` or `shop|cart`. It
+      # must match exactly one container of each pod, so the default suits pods that have only one.
+      - container=.*
       # The pod's label that names the VM.
       - name_label=metadata.labels['app.kubernetes.io/name']
       # Add the agent's options at the end, with commas and no spaces: see docs/operators/agent.md.

@@ -5,6 +5,6 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 
 patches:
-  - target: {group: apps, labelSelector: vmpulse!=off}
+  - target: {annotationSelector: vmpulse/sidecar}
     patch: |
       - {op: test, path: /spec/template/spec/containers/0/envFrom, value: null}

@@ -1,0 +1,8 @@
+apiVersion: builtin
+kind: ReplacementTransformer
+metadata: {name: vmpulse-container}
+replacements:
+  - source: {name: vmpulse-settings}
+    targets:
+      - select: {annotationSelector: vmpulse/sidecar}
+        fieldPaths: ["vmpulse.[name=^(|NAME|)$].match"]
