@@ -877,6 +877,19 @@ groups:
         annotations:
           summary: Prometheus cannot scrape the exporter at `{{ index .Labels "instance" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, so its VMs are not monitored.
           runbook_url: docs/alerts.md#vmpulseexporterdown
+      - alert: VmpulseSidecarWithoutVm
+        expr: |-
+          (
+            sum without (state) (vmpulse_exporter_vms{pod!=""}) == bool 0
+            or
+            0 * sum without (state) (vmpulse_exporter_vms)
+          ) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The sidecar of the pod `{{ index .Labels "pod" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` finds no VM, so nothing there is monitored.
+          runbook_url: docs/alerts.md#vmpulsesidecarwithoutvm
       - alert: VmpulseSeriesOverflow
         expr: |-
           (

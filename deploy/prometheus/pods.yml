@@ -1,11 +1,8 @@
-# With the DaemonSet and kube-state-metrics, this gives each VM's pod:
-#
-#   jvm_threads_current * on (container_id) group_left (namespace, pod, container) vmpulse:container:info
+# Joins the DaemonSet's series to their pods.
+# Written by scripts/generate from deploy/generator. See docs/alerts.md.
 groups:
   - name: vmpulse-pods
     rules:
-      # The rule looks back 15 minutes, because a dead VM is still served after its container has
-      # been replaced.
       - record: vmpulse:container:info
         expr: |-
           group by (container_id, namespace, pod, container) (

@@ -7,6 +7,7 @@
 
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "support/paths.h"
 
@@ -22,24 +23,27 @@ inline constexpr const char* kFamiliesNotInDemo =
 inline std::string WithVariables(std::string query, const std::string& vm = ".+") {
   RE2::GlobalReplace(&query, R"(\$__(rate_interval|interval|range))", "10m");
   RE2::GlobalReplace(&query, R"(\$(job|instance)\b)", ".+");
-  RE2::GlobalReplace(&query, R"(\$vm\b)", vm);
+  constexpr std::string_view kVm = "${vm:regex}";
+  for (size_t at = 0; (at = query.find(kVm, at)) != std::string::npos;)
+    query.replace(at, kVm.size(), vm);
   return query;
 }
 
-inline void CollectQueries(const YAML::Node& node, std::set<std::string>& queries) {
+inline void CollectQueries(const YAML::Node& node, std::set<std::string>& queries,
+                           const std::string& vm) {
   if (node.IsSequence()) {
-    for (const YAML::Node& item : node) CollectQueries(item, queries);
+    for (const YAML::Node& item : node) CollectQueries(item, queries, vm);
   }
   if (!node.IsMap()) return;
-  for (const auto& entry : node) CollectQueries(entry.second, queries);
-  if (node["expr"]) queries.insert(WithVariables(node["expr"].Scalar()));
+  for (const auto& entry : node) CollectQueries(entry.second, queries, vm);
+  if (node["expr"]) queries.insert(WithVariables(node["expr"].Scalar(), vm));
 }
 
 // Returns every `expr` in a dashboard or a file of rules under deploy/grafana, with Grafana's
 // variables replaced by values.
-inline std::set<std::string> GrafanaQueries(const std::string& file) {
+inline std::set<std::string> GrafanaQueries(const std::string& file, const std::string& vm = ".+") {
   std::set<std::string> queries;
-  CollectQueries(YAML::LoadFile(SourcePath("deploy/grafana/" + file)), queries);
+  CollectQueries(YAML::LoadFile(SourcePath("deploy/grafana/" + file)), queries, vm);
   return queries;
 }
 

@@ -7,7 +7,9 @@ import { executionDashboard } from "./dashboards/execution.js";
 import { fleetDashboard } from "./dashboards/fleet.js";
 import { vmDashboard } from "./dashboards/vm.js";
 import { grafanaRules } from "./formats/grafana.js";
+import { helmValues } from "./formats/helm.js";
 import { minimalConfiguration } from "./formats/minimal.js";
+import { podsGroup } from "./formats/pods.js";
 import { operatorRules, prometheusRules } from "./formats/prometheus.js";
 
 function yaml(purpose: string, content: object): string {
@@ -32,27 +34,44 @@ if (!/^[^\s#{}]+$/.test(runbookUrl)) {
   process.exit(2);
 }
 
-const files = {
+const deployed = (name: string) => new URL(`../../${name}`, import.meta.url);
+const dashboards = { execution: executionDashboard, fleet: fleetDashboard, vm: vmDashboard };
+const chart = "helm/vmpulse";
+
+const files: Record<string, string> = {
   "prometheus/alerts.yml": yaml("The alerts, for Prometheus.", prometheusRules(alerts, runbookUrl)),
+  "prometheus/pods.yml": yaml("Joins the DaemonSet's series to their pods.", {
+    groups: [podsGroup],
+  }),
   "kubernetes/operator/rules.yaml": yaml(
-    "The alerts, for the Prometheus Operator.",
+    "The alerts and the join to pods, for the Prometheus Operator.",
     operatorRules(alerts, runbookUrl),
   ),
   "grafana/provisioning/alerting/vmpulse.yml": yaml(
     "The alerts, for Grafana.",
     grafanaRules(alerts, runbookUrl),
   ),
-  "grafana/dashboards/execution.json": json(executionDashboard),
-  "grafana/dashboards/fleet.json": json(fleetDashboard),
-  "grafana/dashboards/vm.json": json(vmDashboard),
   "minimal.yml": yaml(
     "For vmpulse --config.file: serves only the families that the alerts need.",
     minimalConfiguration(alerts),
   ),
+  // A chart cannot read files outside its own folder.
+  [`${chart}/files/rules.yml`]: yaml(
+    "The rules, to which the chart applies its values.",
+    operatorRules(alerts, "").spec,
+  ),
+  [`${chart}/values.yaml`]: helmValues(
+    readFileSync(deployed(`${chart}/values.yaml`), "utf8"),
+    alerts,
+  ),
 };
+for (const [name, dashboard] of Object.entries(dashboards)) {
+  files[`grafana/dashboards/${name}.json`] = json(dashboard);
+  files[`${chart}/files/${name}.json`] = `${JSON.stringify(dashboard)}\n`;
+}
 
 for (const [name, text] of Object.entries(files)) {
-  const file = new URL(`../../${name}`, import.meta.url);
+  const file = deployed(name);
   if (!options.check) {
     mkdirSync(new URL(".", file), { recursive: true });
     writeFileSync(file, text);

@@ -84,3 +84,20 @@ tests:
             exp_annotations:
               summary: The exporter has refused a new configuration or certificate, and still uses the old one.
               runbook_url: docs/alerts.md#vmpulsereloadfailed
+
+  - name: A sidecar with no VM is reported, but not a machine with none or a pod whose JVM starts late
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_exporter_vms{pod="proxy-1", state="up"}', values: 0x30}
+      - {series: 'vmpulse_exporter_vms{pod="proxy-1", state="down"}', values: 0x30}
+      - {series: 'vmpulse_exporter_vms{pod="shop-1", state="up"}', values: 0x10 1x20}
+      - {series: 'vmpulse_exporter_vms{pod="shop-1", state="down"}', values: 0x30}
+      - {series: 'vmpulse_exporter_vms{node="idle", state="up"}', values: 0x30}
+    alert_rule_test:
+      - alertname: VmpulseSidecarWithoutVm
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, pod: proxy-1}
+            exp_annotations:
+              summary: "The sidecar of the pod `proxy-1` finds no VM, so nothing there is monitored."
+              runbook_url: docs/alerts.md#vmpulsesidecarwithoutvm

@@ -7,6 +7,8 @@ export interface Alert {
    * hours.
    */
   query: string;
+  /** What the query's value is, for whoever changes the threshold. */
+  unit: string;
   /** The alert's condition is that the query's value is above this threshold. */
   above: number;
   for: `${number}m`;

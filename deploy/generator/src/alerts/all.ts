@@ -1,5 +1,11 @@
 import type { Alert } from "./alert.js";
-import { reloadFailed, seriesDropped, seriesOverflow, unreadable } from "./coverage.js";
+import {
+  reloadFailed,
+  seriesDropped,
+  seriesOverflow,
+  sidecarWithoutVm,
+  unreadable,
+} from "./coverage.js";
 import { threadSpinning, throttled } from "./cpu.js";
 import { exporterDown, vmDown } from "./down.js";
 import { jniHandleLeak } from "./jni.js";
@@ -42,6 +48,7 @@ export const alerts: Alert[] = [
   nativeMemoryLeak,
   offHeapGrowth,
   exporterDown,
+  sidecarWithoutVm,
   seriesOverflow,
   seriesDropped,
   unreadable,

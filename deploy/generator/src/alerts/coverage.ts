@@ -41,6 +41,7 @@ export const seriesOverflow: Alert = {
       )`,
     "family",
   ),
+  unit: "The share of a family in its overflow series",
   above: 0.5,
   for: "30m",
   summary:
@@ -51,6 +52,7 @@ export const seriesDropped: Alert = {
   name: "VmpulseSeriesDropped",
   severity: "warning",
   query: living("vmpulse_vm_dropped_series or 0 * vmpulse_vm_up", "reason"),
+  unit: "Series left out",
   above: 0,
   for: "15m",
   summary: "The exporter leaves out {value|humanize} series of {vm}, for the reason {reason}.",
@@ -60,10 +62,24 @@ export const unreadable: Alert = {
   name: "VmpulseVmUnreadable",
   severity: "warning",
   query: "vmpulse_exporter_unreadable_files",
+  unit: "Files and folders",
   above: 0,
   for: "15m",
   summary:
     "The exporter cannot read {value|humanize} [file or folder|files or folders] of the source {source}.",
+};
+
+const servedVms = (matchers: string) => `sum without (state) (vmpulse_exporter_vms${matchers})`;
+
+export const sidecarWithoutVm: Alert = {
+  name: "VmpulseSidecarWithoutVm",
+  severity: "warning",
+  // Only a sidecar's series have the label pod. A machine may well have no VM.
+  query: firstOf(`${servedVms('{pod!=""}')} == bool 0`, `0 * ${servedVms("")}`),
+  unit: "1 while it has none",
+  above: 0,
+  for: "15m",
+  summary: "The sidecar of the pod {pod} finds no VM, so nothing there is monitored.",
 };
 
 export const reloadFailed: Alert = {
@@ -73,6 +89,7 @@ export const reloadFailed: Alert = {
     "1 - vmpulse_exporter_web_config_last_reload_successful > 0",
     "1 - vmpulse_exporter_config_last_reload_successful",
   ),
+  unit: "1 after a failed reload",
   above: 0,
   for: "15m",
   summary:

@@ -29,6 +29,7 @@ export const threadSpinning: Alert = {
       ${unusuallyBusy(everyVm)}
     )
     unless ${hasNoUsualRate(busyTime)}`),
+  unit: "Cores that one method uses, beyond three times the usual number",
   above: 0.5,
   for: "10m",
   summary: "One method keeps at least {value|humanizePercentage} of a core busy in {vm}.",
@@ -39,6 +40,7 @@ export const throttled: Alert = {
   name: "VmpulseContainerThrottled",
   severity: "warning",
   query: orZero("rate(vmpulse_container_cpu_throttled_seconds_total[5m])"),
+  unit: "Seconds held back in a second",
   above: 0.25,
   // This is long enough to leave out the compiling that follows a start.
   for: "10m",

@@ -51,6 +51,7 @@ export const vmDown: Alert = {
       and on (job, instance, pod) up == 1
     )
     or 0 * count without (pid, container_id) (${alive})`,
+  unit: "VMs that have ended without a successor",
   above: 0,
   for: "5m",
   summary: "{vm} has ended, and nothing has taken its place.",
@@ -65,6 +66,7 @@ export const exporterDown: Alert = {
       up{job=~".*vmpulse.*"}
       or up and on (job, instance) last_over_time(vmpulse_exporter_build_info[24h])
     )`,
+  unit: "1 while it is down",
   above: 0,
   for: "5m",
   summary: "Prometheus cannot scrape the exporter at {instance}, so its VMs are not monitored.",

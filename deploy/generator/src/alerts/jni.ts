@@ -39,8 +39,8 @@ const slowLeak = promql`
 export const jniHandleLeak: Alert = {
   name: "VmpulseJniHandleLeak",
   severity: "warning",
-  // The value is in handles per second.
   query: living(firstOf(fastLeak, slowLeak, `0 * ${handles}`), "kind, library"),
+  unit: "Handles leaked in a second",
   above: 0.01,
   for: "10m",
   summary: '{library} leaks {value|printf "%.2f"} {kind} JNI handles a second in {vm}.',

@@ -59,6 +59,7 @@ export const heapLeak: Alert = {
   query: orZero(promql`
     ${keepsRising(liveHeap, `0.01 * ${heapLimit}`, oldGenerationGrew)}
     / ${heapLimit}`),
+  unit: "The share of the heap that the growing objects fill",
   above: 0.4,
   for: "5m",
   summary: "Live objects keep growing in {vm}, and fill {value|humanizePercentage} of its heap.",
@@ -82,6 +83,7 @@ export const directMemoryLeak: Alert = {
       directGrowth('jvm_buffer_pool_used_bytes{vm!="", pool="direct"}'),
     ),
   ),
+  unit: "Bytes of direct memory, while they keep rising",
   above: 128 * 1024 * 1024,
   for: "5m",
   summary: "Direct memory keeps growing in {vm}, and has reached {value|humanize1024}B.",
@@ -96,6 +98,7 @@ export const threadLeak: Alert = {
   query: orZero(promql`
     ${keepsRising((ago) => floor(threads, ago), "20")}
     unless ${seenBefore(threads)}`),
+  unit: "Threads, while they keep rising",
   // This is more than the pools of an ordinary server have when they are full.
   above: 500,
   for: "5m",
@@ -116,6 +119,7 @@ export const classLoaderLeak: Alert = {
     ),
     "class",
   ),
+  unit: "Loaders of one class, while they keep rising",
   above: 100,
   for: "5m",
   summary: "{vm} keeps gaining class loaders, and has {value|humanize} of the class {class}.",

@@ -12,6 +12,7 @@ export const crashed: Alert = {
     "1 - min_over_time(vmpulse_vm_clean_exit[10m])",
     "0 * vmpulse_vm_up",
   ),
+  unit: "1 after a crash",
   above: 0,
   for: "0m",
   summary: "{vm} crashed or was killed.",
@@ -22,12 +23,12 @@ const lastPoll = "vmpulse_agent_last_poll_timestamp_seconds";
 export const hung: Alert = {
   name: "VmpulseVmHung",
   severity: "critical",
-  // The value is the number of missed polls. The last factor keeps a VM from looking hung only
-  // because its clock is behind.
+  // The last factor keeps a VM from looking hung only because its clock is behind.
   query: living(promql`
     (timestamp(${lastPoll}) - ${lastPoll})
     / vmpulse_agent_poll_interval_seconds
     * (changes(${lastPoll}[2m]) == bool 0)`),
+  unit: "Missed polls",
   above: 6,
   for: "1m",
   summary: "{vm} is alive, but its agent has missed {value|humanize} polls.",
@@ -60,6 +61,7 @@ export const restarting: Alert = {
         )
       )
     )`,
+  unit: "Restarts in half an hour",
   above: 2,
   for: "0m",
   summary: "{vm} has restarted {value|humanize} times in half an hour.",
@@ -70,6 +72,7 @@ export const deadlock: Alert = {
   severity: "critical",
   // The sum drops the metric's name, with which Grafana would not match the culprits to the alert.
   query: living('sum without () (last_over_time(jvm_threads_deadlocked{vm!=""}[2m]))'),
+  unit: "Deadlocked threads",
   above: 0,
   // This is longer than the time between two searches, because one search can catch a cycle of
   // timed locks that then resolves itself. It is also longer than the query's window, or a single

@@ -13,6 +13,7 @@ export const mbeanRulesFailing: Alert = {
       'increase(jmx_config_reload_failure_total{vm!=""}[10m]) > bool 0',
     ),
   ),
+  unit: "1 while they fail",
   above: 0,
   for: "15m",
   summary: "The agent in {vm} cannot read the MBeans, or cannot apply a changed rule file.",
@@ -22,6 +23,7 @@ export const mbeanBlocked: Alert = {
   name: "VmpulseMbeanBlocked",
   severity: "warning",
   query: orZero('sum without (state) (vmpulse_agent_mbeans{state="blocked"})'),
+  unit: "Blocked MBeans",
   above: 0,
   for: "15m",
   summary: "{value|humanize} [MBean|MBeans] of {vm} [does|do] not answer.",
@@ -31,6 +33,7 @@ export const mbeanSeriesDropped: Alert = {
   name: "VmpulseMbeanSeriesDropped",
   severity: "warning",
   query: orZero("sum without (reason, line) (vmpulse_agent_mbean_dropped_series)"),
+  unit: "Series left out",
   above: 0,
   for: "30m",
   summary: "The agent in {vm} leaves out {value|humanize} series of MBeans.",
@@ -46,6 +49,7 @@ export const mbeansStale: Alert = {
   query: orZero(promql`
     (vmpulse_agent_last_poll_timestamp_seconds - ${lastMbeanPoll})
     / vmpulse_agent_mbean_poll_interval_seconds`),
+  unit: "Missed polls",
   above: 4,
   for: "5m",
   summary: "{vm} has missed {value|humanize} polls of its MBeans, so their series are out of date.",

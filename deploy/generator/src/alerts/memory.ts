@@ -48,6 +48,7 @@ export const heapFilling: Alert = {
       / (last_over_time(jvm_memory_pool_max_bytes{vm!=""}[5m]) > 0)`,
     "pool",
   ),
+  unit: "The share of the old generation that stays in use",
   above: 0.9,
   for: "5m",
   summary: "{pool} of {vm} stays {value|humanizePercentage} full.",
@@ -71,6 +72,7 @@ export const metaspaceFilling: Alert = {
       or 0 * ${pools("used", metaspace)}`,
     "pool",
   ),
+  unit: "The share of the limit that stays in use",
   above: 0.9,
   for: "5m",
   summary: "{pool} of {vm} stays {value|humanizePercentage} full.",
@@ -99,6 +101,7 @@ export const outOfMemory: Alert = {
       and ignoring (kind) (time() - ${start} < 600 or ${start} offset 10m)
       or increase(${errors}[10m])`,
   ),
+  unit: "Errors in ten minutes",
   above: 0,
   for: "0m",
   summary: "{vm} has run out of memory, of the kind {kind}.",

@@ -42,6 +42,7 @@ export const offHeapGrowth: Alert = {
   name: "VmpulseOffHeapGrowth",
   severity: "warning",
   query: living(afterWarmUp(steadyGrowth, "5h")),
+  unit: "Bytes of growth in an hour",
   above: 32 * 1024 * 1024,
   for: "15m",
   summary: "Outside its heap, {vm} grows by at least {value|humanize1024}B an hour.",
@@ -70,6 +71,7 @@ export const nativeMemoryLeak: Alert = {
   query: living(promql`
     ${afterWarmUp(fastGrowth, "40m")}
     * (changes(vmpulse_vm_start_time_seconds[1h]) == bool 0)`),
+  unit: "Bytes of growth in an hour",
   above: 128 * 1024 * 1024,
   for: "5m",
   summary: "Outside its memory pools, {vm} grows by at least {value|humanize1024}B an hour.",

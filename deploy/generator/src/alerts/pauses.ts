@@ -14,6 +14,7 @@ export const gcTimeHigh: Alert = {
   name: "VmpulseGcTimeHigh",
   severity: "warning",
   query: living(gcShare),
+  unit: "The share of time in GC pauses",
   above: 0.1,
   for: "10m",
   summary: "Garbage collection stops {vm} for {value|humanizePercentage} of the time.",
@@ -35,6 +36,7 @@ export const safepointTimeHigh: Alert = {
     - (
       ${firstOf(gcShare, `0 * ${safepointShare}`)}
     )`),
+  unit: "The share of time in other safepoints",
   above: 0.1,
   for: "10m",
   summary:

@@ -63,6 +63,7 @@ export const contentionSurge: Alert = {
       ) < 1
       and ignoring (class, site, caller) vmpulse_blocked_threads
     )`,
+  unit: "Blocked threads, beyond three times the usual number",
   above: 2,
   for: "5m",
   summary: "On average, at least {value|humanize} threads of {vm} are blocked on {class}.",
@@ -79,6 +80,7 @@ export const revocationStorm: Alert = {
   name: "VmpulseRevocationStorm",
   severity: "warning",
   query: surge("vmpulse_lock_reservation_revocations_total", "15m"),
+  unit: "Revocations a second, beyond three times the usual rate",
   // The threshold is low because HotSpot stops biasing a class after about 40 revocations in 25
   // seconds.
   above: 1,
@@ -103,6 +105,7 @@ export const exceptionSurge: Alert = {
     unless ignoring (site, caller, scope) ${bySite}{scope="runtime"}
     or
     ${surge(`${bySite}{${ofProgram}}`, "15m", "site, caller, scope")}`,
+  unit: "Exceptions a second, beyond three times the usual rate",
   above: 10,
   for: "5m",
   summary: "{vm} throws {class} at least {value|humanize} times a second.",

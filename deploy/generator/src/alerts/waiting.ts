@@ -41,6 +41,7 @@ export const threadsBlocked: Alert = {
     )
     unless
     ${total(waiters("vmpulse_contention_site_seconds_total", everyVm))} < 0.75`),
+  unit: "Blocked threads, unless they are few and come and go",
   above: 0,
   for: "1m",
   isUrgent: true,
@@ -80,6 +81,7 @@ export const poolExhausted: Alert = {
   query: orZero(promql`
     ${total(unusualResourceWaiters(everyVm))}
     unless ${hasNoUsualRate(resourceWaits)}`),
+  unit: "Waiting threads, beyond three times the usual number",
   above: 2,
   for: "1m",
   isUrgent: true,
@@ -98,6 +100,7 @@ export const carriersPinned: Alert = {
     and ignoring (state) ${latest('vmpulse_virtual_threads{state="queued"}')} >= ${many}
     unless
     ${total(pinned(everyVm))} < irate(vmpulse_process_cpu_seconds_total[3m])`),
+  unit: "Pinned carrier threads",
   // This is less than 1, because a small container has a single carrier.
   above: 0.75,
   for: "1m",

@@ -45,13 +45,16 @@ export function page({ uid, title, description, showsAll, rows }: Page): grafana
       new grafana.DatasourceVariableBuilder("datasource").type("prometheus"),
       variable("job", 'vm!=""', true),
       variable("instance", 'job=~"$job"', showsAll),
-      variable("vm", targets, showsAll),
+      // A backquote cannot be written in the queries' matcher, so such a name is not offered.
+      variable("vm", `${targets}, vm!~"(?s).*\\x60.*"`, showsAll),
     ]);
   for (const [name, panels] of Object.entries(rows)) {
     builder.withRow(new grafana.RowBuilder(name));
     for (const panel of panels) builder.withPanel(panel);
   }
   const dashboard = builder.build();
+  // That of Grafana 11. Later releases migrate it, and the SDK's own is newer than Grafana 12.1.
+  dashboard.schemaVersion = 39;
   dashboard.panels?.forEach((panel, i) => (panel.id = i + 1));
   // The SDK's default hides the links in a menu.
   dashboard.links?.forEach((link) => delete link.placement);

@@ -11,6 +11,15 @@ export type Unit = "short" | "ops" | "s" | "bytes" | "Bps" | "percentunit";
 /** Maps the legend of each line to its query. */
 type Lines = Record<string, string>;
 
+/**
+ * Grafana makes $__rate_interval four times a query's least step. Left to itself, it takes that step
+ * to be 15 seconds, and the window then has a single sample at Prometheus' default of a minute.
+ */
+function target(refId: string, query: string) {
+  const builder = new DataqueryBuilder().refId(refId).expr(query);
+  return query.includes("$__rate_interval") ? builder.interval("1m") : builder;
+}
+
 function listed() {
   return new common.VizLegendOptionsBuilder()
     .showLegend(true)
@@ -30,9 +39,7 @@ function ranked() {
 /** A time series panel, a third of the page wide. */
 export function graph(title: string, unit: Unit, description: string, lines: Lines) {
   const queries = Object.entries(lines).map(([legend, query], i) =>
-    new DataqueryBuilder()
-      .refId(String.fromCharCode("A".charCodeAt(0) + i))
-      .expr(query)
+    target(String.fromCharCode("A".charCodeAt(0) + i), query)
       .legendFormat(legend)
       .range(),
   );
@@ -55,7 +62,7 @@ export function figure(title: string, unit: Unit, description: string, query: st
     .title(title)
     .description(description)
     .datasource(datasource)
-    .withTarget(new DataqueryBuilder().refId("A").expr(query).instant())
+    .withTarget(target("A", query).instant())
     .unit(unit)
     .colorMode(common.BigValueColorMode.None)
     .graphMode(common.BigValueGraphMode.None)

@@ -3,12 +3,16 @@ import { lowestSince } from "../promql.js";
 
 export const targets = 'job=~"$job", instance=~"$instance"';
 
+// Grafana escapes a name for a regular expression, but leaves its quotes as they are. Within
+// backquotes, PromQL takes both kinds literally.
+const selectedVms = "vm=~`${vm:regex}`";
+
 /**
  * Selects a family. Other exporters use some of the jvm_* names too, so those must have a vm label.
  */
 export function series(family: string, ...matchers: string[]): string {
   const ours = family.startsWith("jvm_") ? ['vm!=""'] : [];
-  return `${family}{${[targets, 'vm=~"$vm"', ...ours, ...matchers].join(", ")}}`;
+  return `${family}{${[targets, selectedVms, ...ours, ...matchers].join(", ")}}`;
 }
 
 /**

@@ -2,6 +2,7 @@ import type { Alert, Scope } from "../alerts/alert.js";
 import { promql } from "../promql.js";
 import { annotations, type Dialect } from "./annotations.js";
 import { groups } from "./groups.js";
+import { podsGroup } from "./pods.js";
 
 /** Makes a query into a format for printf, whose arguments are the VM's matchers and its name. */
 const alertingVm: Scope = {
@@ -59,6 +60,6 @@ export function operatorRules(alerts: Alert[], runbookUrl: string) {
     apiVersion: "monitoring.coreos.com/v1",
     kind: "PrometheusRule",
     metadata: { name: "vmpulse" },
-    spec: prometheusRules(alerts, runbookUrl),
+    spec: { groups: [...prometheusRules(alerts, runbookUrl).groups, podsGroup] },
   };
 }

@@ -2298,6 +2298,45 @@ groups:
         annotations:
           summary: Prometheus cannot scrape the exporter at `{{ index .Labels "instance" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}`, so its VMs are not monitored.
           runbook_url: docs/alerts.md#vmpulseexporterdown
+      - uid: vmpulse-sidecar-without-vm
+        title: VmpulseSidecarWithoutVm
+        condition: B
+        data:
+          - refId: A
+            datasourceUid: prometheus
+            relativeTimeRange:
+              from: 600
+              to: 0
+            model:
+              expr: |-
+                sum without (state) (vmpulse_exporter_vms{pod!=""}) == bool 0
+                or
+                0 * sum without (state) (vmpulse_exporter_vms)
+              refId: A
+              instant: true
+              range: false
+          - refId: B
+            datasourceUid: __expr__
+            relativeTimeRange:
+              from: 0
+              to: 0
+            model:
+              conditions:
+                - evaluator:
+                    type: gt
+                    params:
+                      - 0
+              expression: A
+              type: threshold
+              refId: B
+        for: 15m
+        noDataState: OK
+        execErrState: KeepLast
+        labels:
+          severity: warning
+        annotations:
+          summary: The sidecar of the pod `{{ index .Labels "pod" | reReplaceAll "[\x60\x3c\x3e\x26\\pC]" "?" }}` finds no VM, so nothing there is monitored.
+          runbook_url: docs/alerts.md#vmpulsesidecarwithoutvm
       - uid: vmpulse-series-overflow
         title: VmpulseSeriesOverflow
         condition: B

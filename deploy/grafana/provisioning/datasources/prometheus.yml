@@ -6,4 +6,4 @@ datasources:
     access: proxy
     url: http://prometheus:9090
     jsonData:
-      timeInterval: 15s  # Prometheus' scrape interval, from which Grafana chooses rate windows
+      timeInterval: 15s  # Prometheus' scrape interval
