@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "support/exporter.h"
-#include "support/jvms/jvm.h"
+#include "support/jvms/observed_jvm.h"
 #include "support/pki.h"
 #include "support/scratch.h"
 
@@ -17,9 +17,8 @@ namespace {
 constexpr int kScrapes = 1000;
 constexpr std::chrono::seconds kIdleTime(10);
 
-bool Measure(const char* title, int target, const Command& flags, const Credentials& credentials) {
-  const Scratch no_segments;
-  Exporter exporter(Searching(no_segments.path(), "/tmp") + flags);
+bool Measure(const ObservedJvm& jvm, const char* title, int target, const Command& flags, const Credentials& credentials) {
+  Exporter exporter(Searching(jvm.folder(), "/tmp") + flags);
   exporter.Use(credentials);
 
   // A new connection each time, as from Prometheus, so that every server thread gets its turn.
@@ -43,14 +42,14 @@ bool Measure(const char* title, int target, const Command& flags, const Credenti
 }
 
 int Run() {
-  Jvm jvm;
+  ObservedJvm jvm({});
   jvm.Do("allocate 500 100");
   const Pki pki;
   pki.Issue("server", {.key = "rsa:2048"});
   const std::string web =
       pki.Write("web.yml", kTls + kClientCertificates + UsersSection("prometheus", "one", 10));
-  const bool answered = Measure("in plain HTTP", 12, {}, {}) &&
-                        Measure("with TLS, a client certificate and a password", 20,
+  const bool answered = Measure(jvm, "in plain HTTP", 8, {}, {}) &&
+                        Measure(jvm, "with TLS, a client certificate and a password", 20,
                                 {"--web.config.file", web}, pki.As("client", "prometheus:one"));
   return answered ? 0 : 1;
 }

@@ -59,6 +59,8 @@ std::string Jar(const std::string& name) { return VMPULSE_JARS "/" + name + ".ja
 std::string AsmJar() { return VMPULSE_ASM_JAR; }
 
 std::string PrometheusTool(const std::string& name) {
+  if (const char* chosen = getenv("VMPULSE_TEST_PROMETHEUS"))
+    return std::string(chosen) + "/" + name;
   const std::string unpacked = VMPULSE_CACHE_DIR "/prometheus/usr/bin/" + name;
   return access(unpacked.c_str(), X_OK) == 0 ? unpacked : name;
 }

@@ -9,6 +9,7 @@
 
 #include <vmpulse/vmpulse.hpp>
 
+#include "support/expectations.h"
 #include "support/exporter.h"
 #include "support/grafana.h"
 #include "support/jvms/observed_jvm.h"
@@ -122,6 +123,58 @@ TEST(RealPrometheus, HasDataForTheQueriesThatTheDemoLacks) {
       EXPECT_TRUE(prometheus.Answers("count((" + query + ") >= 0) > bool 0", "1"));
     }
   }
+}
+
+TEST(RealPrometheus, QuotesInAVmsNameBreakNoQuery) {
+  const Scratch segments("/dev/shm");
+  ForkedVm vm(segments.path(), [] {
+    vmpulse_init(R"(a "b" c's \d.e)");
+    Pause();
+  });
+  vm.AwaitPause();
+  const Scratch none;
+  Exporter exporter(Searching(segments.path(), none.path()));
+  Prometheus prometheus(exporter.address());
+  // Grafana's format `regex` escapes what is special in a regular expression, and nothing else.
+  const std::string escaped = R"(a "b" c's \\d\.e)";
+  for (const std::string name : {"execution", "fleet", "vm"}) {
+    for (const std::string& query : GrafanaQueries("dashboards/" + name + ".json", escaped)) {
+      const bool has_data = query.starts_with("sort(");  // the list of VMs
+      ASSERT_TRUE(prometheus.Answers(
+          fmt::format("(count({}) or vector(0)) >= bool {:d}", query, has_data), "1"));
+    }
+  }
+}
+
+TEST(RealPrometheus, EvaluatesTheShippedRules) {
+  const Scratch none;
+  Exporter exporter(Searching(none.path(), none.path()));
+  const std::string rules = Contents(SourcePath("deploy/prometheus/alerts.yml"));
+  Prometheus prometheus(exporter.address(), {.rules = rules});
+  std::string states;
+  EXPECT_TRUE(Eventually([&] {
+    states = HttpClient().Request("http://" + prometheus.address() + "/api/v1/rules").body;
+    return Occurrences(states, R"("health":"ok")") == Occurrences(rules, "- alert:");
+  })) << states
+      << prometheus.Errors();
+}
+
+// This needs Prometheus 3, and scripts/test-prometheus-3 runs it.
+TEST(RealPrometheus, DISABLED_StoresHistogramsAsNativeOnes) {
+  const Scratch segments("/dev/shm");
+  const Scratch none;
+  Child example({"env", "VMPULSE_DIR=" + segments.path(), "VMPULSE_ENABLE=1",
+                 BuildPath("bin/vmpulse-example-vm"), BuildPath("programs/leak.vasm"), "50000",
+                 "0"});
+  example.ReadUntil("done\n");
+  Exporter exporter(Searching(segments.path(), none.path()));
+  Prometheus prometheus(exporter.address(), {.job = R"(
+    convert_classic_histograms_to_nhcb: true
+    always_scrape_classic_histograms: true)"});
+  EXPECT_TRUE(prometheus.Answers(
+      "sum(histogram_count(vmpulse_monitor_contention_duration_seconds)) == bool "
+      "sum(vmpulse_monitor_contention_duration_seconds_count)",
+      "1"));
 }
 
 TEST(RealPrometheus, ScrapesWithAClientCertificateAndAPasswordThroughARenewal) {
