@@ -30,3 +30,9 @@ target_sources(vmpulse PRIVATE ${CMAKE_CURRENT_LIST_DIR}/no_shared_libraries.cc)
 target_link_libraries(vmpulse PRIVATE ${static_link_flags})
 target_link_options(vmpulse PRIVATE -static-pie -L${archives}
   LINKER:--wrap=dlopen,--wrap=__libc_dlopen_mode,-Map=${archives}/vmpulse.map)
+# OpenSSL's relocations would otherwise take 600 KiB of memory. Not every linker can pack them.
+include(CheckLinkerFlag)
+check_linker_flag(CXX LINKER:--fatal-warnings,-z,pack-relative-relocs CAN_PACK_RELOCATIONS)
+if(CAN_PACK_RELOCATIONS)
+  target_link_options(vmpulse PRIVATE LINKER:-z,pack-relative-relocs)
+endif()

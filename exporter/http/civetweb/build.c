@@ -14,6 +14,14 @@ int civetweb_poll(struct pollfd* fds, nfds_t count, int timeout_ms);
 #define sigaction civetweb_sigaction
 #define socket civetweb_socket
 
+#include "lifo_condition.h"
+#define pthread_cond_t struct lifo_condition
+#define pthread_cond_broadcast lifo_broadcast
+#define pthread_cond_destroy lifo_destroy
+#define pthread_cond_init lifo_init
+#define pthread_cond_signal lifo_signal
+#define pthread_cond_wait lifo_wait
+
 #include <civetweb.c> /* NOLINT(bugprone-suspicious-include) */
 
 /* civetweb has no call that gives a connection's socket. */
