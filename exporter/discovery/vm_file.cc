@@ -167,7 +167,7 @@ void VmFile::UpdateProcessMetrics() {
   if (!writer_ || check_.liveness != Liveness::kAlive || is_hung_) return;
   // It is read first, so that ReadStat then shows that the process id was still the writer's.
   const ContainerUsage container = container_.Read(writer_->process);
-  std::optional<MetricSet> latest;
+  std::optional<MetricBuilder> latest;
   bool is_stopped = false;
   const auto read = [&latest, &is_stopped, container, writer = *writer_] {
     const auto stat = writer.ReadStat();
@@ -181,7 +181,7 @@ void VmFile::UpdateProcessMetrics() {
   is_stopped_ = is_stopped;
   // If it has just died, the last figures stay. Dropping them would let the agent's older figures
   // through, and counters would fall.
-  if (latest) process_metrics_ = *std::move(latest);
+  if (latest) std::move(*latest).Update(process_metrics_);
 }
 
 void VmFile::Supersede(VmFile& copy) {

@@ -53,7 +53,7 @@ void OwnVm::WithSnapshot(const std::function<void(const Snapshot&)>& use) {
   if (!groups_) groups_.emplace();
   const auto stat = Process::Self().ReadStat();
   const MetricSet usage =
-      stat ? ReadProcessMetrics(Process::Self(), *stat, groups_->Read()) : MetricSet();
+      stat ? ReadProcessMetrics(Process::Self(), *stat, groups_->Read()).Finish() : MetricSet();
   vm.parts.push_back({&kProcSource, &usage});
 
   use(Snapshot({std::move(vm)}, {.series_limit = config::kDefaultSeriesLimit}));

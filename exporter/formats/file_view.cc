@@ -98,6 +98,12 @@ void FileView::Require(size_t size) {
   }
 }
 
+void FileView::ReleaseUpTo(size_t offset) const {
+  const size_t end = offset / kReleaseBytes * kReleaseBytes;
+  if (is_file() && end > released_) madvise(data_ + released_, end - released_, MADV_DONTNEED);
+  released_ = end;
+}
+
 void FileView::ReadAt(size_t offset, std::span<char> out) const {
   size_t count = 0;
   if (is_file()) {

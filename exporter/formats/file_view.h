@@ -39,6 +39,12 @@ class FileView {
   // does not use the mapping, so it neither fills a hole nor adds to the resident memory.
   void ReadAt(size_t offset, std::span<char> out) const;
 
+  // Says that the reader has come this far in one pass through the file. The pages behind it leave
+  // this process's resident memory, a few at a time, and come back if they are read again.
+  void PassOver(size_t offset) const {
+    if (offset < released_ || offset >= released_ + kReleaseBytes) ReleaseUpTo(offset);
+  }
+
   // The size of the file when last looked at. This much may be read without Require.
   [[nodiscard]] size_t size() const { return size_; }
   [[nodiscard]] const char* data() const { return data_; }
@@ -60,6 +66,9 @@ class FileView {
   [[nodiscard]] uint64_t LoadAfterReads(size_t offset) const;
 
  private:
+  static constexpr size_t kReleaseBytes = size_t{1} << 20;  // a multiple of every size of page
+
+  void ReleaseUpTo(size_t offset) const;
   static void OnBusError(int signal, siginfo_t* info, void* context);
   [[nodiscard]] struct stat Status() const;
   void Map();
@@ -70,6 +79,7 @@ class FileView {
   char* data_ = nullptr;
   size_t size_ = 0;
   size_t hole_bytes_ = 0;
+  mutable size_t released_ = 0;
   volatile std::sig_atomic_t faulted_ = 0;
 };
 

@@ -1,16 +1,13 @@
 #include "formats/process_metrics.h"
 
-#include <utility>
-
 #include "format/container_families.h"
 #include "format/vocabulary.h"
-#include "model/metric_builder.h"
 #include "procfs/usage.h"
 
 namespace vmpulse {
 
-MetricSet ReadProcessMetrics(const Process& process, const Process::Stat& stat,
-                             const ContainerUsage& container) {
+MetricBuilder ReadProcessMetrics(const Process& process, const Process::Stat& stat,
+                                 const ContainerUsage& container) {
   const ProcessUsage usage = ReadUsage(process, stat);
   MetricBuilder out;
   out.PutReal(vocabulary::vmpulse_process_cpu_seconds_total, usage.cpu_seconds);
@@ -22,7 +19,7 @@ MetricSet ReadProcessMetrics(const Process& process, const Process::Stat& stat,
   out.Put(vocabulary::vmpulse_process_open_fds, usage.open_fds);
   out.Put(vocabulary::vmpulse_process_max_fds, ReadDescriptorLimit(process));
   for (const auto& [family, figure] : kContainerFamilies) out.PutReal(*family, container.*figure);
-  return std::move(out).Finish();
+  return out;
 }
 
 }  // namespace vmpulse

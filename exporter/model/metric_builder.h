@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,12 +30,19 @@ class MetricBuilder {
 
   MetricSet Finish() &&;
 
+  // Gives `set` these families and values. If an earlier builder has given it the same series, only
+  // the values are replaced, which is far cheaper.
+  void Update(MetricSet& set) &&;
+
  private:
   void Add(const vmpulse_family_spec& spec, const LabelValues& labels, Numbers numbers);
 
-  MetricSet set_;
-  std::vector<const vmpulse_family_spec*> specs_;
-  uint32_t series_count_ = 0;
+  [[nodiscard]] std::vector<MetricFamily> MakeFamilies() const;
+
+  // For each series, the address of its family's declaration, and then the size and the text of
+  // each label's value.
+  std::string series_;
+  std::vector<uint64_t> cells_;
 };
 
 }  // namespace vmpulse

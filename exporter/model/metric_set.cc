@@ -6,6 +6,7 @@
 
 #include "base/printable.h"
 #include "common/text.h"
+#include "model/documented.h"
 
 namespace vmpulse {
 
@@ -36,6 +37,9 @@ MetricFamily::MetricFamily(std::string_view name, std::string_view help, Type ty
       bounds_(bounds.begin(), bounds.end()) {
   std::iota(label_order_.begin(), label_order_.end(), 0);
   std::ranges::sort(label_order_, {}, [label_names](size_t i) { return label_names[i]; });
+  const auto documented = DocumentedFamilies().find(name);
+  is_documented_ =
+      documented != DocumentedFamilies().end() && TypeName(documented->second) == TypeName(type);
 }
 
 void MetricFamily::Add(std::span<const std::string_view> values, uint32_t first_cell,

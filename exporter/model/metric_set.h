@@ -48,6 +48,7 @@ class MetricFamily {
   [[nodiscard]] const std::vector<std::string>& label_names() const { return label_names_; }
   [[nodiscard]] const std::vector<double>& bounds() const { return bounds_; }
   [[nodiscard]] const std::vector<Series>& series() const { return series_; }
+  [[nodiscard]] bool is_documented() const { return is_documented_; }
   [[nodiscard]] bool has_duplicates() const { return has_duplicates_; }
 
   // The size of all the series' label text, and the memory that their labels take.
@@ -81,6 +82,7 @@ class MetricFamily {
   size_t label_text_bytes_ = 0;
   size_t sorted_ = 0;  // how many of the series are in order
   bool has_duplicates_ = false;
+  bool is_documented_ = false;  // by its name and TypeName
 };
 
 // A family whose totals the JVM or the kernel keeps, and that the agent copies at each poll.
@@ -103,6 +105,7 @@ struct MetricSet {
   std::vector<std::string_view> absent_families;
   bool is_from_agent = false;
   std::vector<PolledTotal> polled_totals;
+  std::string built_from;  // the list of series from which a MetricBuilder made the families
 };
 
 }  // namespace vmpulse

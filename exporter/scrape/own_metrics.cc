@@ -3,6 +3,7 @@
 #include <prometheus/metric_family.h>
 
 #include <algorithm>
+#include <ctime>
 #include <map>
 #include <string>
 #include <utility>
@@ -96,11 +97,10 @@ void OwnMetrics::RecordVms(const std::vector<ListedVm>& vms) {
 }
 
 void OwnMetrics::RecordProcess() {
-  const auto stat = Process::Self().ReadStat();
-  if (!stat) return;
-  const ProcessUsage usage = ReadUsage(Process::Self(), *stat);
+  // The clock is far cheaper than /proc/self/stat, which visits each of the server's threads.
+  const ProcessUsage usage = ReadUsage(Process::Self(), {});
   prometheus::Counter& cpu = CounterOf(own::vmpulse_exporter_process_cpu_seconds_total);
-  cpu.Increment(usage.cpu_seconds - cpu.Value());
+  cpu.Increment(static_cast<double>(std::clock()) / CLOCKS_PER_SEC - cpu.Value());
   const auto set = [this](const vmpulse_family_spec& spec, std::optional<int64_t> number) {
     if (number) GaugeOf(spec).Set(static_cast<double>(*number));
   };

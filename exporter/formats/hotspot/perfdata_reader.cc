@@ -19,7 +19,7 @@ namespace {
 constexpr int kMaxAttempts = 4;
 
 // The collector's counters describe one another, so they are read again if any changed meanwhile.
-MetricSet MapCounters(const PerfCounters& counters) {
+MetricBuilder MapCounters(const PerfCounters& counters) {
   constexpr std::string_view kCollectorGroup = "sun.gc.";
   const Collector collector = DetectCollector(counters);
   for (int attempt = 1;; ++attempt) {
@@ -29,7 +29,7 @@ MetricSet MapCounters(const PerfCounters& counters) {
     MapCollections(counters, collector, builder);
     MapHeap(counters, collector, builder);
     if (counters.NumbersIn(kCollectorGroup) == before || attempt == kMaxAttempts) {
-      return std::move(builder).Finish();
+      return builder;
     }
   }
 }
@@ -56,10 +56,12 @@ void PerfDataReader::Read(FileView& file) {
   const PerfCounters counters(index_, file);
   ReadIdentity(counters);
 
-  MetricSet metrics = MapCounters(counters);
-  if (!counters.IsKnownJdk()) metrics.warnings.push_back(UnknownJdkWarning(counters.JavaVersion()));
+  MetricBuilder latest = MapCounters(counters);
   file.Verify();
-  metrics_ = std::move(metrics);
+  std::move(latest).Update(metrics_);
+  metrics_.warnings.clear();
+  if (!counters.IsKnownJdk())
+    metrics_.warnings.push_back(UnknownJdkWarning(counters.JavaVersion()));
   footprint_.kept = 2 * file.size();  // the index, and as much again for the series
 }
 

@@ -123,6 +123,7 @@ void SegmentReader::ReadHeader(FileView& file) {
 void SegmentReader::ReadRecords(const FileView& file) {
   std::string copy;
   while (parsed_ < used_) {
+    file.PassOver(parsed_);
     const auto [size, kind] = file.Copy<segment::RecordHeader>(parsed_);
     if (size == 0 || size % segment::kRecordAlignment != 0 || size > used_ - parsed_) {
       ThrowDamaged("a record has an impossible size");
@@ -290,6 +291,7 @@ void SegmentReader::SumCells(const FileView& file) {
   for (const CellRange& range : ranges_) {
     const size_t end = std::min(size_t{range.first_cell} + range.count, sums.size());
     size_t offset = range.offset;
+    file.PassOver(offset);
     for (size_t cell = range.first_cell; cell < end; ++cell, offset += sizeof(uint64_t)) {
       const uint64_t value = file.Load(offset);
       if (value == 0) continue;

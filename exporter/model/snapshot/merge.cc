@@ -16,6 +16,26 @@ struct Entry {
   uint32_t ordinal;
 };
 
+int PriorityOf(const Contribution& contribution) {
+  const Source& source = *contribution.source;
+  return segment::IsLevel(contribution.family->type()) ? source.gauge_priority
+                                                       : source.counter_priority;
+}
+
+auto LabelTextIn(const MetricFamily& family) {
+  return [&family](const Series& series) { return family.LabelsOf(series).text(); };
+}
+
+bool Overrides(const Contribution& winner, const Contribution& other) {
+  const MetricFamily& ours = *winner.family;
+  const MetricFamily& theirs = *other.family;
+  return PriorityOf(winner) > PriorityOf(other) && ours.type() == theirs.type() &&
+         ours.bounds() == theirs.bounds() && ours.label_names() == theirs.label_names() &&
+         ours.help() == theirs.help() &&
+         std::ranges::includes(ours.series(), theirs.series(), {}, LabelTextIn(ours),
+                               LabelTextIn(theirs));
+}
+
 // Returns a family with no series, all the label names of the contributions, and their widest type.
 MetricFamily EmptyFamily(std::span<const Contribution> contributions) {
   const MetricFamily& first = *contributions.front().family;
@@ -35,13 +55,13 @@ MetricFamily EmptyFamily(std::span<const Contribution> contributions) {
 // Sorted by labels, and then with the highest priority first.
 std::vector<Entry> SortedEntries(std::span<const Contribution> contributions, size_t& dropped) {
   std::vector<Entry> entries;
-  for (const auto& [source, family, metrics] : contributions) {
+  for (const Contribution& contribution : contributions) {
+    const auto& [source, family, metrics] = contribution;
     if (family->bounds() != contributions.front().family->bounds()) {
       dropped += family->series().size() * family->samples_per_series();
       continue;
     }
-    const int priority =
-        segment::IsLevel(family->type()) ? source->gauge_priority : source->counter_priority;
+    const int priority = PriorityOf(contribution);
     const auto middle = static_cast<std::ptrdiff_t>(entries.size());
     for (const Series& series : family->series()) {
       const Value value = metrics->ValueOf(*family, series);
@@ -77,6 +97,22 @@ Numbers AddUp(std::span<const Entry> entries, std::span<uint64_t> counts) {
 }
 
 }  // namespace
+
+const Contribution* SoleWinner(std::span<const Contribution> contributions) {
+  const Contribution& best = *std::ranges::max_element(contributions, {}, PriorityOf);
+  if (best.family->has_duplicates()) return nullptr;
+  if (contributions.size() == 1) return &best;
+  const auto is_absent = [&best](const Series& series) {
+    return std::holds_alternative<Absent>(best.metrics->ValueOf(*best.family, series));
+  };
+  const auto loses = [&best](const Contribution& other) {
+    return &other == &best || Overrides(best, other);
+  };
+  return std::ranges::all_of(contributions, loses) &&
+                 std::ranges::none_of(best.family->series(), is_absent)
+             ? &best
+             : nullptr;
+}
 
 MetricSet Merge(std::span<const Contribution> contributions, size_t& dropped) {
   MetricSet merged;

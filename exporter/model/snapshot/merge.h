@@ -25,6 +25,9 @@ struct Contribution {
 // histogram whose bounds differ from the first one's. Both are counted in `dropped`.
 MetricSet Merge(std::span<const Contribution> contributions, size_t& dropped);
 
+// Returns the contribution that Merge would only copy, or null if there is none.
+const Contribution* SoleWinner(std::span<const Contribution> contributions);
+
 }  // namespace vmpulse
 
 #endif  // VMPULSE_MODEL_SNAPSHOT_MERGE_H_

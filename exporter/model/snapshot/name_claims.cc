@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "format/family_spec.h"
-#include "format/own_families.h"
 #include "format/rules.h"
-#include "format/vocabulary.h"
+#include "model/documented.h"
 
 namespace vmpulse {
 
@@ -20,7 +18,6 @@ std::vector<std::string> ClaimedNames(std::string_view name, Type type) {
 
 bool NameClaims::Claim(std::string_view name, Type type) {
   const Holder holder{name, TypeName(type)};
-  if (Documented().Holds(holder)) return true;
   std::vector<std::string> names = ClaimedNames(name, type);
   if (!Documented().Allows(names, holder) || !Allows(names, holder)) return false;
   Take(std::move(names), holder);
@@ -30,22 +27,11 @@ bool NameClaims::Claim(std::string_view name, Type type) {
 const NameClaims& NameClaims::Documented() {
   static const NameClaims documented = [] {
     NameClaims claims;
-    const auto take = [&claims](const vmpulse_family_spec* spec) {
-      if (spec == nullptr) return;
-      const Type type = segment::TypeOf(*spec);
-      claims.Take(ClaimedNames(spec->name, type), {spec->name, TypeName(type)});
-    };
-    std::ranges::for_each(catalog::kLines, take, &catalog::Line::family);
-    std::ranges::for_each(vocabulary::kLines, take, &catalog::Line::family);
-    for (const vmpulse_family_spec& spec : segment::kOwnFamilies) take(&spec);
+    for (const auto& [name, type] : DocumentedFamilies())
+      claims.Take(ClaimedNames(name, type), {name, TypeName(type)});
     return claims;
   }();
   return documented;
-}
-
-bool NameClaims::Holds(const Holder& holder) const {
-  const auto held = holders_.find(holder.name);
-  return held != holders_.end() && held->second == holder;
 }
 
 bool NameClaims::Allows(const std::vector<std::string>& names, const Holder& holder) const {

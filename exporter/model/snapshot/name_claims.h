@@ -30,16 +30,11 @@ class NameClaims {
     bool operator==(const Holder&) const = default;
   };
 
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
-
   static const NameClaims& Documented();
-  [[nodiscard]] bool Holds(const Holder& holder) const;
   [[nodiscard]] bool Allows(const std::vector<std::string>& names, const Holder& holder) const;
   void Take(std::vector<std::string> names, const Holder& holder);
 
-  std::unordered_map<std::string, Holder, Hash, std::equal_to<>> holders_;
+  std::unordered_map<std::string, Holder> holders_;
 };
 
 }  // namespace vmpulse

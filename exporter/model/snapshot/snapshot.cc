@@ -105,7 +105,7 @@ Snapshot::Decision Snapshot::Decide(const MetricFamily& family) {
   const auto [known, is_new] = decisions_[family.type()].try_emplace(family.name());
   if (!is_new) return known->second;
   if (!filter_.accepts_family(family.name())) return known->second = Decision::kExclude;
-  const bool claimed = claims_.Claim(family.name(), family.type());
+  const bool claimed = family.is_documented() || claims_.Claim(family.name(), family.type());
   return known->second = claimed ? Decision::kServe : Decision::kConflict;
 }
 
@@ -152,8 +152,8 @@ std::vector<Slice> Snapshot::SlicesOf(ListedVm& entry) {
   std::vector<Slice> slices;
   for (auto first = contributions.begin(); first != contributions.end();) {
     const auto end = std::ranges::upper_bound(first, contributions.end(), name(*first), {}, name);
-    if (end == first + 1 && !first->family->has_duplicates()) {
-      slices.push_back({first->family, first->metrics, entry.labels()});
+    if (const Contribution* winner = SoleWinner({first, end})) {
+      slices.push_back({winner->family, winner->metrics, entry.labels()});
     } else {
       size_t dropped = 0;
       const MetricSet& merged = owned_.emplace_back(Merge({first, end}, dropped));
