@@ -129,6 +129,9 @@ std::string Cluster::MarkRunning(const Json& pod, const std::string& container) 
 std::string Cluster::Play(Json pod) const {
   pod["spec"]["restartPolicy"] =
       "Never";  // otherwise podman restarts an init container that succeeded
+  // podman refuses an annotation of over 63 characters, so it gets the variable's value instead.
+  const Json settings = pod["metadata"]["annotations"]["vmpulse/settings"];
+  pod["metadata"].erase("annotations");
   Json& init = pod["spec"]["initContainers"];
   if (!init.empty() && init.back().erase("restartPolicy") > 0) {
     pod["spec"]["containers"].push_back(init.back());
@@ -136,6 +139,10 @@ std::string Cluster::Play(Json pod) const {
   }
   for (const char* kind : {"containers", "initContainers"}) {
     for (Json& container : pod["spec"][kind]) container["imagePullPolicy"] = "Never";
+  }
+  Json& variable = pod["spec"]["containers"].back()["env"][0];
+  if (variable.dump().find("metadata.annotations['vmpulse/settings']") != std::string::npos) {
+    variable = {{"name", variable["name"]}, {"value", settings}};
   }
   Podman({"kube", "play", folder_.Write("pod.yaml", pod.dump())});
   return MarkRunning(pod, Podman({"pod", "inspect", "pod", "--format={{.InfraContainerID}}"}));

@@ -71,7 +71,7 @@ TEST_F(Chart, ThresholdsLabelsTheRunbookAndSettingsAreValues) {
   const Result result = Install(R"(
 labels: {release: stack}
 image: {repository: localhost/vmpulse, tag: 20261231}
-daemonSet: {settings: {vms: {series_limit: 5000000, rename: [{match: a, name: 'A$$B'}]}}}
+daemonSet: {settings: {vms: {series_limit: 5000000, rename: [{match: 'A$$B', name: a}]}}}
 podMonitor: {interval: 30s}
 rules: {runbookUrl: "https://wiki.example/a?b=$1", labels: {team: java}}
 alerts:

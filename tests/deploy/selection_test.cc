@@ -75,8 +75,7 @@ TEST_F(Selection, TheNamedContainerGetsTheAgentAndKeepsItsPlace) {
 TEST_F(Selection, TheBuildFailsUnlessExactlyOneContainerMatches) {
   ExpectRefused(ShopWith({"proxy", "java"}), kAgentComponent, "set-container-in-settings");
   cluster_->Set("container", "java");
-  ExpectRefused(ShopWith({"a", "b", "c", "d", "e", "f", "java"}), kAgentComponent,
-                "set-container-in-settings");
+  ExpectRefused(ShopWith({"a", "b", "c", "d", "e", "f", "java"}), kAgentComponent, "|java|");
   ExpectRefused(ShopWith({"jvm"}), kAgentComponent, "|java|");
 }
 
