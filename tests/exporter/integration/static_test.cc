@@ -40,11 +40,11 @@ TEST_F(StaticExporter, ServesAVmWithTlsAndAPasswordInAnEmptyRoot) {
 TEST_F(StaticExporter, ResolvesAHostNameWithoutLoadingTheMachinesModules) {
   REQUIRE_ROOT();
   const Scratch folder;
-  const Child exporter(Command{"unshare", "--mount", "sh", "-c",
-                               R"(mount --bind "$0" /etc/nsswitch.conf && exec "$@")",
-                               folder.Write("nsswitch.conf", "hosts: compat files\n")} +
-                       Vmpulse({"--web.listen-address=localhost:0"}) +
-                       Searching(folder.path(), folder.path()));
+  Child exporter(Command{"unshare", "--mount", "sh", "-c",
+                         R"(mount --bind "$0" /etc/nsswitch.conf && exec "$@")",
+                         folder.Write("nsswitch.conf", "hosts: compat files\n")} +
+                 Vmpulse({"--web.listen-address=localhost:0"}) +
+                 Searching(folder.path(), folder.path()));
   exporter.AwaitError("serving http://localhost:");
   EXPECT_THAT(OutputOf({"cat", fmt::format("/proc/{}/maps", exporter.pid())}),
               AllOf(testing::HasSubstr("bin/vmpulse"), Not(testing::HasSubstr(".so"))));
