@@ -82,14 +82,14 @@ TEST_F(Manifests, JavaOptionsThatCannotBeAddedToAreRefused) {
   }
 }
 
-TEST_F(Manifests, ANullListFailsTheBuildAndNotTheJvm) {
-  for (const std::string list :
-       {"containers/0/env", "containers/0/volumeMounts", "initContainers", "volumes"}) {
+TEST_F(Manifests, ANullKeyFailsTheBuildAndNotTheJvm) {
+  for (const std::string list : {"spec/containers/0/env", "spec/containers/0/volumeMounts",
+                                 "spec/initContainers", "spec/volumes", "metadata/annotations"}) {
     Json workload = Shop();
-    workload[Json::json_pointer("/spec/template/spec/" + list)] = nullptr;
+    workload[Json::json_pointer("/spec/template/" + list)] = nullptr;
     const Result result = cluster_->Apply(workload, "components: [vmpulse/agent]");
     EXPECT_NE(result.status, 0);
-    EXPECT_THAT(result.errors, HasSubstr(list));
+    EXPECT_THAT(result.errors, AllOf(HasSubstr("remove-null-keys"), HasSubstr(list)));
   }
 }
 
@@ -149,8 +149,16 @@ TEST_F(Manifests, TheConfigurationIsInNoValueThatTheKubeletExpands) {
   const std::string settings = "vms: {rename: [{match: 'Outer$$Inner', name: '$(HOME)'}]}\n";
   cluster_->Edit("settings/vmpulse.yml", settings);
   Upgrade(Shop(), "components: [vmpulse/agent]");
-  EXPECT_EQ(pod_["metadata"]["annotations"]["vmpulse/settings"], settings);
+  EXPECT_EQ(pod_["metadata"]["annotations"]["vmpulse/settings"], settings + "\n");
   EXPECT_THAT(pod_["spec"].dump(), AllOf(Not(HasSubstr("$$")), Not(HasSubstr("$("))));
+}
+
+TEST_F(Manifests, APodsOwnSettingsFollowTheFiles) {
+  cluster_->Edit("settings/vmpulse.yml", "labels: {team: a}");
+  Json workload = Shop();
+  workload["spec"]["template"]["metadata"]["annotations"]["vmpulse/settings"] = "vms: {}";
+  Upgrade(workload, "components: [vmpulse/agent]");
+  EXPECT_EQ(pod_["metadata"]["annotations"]["vmpulse/settings"], "labels: {team: a}\nvms: {}");
 }
 
 TEST_F(Manifests, TheOperatorsObjectsAreWellFormedAndJoinTheDaemonSetToPods) {

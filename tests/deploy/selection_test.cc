@@ -92,6 +92,33 @@ TEST_F(Selection, WorkloadsCanOptOutOrIn) {
   ExpectRefused(workloads, "components: [vmpulse/agent, vmpulse/opt-in]", "list-opt-in-first");
 }
 
+TEST_F(Selection, ALabelOrAVariableThatWouldBeIgnoredFailsTheBuild) {
+  const std::string message = "label-the-workload-itself-on-or-off";
+  ExpectRefused(Named("shop", {{"vmpulse", "false"}}), kAgentComponent, message);
+  Json workload = Shop();
+  workload["spec"]["template"]["metadata"]["labels"]["vmpulse"] = "on";
+  ExpectRefused(workload, kAgentComponent, message);
+  workload["metadata"]["labels"]["vmpulse"] = "on";
+  ExpectApplies(workload, kAgentComponent);
+  ExpectRefused(Shop(R"({"env": [{"name": "VMPULSE_NAME", "value": "mine"}]})"_json),
+                kAgentComponent, "and-VMPULSE_NAME");
+}
+
+TEST_F(Selection, SeveralKustomizationsOfOneBuildCanListTheComponents) {
+  for (const std::string name : {"a", "b"}) {
+    cluster_->Edit("../" + name + "/workload.yaml", Named(name).dump());
+    cluster_->Edit("../" + name + "/kustomization.yaml",
+                   "{resources: [workload.yaml], components: [../vmpulse/agent]}");
+  }
+  cluster_->Edit("../c.yaml", Named("c").dump());
+  ExpectApplies({}, "resources: [a, b]\ncomponents: [vmpulse/native]");
+  EXPECT_EQ(Containers("deployment/a"), "java* native:vmpulse");
+  ExpectApplies({}, "resources: [a, b, c.yaml]\n" + kAgentComponent);
+  for (const std::string name : {"a", "b", "c"}) {
+    EXPECT_EQ(Containers("deployment/" + name), "java* vmpulse ");
+  }
+}
+
 TEST_F(Selection, AComponentThatWouldDoNothingFailsTheBuild) {
   const Json pod = {{"apiVersion", "v1"},
                     {"kind", "Pod"},

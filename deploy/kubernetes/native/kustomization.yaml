@@ -2,4 +2,9 @@
 # 1.29. List it after the component that adds the sidecar. See docs/operators/kubernetes.md.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
-components: [../parts/no-workload-was-selected, ../parts/request-move, ../parts/move-to-init]
+resources: [../settings]
+components:
+  - ../parts/no-workload-was-selected
+  - ../parts/request-move
+  - ../parts/move-to-init
+  - ../parts/forget-settings

@@ -5,7 +5,7 @@ kind: Component
 replacements:
   - source: {name: vmpulse-settings, fieldPath: data.agent_flag}
     targets:
-      - select: &workloads {annotationSelector: vmpulse/sidecar}
+      - select: &workloads {annotationSelector: vmpulse/selected}
         fieldPaths: ['spec.template.spec.containers.0.env.[name=\b(_JAVA_OPTIONS)\b].value']
         options: {create: true, delimiter: " ", index: 100000}
   - source: {name: vmpulse-settings, fieldPath: data.java_options}

@@ -8,17 +8,17 @@ patches:
       group: apps|batch|argoproj.io
       kind: Deployment|StatefulSet|DaemonSet|ReplicaSet|Job|CronJob|Rollout
       labelSelector: vmpulse!=off
-      annotationSelector: "!vmpulse/skip"
+      annotationSelector: "!vmpulse/skip,!vmpulse/sidecar"
     patch: |
-      - {op: add, path: /metadata/annotations/vmpulse~1sidecar, value: container}
+      - {op: add, path: /metadata/annotations/vmpulse~1selected, value: "true"}
       - {op: move, from: /metadata/name, path: /vmpulse}
       - {op: add, path: /metadata/name, value: workload-for-vmpulse}
-  - target: {annotationSelector: vmpulse/sidecar}
+  - target: {annotationSelector: vmpulse/selected}
     patch: |
       - {op: move, from: /vmpulse, path: /metadata/name}
   - target: {annotationSelector: vmpulse/skip}
     patch: |
       - {op: remove, path: /metadata/annotations/vmpulse~1skip}
-  - target: {annotationSelector: vmpulse/sidecar, kind: CronJob}
+  - target: {annotationSelector: vmpulse/selected, kind: CronJob}
     patch: |
       - {op: move, from: /spec/jobTemplate/spec/template, path: /spec/template}

@@ -4,6 +4,6 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 
 patches:
-  - target: {annotationSelector: "vmpulse/sidecar,!vmpulse/position"}
+  - target: {annotationSelector: "vmpulse/selected,!vmpulse/position"}
     patch: |
       - {op: test, path: /spec/template/spec/containers/1, value: null}

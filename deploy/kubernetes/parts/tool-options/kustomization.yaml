@@ -8,7 +8,7 @@ kind: Component
 replacements:
   - source: {name: vmpulse-settings, fieldPath: data.agent_flag}
     targets:
-      - select: &workloads {annotationSelector: vmpulse/sidecar}
+      - select: &workloads {annotationSelector: vmpulse/selected}
         fieldPaths: ['spec.template.spec.containers.0.env.[name=\b(JAVA_TOOL_OPTIONS)\b].value']
         options: {create: true, delimiter: " ", index: 100000}
   - source: {name: vmpulse-settings, fieldPath: data.tool_options}

@@ -5,6 +5,6 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 
 patches:
-  - target: {annotationSelector: vmpulse/sidecar}
+  - target: {annotationSelector: vmpulse/selected}
     patch: |
       - {op: test, path: /spec/template/spec/containers/0/envFrom, value: null}

@@ -5,7 +5,7 @@ kind: Component
 replacements:
   - source: {name: vmpulse-example, fieldPath: spec.volumes.0}
     targets:
-      - select: &workloads {annotationSelector: vmpulse/sidecar}
+      - select: &workloads {annotationSelector: vmpulse/selected}
         fieldPaths: ["spec.template.spec.volumes.[name=vmpulse-placeholder]"]
         options: {create: true}
   - source: {name: vmpulse-example, fieldPath: spec.containers.0.volumeMounts.0}

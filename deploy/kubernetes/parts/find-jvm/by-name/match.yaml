@@ -4,5 +4,5 @@ metadata: {name: vmpulse-container}
 replacements:
   - source: {name: vmpulse-settings}
     targets:
-      - select: {annotationSelector: vmpulse/sidecar}
+      - select: {annotationSelector: vmpulse/selected}
         fieldPaths: ["vmpulse.[name=^(|NAME|)$].match"]

@@ -3,7 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 
 patches:
-  - target: {annotationSelector: vmpulse/sidecar}
+  - target: {annotationSelector: vmpulse/selected}
     patch: |
       - {op: copy, from: /spec/template/spec/containers, path: /vmpulse}
       - {op: add, path: /vmpulse/-, value: {}}

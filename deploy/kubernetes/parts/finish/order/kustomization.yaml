@@ -18,16 +18,17 @@ patches:
   - target: {annotationSelector: vmpulse/position=5}
     patch: |
       - {op: move, from: /spec/template/spec/containers/0, path: /spec/template/spec/containers/5}
-  - target: {annotationSelector: vmpulse/sidecar}
+  - target: {annotationSelector: vmpulse/selected}
     patch: |
       - {op: remove, path: /metadata/annotations/vmpulse~1position}
-      - {op: remove, path: /metadata/annotations/c0}
-      - {op: remove, path: /metadata/annotations/c1}
-      - {op: remove, path: /metadata/annotations/c2}
-      - {op: remove, path: /metadata/annotations/c3}
-      - {op: remove, path: /metadata/annotations/c4}
-      - {op: remove, path: /metadata/annotations/c5}
+      - {op: remove, path: /metadata/annotations/vmpulse~1c0}
+      - {op: remove, path: /metadata/annotations/vmpulse~1c1}
+      - {op: remove, path: /metadata/annotations/vmpulse~1c2}
+      - {op: remove, path: /metadata/annotations/vmpulse~1c3}
+      - {op: remove, path: /metadata/annotations/vmpulse~1c4}
+      - {op: remove, path: /metadata/annotations/vmpulse~1c5}
+      - {op: add, path: /metadata/annotations/vmpulse~1sidecar, value: container}
   # An ordinary sidecar would keep a Job from ever completing.
-  - target: {annotationSelector: vmpulse/sidecar, group: batch}
+  - target: {annotationSelector: vmpulse/selected, group: batch}
     patch: |
       - {op: replace, path: /metadata/annotations/vmpulse~1sidecar, value: moving}

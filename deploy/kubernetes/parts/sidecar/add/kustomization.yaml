@@ -6,7 +6,7 @@ kind: Component
 replacements:
   - source: {name: vmpulse-settings, fieldPath: data.name_label}
     targets:
-      - select: &workloads {annotationSelector: vmpulse/sidecar}
+      - select: &workloads {annotationSelector: vmpulse/selected}
         fieldPaths:
           - spec.template.spec.containers.0.env.[name=VMPULSE_NAME].valueFrom.fieldRef.fieldPath
         options: {create: true}
@@ -14,7 +14,7 @@ replacements:
     targets:
       - select: *workloads
         fieldPaths: [spec.template.metadata.annotations.vmpulse/settings]
-        options: {create: true}
+        options: {create: true, delimiter: "\n", index: -1}
   - source: {name: vmpulse-example, fieldPath: "spec.initContainers.[name=vmpulse]"}
     targets:
       - select: *workloads
