@@ -70,7 +70,7 @@ TEST_F(Chart, ByDefaultInstallsWhatTheManifestsDoAndTheDashboards) {
 TEST_F(Chart, ThresholdsLabelsTheRunbookAndSettingsAreValues) {
   const Result result = Install(R"(
 labels: {release: stack}
-image: {repository: localhost/vmpulse, tag: 20261231}
+image: {repository: localhost/vmpulse, tag: 20261231, digest: "sha256:0a", pullPolicy: Never}
 daemonSet: {settings: {vms: {series_limit: 5000000, rename: [{match: 'A$$B', name: a}]}}}
 podMonitor: {interval: 30s}
 rules: {runbookUrl: "https://wiki.example/a?b=$1", labels: {team: java}}
@@ -98,10 +98,25 @@ alerts:
     EXPECT_EQ(Installed(name)["metadata"]["labels"]["release"], "stack");
   }
   EXPECT_EQ(Installed("podmonitor/vmpulse")["spec"]["podMetricsEndpoints"][1]["interval"], "30s");
-  EXPECT_THAT(Installed("daemonset/vmpulse").dump(), HasSubstr("localhost/vmpulse:20261231"));
+  EXPECT_THAT(Installed("daemonset/vmpulse").dump(),
+              HasSubstr(R"(localhost/vmpulse:20261231@sha256:0a","imagePullPolicy":"Never")"));
   const std::string settings = Installed("configmap/vmpulse")["data"]["vmpulse.yml"];
   EXPECT_THAT(settings, HasSubstr("A$$B"));
   OutputOf(Vmpulse({"check-config", "--config.file", scratch_.Write("vmpulse.yml", settings)}));
+}
+
+TEST_F(Chart, AKeyWithNothingUnderItCountsAsEmpty) {
+  const Result result = Install(R"(
+fullnameOverride: vms
+image: {repository: "localhost:5000/vmpulse"}
+labels:
+alerts:
+rules: {labels: }
+dashboards: {labels: , annotations: }
+daemonSet: {settings: , podLabels: , podAnnotations: , tolerations: }
+)");
+  ASSERT_EQ(result.status, 0) << result.errors;
+  EXPECT_THAT(Installed("prometheusrule/vms").dump(), HasSubstr("VmpulseDeadlock"));
 }
 
 TEST_F(Chart, AMistakeInTheValuesIsNamed) {
@@ -111,6 +126,9 @@ TEST_F(Chart, AMistakeInTheValuesIsNamed) {
            {no_daemon_set + "alerts: {VmpulseGcHigh: {above: 1}}", "no alert named VmpulseGcHigh"},
            {no_daemon_set + "alerts: {VmpulseGcTimeHigh: {threshold: 1}}", "threshold"},
            {no_daemon_set + "alerts: {VmpulseGcTimeHigh: {above: 20%}}", "above"},
+           {"image: {repository: 'localhost:5000/vmpulse:1'}", "Put that in image.tag"},
+           {no_daemon_set + "alerts: {VmpulseGcTimeHigh: {for: 30s1m}}", "for"},
+           {no_daemon_set + "rules: {labels: {severity: page}}", "alerts.NAME.severity"},
            {no_daemon_set + "runbookUrl: x", "runbookUrl"}}) {
     const Result result = Install(values);
     EXPECT_NE(result.status, 0) << values;

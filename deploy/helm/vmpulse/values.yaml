@@ -1,3 +1,5 @@
+# The objects' name, if not the release's.
+fullnameOverride: ""
 # Labels for every object, such as those by which your Prometheus selects its monitors and rules.
 labels: {}
 
@@ -6,6 +8,8 @@ image:
   repository: ""
   # The default is the chart's appVersion.
   tag: ""
+  digest: ""
+  pullPolicy: ""
   pullSecrets: []
 
 # One exporter on each node. Switch it off if all your JVMs have a sidecar.
@@ -66,7 +70,7 @@ alerts:
     for: 3m
     severity: critical
   VmpulseThreadsBlocked:
-    above: 0 # Blocked threads, unless they are few and come and go
+    above: 0 # Blocked threads. Fewer than 5 count as 0 while their number keeps falling.
     for: 1m
     severity: warning
   VmpulsePoolExhausted:
@@ -74,7 +78,7 @@ alerts:
     for: 1m
     severity: warning
   VmpulseCarriersPinned:
-    above: 0.75 # Pinned carrier threads
+    above: 0.75 # Pinned carrier threads, while 5 or more virtual threads are queued
     for: 1m
     severity: warning
   VmpulseContentionSurge:

@@ -41,7 +41,7 @@ export const threadsBlocked: Alert = {
     )
     unless
     ${total(waiters("vmpulse_contention_site_seconds_total", everyVm))} < 0.75`),
-  unit: "Blocked threads, unless they are few and come and go",
+  unit: "Blocked threads. Fewer than 5 count as 0 while their number keeps falling.",
   above: 0,
   for: "1m",
   isUrgent: true,
@@ -100,7 +100,7 @@ export const carriersPinned: Alert = {
     and ignoring (state) ${latest('vmpulse_virtual_threads{state="queued"}')} >= ${many}
     unless
     ${total(pinned(everyVm))} < irate(vmpulse_process_cpu_seconds_total[3m])`),
-  unit: "Pinned carrier threads",
+  unit: "Pinned carrier threads, while 5 or more virtual threads are queued",
   // This is less than 1, because a small container has a single carrier.
   above: 0.75,
   for: "1m",

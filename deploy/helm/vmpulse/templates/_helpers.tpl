@@ -1,6 +1,7 @@
 {{/* The name of the objects: the release's, with "vmpulse" in it. */}}
 {{- define "vmpulse.name" -}}
-{{- ternary .Release.Name (print .Release.Name "-vmpulse") (contains "vmpulse" .Release.Name) -}}
+{{- $name := ternary .Release.Name (print .Release.Name "-vmpulse") (contains "vmpulse" .Release.Name) -}}
+{{- .Values.fullnameOverride | default $name -}}
 {{- end }}
 
 {{- define "vmpulse.selector" -}}
@@ -10,7 +11,7 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 
 {{- define "vmpulse.labels" -}}
 {{- $own := include "vmpulse.selector" . | fromYaml }}
-{{- merge $own .Values.labels (dict "app.kubernetes.io/managed-by" .Release.Service) | toYaml }}
+{{- merge $own (.Values.labels | default dict) (dict "app.kubernetes.io/managed-by" .Release.Service) | toYaml }}
 {{- end }}
 
 {{- define "vmpulse.metadata" -}}

@@ -1,7 +1,11 @@
 {{- if .Values.daemonSet.enabled }}
 {{- $values := .Values.daemonSet }}
-{{- $settings := toYaml $values.settings }}
-{{- $repository := required "Set image.repository to where you have pushed vmpulse's image." .Values.image.repository -}}
+{{- $settings := toYaml ($values.settings | default dict) }}
+{{- $repository := required "Set image.repository to where you have pushed vmpulse's image." .Values.image.repository }}
+{{- if regexMatch "[:@][^/]*$" $repository }}
+  {{- fail "image.repository ends in a tag or a digest. Put that in image.tag or image.digest." }}
+{{- end }}
+{{- $image := printf "%s:%s" $repository (.Values.image.tag | default .Chart.AppVersion | toJson | trimAll "\"") -}}
 apiVersion: v1
 kind: ConfigMap
 metadata: {{- include "vmpulse.metadata" . | nindent 2 }}
@@ -16,9 +20,9 @@ spec:
     matchLabels: {{- include "vmpulse.selector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- merge (include "vmpulse.labels" . | fromYaml) $values.podLabels | toYaml | nindent 8 }}
+      labels: {{- merge (include "vmpulse.labels" . | fromYaml) ($values.podLabels | default dict) | toYaml | nindent 8 }}
       {{- /* With the checksum, new settings restart the pods. */}}
-      annotations: {{- merge (dict "checksum/settings" (sha256sum $settings)) $values.podAnnotations | toYaml | nindent 8 }}
+      annotations: {{- merge (dict "checksum/settings" (sha256sum $settings)) ($values.podAnnotations | default dict) | toYaml | nindent 8 }}
     spec:
       hostPID: true
       automountServiceAccountToken: false
@@ -32,7 +36,10 @@ spec:
       {{- end }}
       containers:
         - name: vmpulse
-          image: {{ printf "%s:%s" $repository (.Values.image.tag | default .Chart.AppVersion | toJson | trimAll "\"") | quote }}
+          image: {{ list $image .Values.image.digest | compact | join "@" | quote }}
+          {{- with .Values.image.pullPolicy }}
+          imagePullPolicy: {{ . }}
+          {{- end }}
           args: [--config.file=/etc/vmpulse/vmpulse.yml, --path.containers]
           ports:
             - {name: vmpulse-node, containerPort: 10137}

@@ -1,10 +1,15 @@
 {{- if .Values.rules.enabled }}
 {{- $groups := list }}
-{{- $unknown := keys .Values.alerts }}
+{{- $alerts := .Values.alerts | default dict }}
+{{- $unknown := keys $alerts }}
+{{- $labels := .Values.rules.labels | default dict }}
+{{- if hasKey $labels "severity" }}
+  {{- fail "Each alert has its own severity. Set it in alerts.NAME.severity, not in rules.labels." }}
+{{- end }}
 {{- range $group := (.Files.Get "files/rules.yml" | fromYaml).groups }}
   {{- $rules := list }}
   {{- range $rule := $group.rules }}
-    {{- $values := get $.Values.alerts ($rule.alert | default "") | default dict }}
+    {{- $values := get $alerts ($rule.alert | default "") | default dict }}
     {{- $unknown = without $unknown $rule.alert }}
     {{- if $rule.alert }}
       {{- /* The threshold is the end of the expression. */}}
@@ -12,7 +17,7 @@
         {{- $_ := set $rule "expr" (regexReplaceAll "[0-9.]+$" $rule.expr ($values.above | toJson | trimAll "\"")) }}
       {{- end }}
       {{- $_ := set $rule "for" ($values.for | default $rule.for) }}
-      {{- $_ := set $rule "labels" (merge (dict) ($values.labels | default dict) (pick $values "severity") $.Values.rules.labels $rule.labels) }}
+      {{- $_ := set $rule "labels" (merge (dict) ($values.labels | default dict) (pick $values "severity") $labels $rule.labels) }}
       {{- if $.Values.rules.runbookUrl }}
         {{- $_ := set $rule.annotations "runbook_url" (print $.Values.rules.runbookUrl $rule.annotations.runbook_url) }}
       {{- else }}
