@@ -4,6 +4,9 @@ install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY deploy/grafana deploy/helm deploy/kubernetes deploy/prometheus
         DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse)
 install(FILES deploy/minimal.yml DESTINATION ${CMAKE_INSTALL_DATADIR}/vmpulse)
+# The manual names those files by their paths in the source, and links to them.
+file(CREATE_LINK ../../vmpulse ${CMAKE_BINARY_DIR}/deploy SYMBOLIC)
+install(FILES ${CMAKE_BINARY_DIR}/deploy TYPE DOC)
 install(FILES deploy/systemd/vmpulse.service DESTINATION lib/systemd/system)
 install(FILES deploy/systemd/sysusers.conf DESTINATION lib/sysusers.d RENAME vmpulse.conf)
 include(${CMAKE_CURRENT_LIST_DIR}/Bundled.cmake)

@@ -108,6 +108,7 @@ TEST_F(Host, EachPackageHasTheSameProgramsAndTheRecordOfTheirLibraries) {
         diff -r /deb/usr/$part /rpm/usr/$part >&2
         diff -r /deb/usr/$part /tar/usr/$part >&2
       done
+      ls /deb/usr/share/doc/vmpulse/deploy/helm /rpm/usr/share/doc/vmpulse/deploy/helm >&2
       cd /deb/usr/share/vmpulse/bundled
       for name in $(tail -n +2 libraries.tsv | cut -f1); do test -s $name.txt; done
       test -s openssl.txt)");
