@@ -182,6 +182,8 @@ Server::Server(ServerOptions server_options, Handler handler)
     CloseListener();  // civetweb leaves it open if the error comes after it has begun to listen
     mg_exit_library();
     if (error.starts_with("Cannot create threads")) throw NoThreads(all_threads);
+    // The addresses' form was checked before, so only their look-up can have failed.
+    if (error.starts_with("invalid port spec")) error = "a host name has no address: " + ports;
     throw StartError(listening_error != 0 ? listening_error : EAGAIN,
                      fmt::format("{}. Choose another --web.listen-address.", error));
   }

@@ -50,6 +50,15 @@ TEST_F(StaticExporter, ResolvesAHostNameWithoutLoadingTheMachinesModules) {
               AllOf(testing::HasSubstr("bin/vmpulse"), Not(testing::HasSubstr(".so"))));
 }
 
+TEST_F(StaticExporter, NamesAHostThatItCannotResolve) {
+  REQUIRE_ROOT();
+  const Result result = Execute(Command{"unshare", "--mount", "--net", "sh", "-c",
+                                        R"(mount --bind /dev/null /etc/hosts && exec "$@")", "sh"} +
+                                Vmpulse({"--web.listen-address=localhost:0"}));
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.errors, testing::HasSubstr("a host name has no address: localhost:0"));
+}
+
 // The linker's map names each archive from which it took a member, and dpkg knows where that is
 // from.
 TEST_F(StaticExporter, EveryLibraryInItIsRecordedWithItsVersion) {
