@@ -14,15 +14,19 @@
 #include "writer/identity.h"
 
 __thread uintptr_t vmpulse_thread_shard_v1 VMPULSE_TLS_MODEL_ = 0;
+__thread const vmpulse_opcode_rows_v2* vmpulse_thread_opcodes_v2 VMPULSE_TLS_MODEL_ =
+    &vmpulse::segment::kNoOpcodes;
 
 namespace vmpulse::segment {
+
+__thread Shard* table_copies VMPULSE_TLS_MODEL_ = nullptr;
+
 namespace {
 
 // The forking thread's shard is kept here from BeforeFork until the fork is over.
 __thread uintptr_t shard_before_fork VMPULSE_TLS_MODEL_ = 0;
 
-// The first of the copies of tables that this thread holds.
-__thread const Shard* table_copies VMPULSE_TLS_MODEL_ = nullptr;
+__thread bool has_refused VMPULSE_TLS_MODEL_ = false;
 
 // The epoch in which this thread was last counted as lacking a shard, so that it is counted only
 // once. An epoch is identified by zeroed_at_ns, and a fork starts a new one.
@@ -192,11 +196,9 @@ uint32_t Writer::Find(const Family* family, const char* const* values) const {
 
 // Unlike ExtendShard, this waits for the lock. A cursor may be kept for the thread's whole life, so
 // there may be no second chance.
-uint64_t* Writer::LeaseCopy(const Table& table) {
+const Shard* Writer::LeaseCopy(const Table& table) {
   if (!IsRunning()) return nullptr;
-  for (const Shard* held = table_copies; held != nullptr; held = held->next) {
-    if (held->table == table.number) return held->cells;
-  }
+  if (const Shard* held = FindCopy(table)) return held;
   if (is_in_agent_) return nullptr;
   Shard* copy = nullptr;
   if (!cells_.shards().IsBackingOffForCopy(table.number)) {
@@ -210,14 +212,20 @@ uint64_t* Writer::LeaseCopy(const Table& table) {
   copy->next = table_copies;
   std::atomic_signal_fence(std::memory_order_release);
   table_copies = copy;
-  return copy->cells;
+  return copy;
+}
+
+void Writer::RefuseOnce(Refusal refusal) {
+  if (!IsRunning() || std::exchange(has_refused, true)) return;
+  const WriterLock lock(mutex_);
+  registry_.Refuse(refusal);
 }
 
 void Writer::AddShared(const Table& table, size_t index, uint64_t amount) {
   if (index >= table.cell_count) {
     CountIgnoredAmount();
   } else if (IsRunning()) {
-    __atomic_fetch_add(table.shared + index, amount, __ATOMIC_RELAXED);
+    __atomic_fetch_add(table.shared->cells + index, amount, __ATOMIC_RELAXED);
   }
 }
 
@@ -254,9 +262,10 @@ void Writer::BeforeFork() {
     if (instance.IsRunning()) instance.cells_.SaveInheritedValues();
     instance.mutex_.Unlock();
   }
-  // Until the fork is over, this thread's adds take the slow path, where Instance notices a new
-  // child.
+  // Until the fork is over, this thread's adds and new cursors take the slow path, where Instance
+  // notices a new child.
   shard_before_fork = std::exchange(vmpulse_thread_shard_v1, 0);
+  vmpulse_thread_opcodes_v2 = &kNoOpcodes;
 }
 
 void Writer::AfterForkInParent() {

@@ -12,7 +12,7 @@
 #define VMPULSE_WRITER_WRITER_H_
 
 #include <sys/types.h>
-#include <vmpulse/vmpulse.h>
+#include <vmpulse/tables.h>
 
 #include <atomic>
 #include <cerrno>
@@ -26,6 +26,12 @@
 #include "writer/tables/table_store.h"
 
 namespace vmpulse::segment {
+
+// The first of the copies of tables that this thread holds.
+extern __thread Shard* table_copies VMPULSE_TLS_MODEL_ __attribute__((visibility("hidden")));
+
+// What the cursors of a NULL table have.
+inline constexpr vmpulse_opcode_rows_v2 kNoOpcodes{};
 
 // The single instance is initialised at compile time and never destroyed. So static constructors
 // can use it, and so can threads that still run while the process exits. It is thread-safe.
@@ -70,7 +76,14 @@ class Writer {
   uint32_t Find(const Family* family, const char* const* values) const;
 
   // Returns the calling thread's own copy of a table, or null if there is no room for one.
-  uint64_t* LeaseCopy(const Table& table);
+  const Shard* LeaseCopy(const Table& table);
+  // Returns the thread's copy if it already has one. It is cheap, and finds none during a fork.
+  static const Shard* HeldCopy(const Table& table) {
+    return IsForking() ? nullptr : FindCopy(table);
+  }
+  static bool IsForking() { return instance.mutex_.IsForking(); }
+  // Counts a refusal, unless the calling thread has already counted one in this way.
+  void RefuseOnce(Refusal refusal);
   // Adds to the shared copy. Needs no lock.
   void AddShared(const Table& table, size_t index, uint64_t amount);
 
@@ -93,6 +106,9 @@ class Writer {
     return IsRunning() ? cells_.Shared(registry_.ignored_amounts().cell_) : nullptr;
   }
 
+  [[nodiscard]] bool IsRunning() const {
+    return phase_.load(std::memory_order_acquire) == Phase::kRunning;
+  }
   [[nodiscard]] int64_t zeroed_at_ns() const { return cells_.zeroed_at_ns(); }
 
  private:
@@ -100,13 +116,16 @@ class Writer {
 
   static Writer instance;
 
+  static const Shard* FindCopy(const Table& table) {
+    const Shard* held = table_copies;
+    while (held != nullptr && held->table != table.number) held = held->next;
+    return held;
+  }
+
   static void BeforeFork();
   static void AfterForkInParent();
   static void AfterForkInChild();
 
-  [[nodiscard]] bool IsRunning() const {
-    return phase_.load(std::memory_order_acquire) == Phase::kRunning;
-  }
   bool Start();
   void SetName(const char* vm_name);
   bool StartForThisProcess();

@@ -3,6 +3,7 @@
 #define VMPULSE_EXAMPLES_VM_INSTRUCTION_COUNTER_H_
 
 #include "locks.h"
+#include "object.h"
 #include "statistics.h"
 
 namespace example {
@@ -20,10 +21,12 @@ class InstructionCounter {
     variables_ = vmpulse_local_cursor_get(statistics->variables);
   }
 
-  // Call this before the instruction is executed.
+  // Call this before the instruction is executed. `top` is the end of the operand stack.
   template <Opcode kOpcode>
-  void Count(const Instruction& instruction) {
+  void Count(const Instruction& instruction, const Value* top) {
     vmpulse_count_opcode(&opcodes_, kOpcode);
+    if (kOpcode == kJump || (kOpcode == kJumpIf && !top[-1].is_zero()))
+      vmpulse_count_jump(&opcodes_);
 
     // Pairs lie within one frame, and this interpreter changes frames without leaving its loop.
     if (kOpcode == kCall) vmpulse_set_previous_opcode(&opcodes_, VMPULSE_NO_OPCODE);

@@ -238,7 +238,7 @@ Read:
   // They continue through the table, because with a direct jump the compiler would move the plain
   // handler next to them.
 #define X(name, ...)                                    \
-  Count##name : counter.Count<k##name>(*r.pc);          \
+  Count##name : counter.Count<k##name>(*r.pc, r.top);   \
   if constexpr (k##name == kLock) goto CountedLock;     \
   if constexpr (k##name == kUnlock) goto CountedUnlock; \
   goto* kPlain[r.pc->opcode];

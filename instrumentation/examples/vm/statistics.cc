@@ -43,6 +43,7 @@ void StartCountingIfEnabled(const Program& program) {
   static const Statistics statistics(program);
   Statistics::instance = &statistics;
 
+  vmpulse_info_set(vmpulse_runtime_info("example-vm", "1"));
   vmpulse_gauge_set(vmpulse_lock_reservation_enabled(), 1);
   vmpulse_info_set(vmpulse_gc_algorithm_info(VMPULSE_SPACE_NURSERY, "copying"));
   vmpulse_info_set(vmpulse_gc_algorithm_info(VMPULSE_SPACE_MATURE, "semispace"));

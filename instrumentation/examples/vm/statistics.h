@@ -35,7 +35,7 @@ struct Statistics {
 
   // A function's variables are at depth 0 and the globals at 1. Slots from 7 on are counted as one.
   vmpulse_locals* variables = vmpulse_local_table(2, 7);
-  vmpulse_opcodes* opcodes = vmpulse_opcode_pair_table(kMnemonics.data(), kMnemonics.size());
+  vmpulse_opcodes* opcodes = vmpulse_opcode_jump_table(kMnemonics.data(), kMnemonics.size());
 
   ByPath reservation_enters;
   ByPath reservation_exits;

@@ -1,8 +1,9 @@
 /* Dense tables of counters, for what an interpreter counts on every instruction.
  *
- *   vmpulse_opcodes* opcodes = vmpulse_opcode_pair_table(mnemonics, OPCODE_COUNT);     once
+ *   vmpulse_opcodes* opcodes = vmpulse_opcode_jump_table(mnemonics, OPCODE_COUNT);     once
  *   vmpulse_opcode_cursor cursor = vmpulse_opcode_cursor_get(opcodes);    on entering the loop
  *   vmpulse_count_opcode(&cursor, *pc);                                   for each instruction
+ *   vmpulse_count_jump(&cursor);                                          when it takes a branch
  *
  * A cell of a table is exported as a series once something has been counted in it. Declaring an
  * identical table again returns the existing one. Several tables may supply one family, and their
@@ -11,7 +12,7 @@
  * A cursor points into the calling thread's own copy of a table. Unlike every other handle, it MUST
  * BE USED ONLY BY THE THREAD THAT GOT IT. Keep it in a local variable. A coroutine that may have
  * moved to another thread must get a new one. Getting a thread's first cursor for a table may
- * briefly take a lock, and getting later ones costs a function call. Counting never waits.
+ * briefly take a lock, and getting later ones takes a few instructions. Counting never waits.
  *
  * Otherwise the rules of <vmpulse/vmpulse.h> apply. If a table is refused, the result is NULL and
  * errno is set. Counts through the cursors of a NULL table, and through zero-initialised cursors,
@@ -42,13 +43,17 @@ VMPULSE_API vmpulse_opcodes* vmpulse_opcode_table(const char* const* mnemonics,
 VMPULSE_API vmpulse_opcodes* vmpulse_opcode_pair_table(const char* const* mnemonics,
                                                        size_t count) VMPULSE_STUB_ZERO;
 
+/* Declares a table of pairs for a VM that calls vmpulse_count_jump at every taken branch. It also
+ * supplies vmpulse_opcode_adjacent_pairs_total, which has the pairs that a superinstruction could
+ * replace. It takes 8 * count * (2 * count + 1) bytes, and as many again for each thread. If that
+ * is too large, this returns what vmpulse_opcode_pair_table would. */
+VMPULSE_API vmpulse_opcodes* vmpulse_opcode_jump_table(const char* const* mnemonics,
+                                                       size_t count) VMPULSE_STUB_ZERO;
+
 typedef struct vmpulse_opcode_cursor {
-  uintptr_t row_;
-  uintptr_t rows_;
-  size_t row_bytes_;
+  uint64_t* row_;
   size_t limit_;
-  size_t count_;
-  uint64_t* ignored_;
+  const struct vmpulse_opcode_rows_v2* rows_;
 } vmpulse_opcode_cursor;
 
 /* Returns a cursor for the calling thread. The first instruction that is counted through a new
@@ -65,6 +70,32 @@ VMPULSE_INLINE void vmpulse_count_opcode(vmpulse_opcode_cursor* cursor,
 #define VMPULSE_NO_OPCODE 0xffffffffU
 VMPULSE_INLINE void vmpulse_set_previous_opcode(vmpulse_opcode_cursor* cursor,
                                                 unsigned opcode) VMPULSE_STUB_VOID;
+
+/* Says that the instruction which was counted last has jumped, so that the next one does not follow
+ * it in the code. In a table that is not from vmpulse_opcode_jump_table, it changes nothing. */
+VMPULSE_INLINE void vmpulse_count_jump(vmpulse_opcode_cursor* cursor) VMPULSE_STUB_VOID;
+
+/* ---- Opcodes, unchecked ---- */
+
+/* These cost what an array of your own would, because like an array they check nothing: AN OPCODE
+ * OUTSIDE THE TABLE CORRUPTS MEMORY. They also need a copy of the table for the calling thread. If
+ * the segment has no room for one, getting the array or the cursor fails, and that is counted in
+ * vmpulse_library_refusals_total. You should then run without counting. */
+
+/* Returns the calling thread's counters, with one for each opcode, or NULL. Add to them in any way.
+ * They count no pairs. */
+VMPULSE_INLINE uint64_t* vmpulse_unchecked_array(vmpulse_opcodes* table) VMPULSE_STUB_ZERO;
+
+/* Stores a new cursor for the calling thread. Returns 1 if the two functions below may use it, and
+ * otherwise 0. */
+VMPULSE_INLINE int vmpulse_unchecked_cursor_get(vmpulse_opcode_cursor* cursor,
+                                                vmpulse_opcodes* table) VMPULSE_STUB_ZERO;
+
+/* These are like vmpulse_count_opcode and vmpulse_count_jump. Call the second only after the first,
+ * and at most once before the next instruction. */
+VMPULSE_INLINE void vmpulse_unchecked_count(vmpulse_opcode_cursor* cursor,
+                                            unsigned opcode) VMPULSE_STUB_VOID;
+VMPULSE_INLINE void vmpulse_unchecked_jump(vmpulse_opcode_cursor* cursor) VMPULSE_STUB_VOID;
 
 /* ---- Any counter family ---- */
 

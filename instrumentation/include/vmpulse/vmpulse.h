@@ -26,6 +26,9 @@
  * a shared object links libvmpulse.a, an update may make the dynamic loader take a lock and call
  * malloc, to find the thread's thread-local storage. See docs/vm-authors/linking.md.
  *
+ * Other languages: the library also exports every inline function, under its own name. Names that
+ * end in a version, such as _v1, or in an underscore are only for the inline code.
+ *
  * Compiling it out: if VMPULSE_DISABLE is defined, every function is an empty inline one and
  * nothing needs to be linked. It is defined automatically on systems other than Linux. The
  * VMPULSE_STUB macro after each declaration says what the empty function returns. */
@@ -70,8 +73,8 @@ VMPULSE_API int vmpulse_set_max_bytes(size_t bytes) VMPULSE_STUB_ERROR;
 VMPULSE_API int vmpulse_after_fork(void) VMPULSE_STUB_ERROR;
 
 /* Records that the process is about to exit on purpose. Calling exit() or returning from main
- * records that automatically, so call this only just before _exit() or exec(). It cannot be
- * undone. */
+ * records that automatically, so call this only just before _exit() or exec(). A Go program must
+ * always call it, because Go's runtime never calls exit(). It cannot be undone. */
 VMPULSE_API void vmpulse_mark_clean_exit(void) VMPULSE_STUB_VOID;
 
 /* Returns the path of the segment file, or NULL if there is none. */

@@ -30,6 +30,13 @@ void ChangeShared(uint32_t cell, Change change) {
   }
 }
 
+// The inline code calls the slow paths only if the thread's shard lacks the cell, but a program in
+// another language may call them at any time.
+bool HasOrGetsShard(uint32_t cell) {
+  return vmpulse_shard_holds_(vmpulse_thread_shard_v1, cell) != 0 ||
+         Writer::Instance().ExtendShard(cell);
+}
+
 void StoreShared(uint32_t cell, uint64_t bits) {
   if (uint64_t* place = Writer::Instance().SharedCell(cell)) {
     __atomic_store_n(place, bits, __ATOMIC_RELAXED);
@@ -51,7 +58,7 @@ void vmpulse::segment::AddSharedReal(uint32_t cell, double amount) {
 }
 
 void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount) {
-  if (Writer::Instance().ExtendShard(cell)) {
+  if (HasOrGetsShard(cell)) {
     vmpulse_add_integer_(cell, amount);
   } else {
     vmpulse::segment::AddSharedInteger(cell, amount);
@@ -59,7 +66,7 @@ void vmpulse_add_slow_v1(uint32_t cell, uint64_t amount) {
 }
 
 void vmpulse_add_fractional_slow_v1(uint32_t cell, double amount) {
-  if (Writer::Instance().ExtendShard(cell)) {
+  if (HasOrGetsShard(cell)) {
     vmpulse_add_real_(cell, amount);
   } else {
     vmpulse::segment::AddSharedReal(cell, amount);

@@ -77,8 +77,8 @@ bool ShardPool::IsBackingOffForCopy(uint32_t table) const {
   return IsBeforeRetryTime(retry_times_[kSizeClasses + table]);
 }
 
-uint64_t* ShardPool::AddSharedCopy(uint32_t table, uint32_t cell_count) {
-  return Add(table, cell_count, true)->cells;
+Shard* ShardPool::AddSharedCopy(uint32_t table, uint32_t cell_count) {
+  return Add(table, cell_count, true);
 }
 
 // The search resumes where it last succeeded, so that short-lived threads do not keep trying the

@@ -3,6 +3,7 @@
 #define VMPULSE_WRITER_MEMORY_SHARD_POOL_H_
 
 #include <pthread.h>
+#include <vmpulse/tables.h>
 
 #include <array>
 #include <atomic>
@@ -27,7 +28,9 @@ struct Shard {
   uint32_t cell_count;  // a power of two, or the table's
   uint32_t table;       // or kNoTable
   bool is_shared;       // This is the table's shared copy, which is never leased.
-  const Shard* next;    // The next table copy that the same thread holds.
+  Shard* next;          // The next table copy that the same thread holds.
+  // The toolkit makes this for a copy of a table of opcodes, when it is first needed.
+  mutable std::atomic<const vmpulse_opcode_rows_v2*> rows;
   pthread_t holder;
   pthread_mutex_t lease;
 };
@@ -50,8 +53,8 @@ class ShardPool {
   Shard* LeaseCopy(uint32_t table, uint32_t cell_count);
   [[nodiscard]] bool IsBackingOffForCopy(uint32_t table) const;
 
-  // Adds a table's shared copy, and returns its cells. The arena must have room for it.
-  uint64_t* AddSharedCopy(uint32_t table, uint32_t cell_count);
+  // Adds a table's shared copy, for which the arena must have room.
+  Shard* AddSharedCopy(uint32_t table, uint32_t cell_count);
 
   // In a forked child, frees the shards of the parent's other threads, which do not exist there.
   void FreeOtherThreadsShards();

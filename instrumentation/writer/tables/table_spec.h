@@ -28,8 +28,8 @@ struct View {
   std::span<const Axis> axes;  // one per label
 };
 
-// Two numbers that the toolkit stores with a table, and reads back when it makes a cursor.
-using TableParameters = std::array<uint32_t, 2>;
+// Numbers that the toolkit stores with a table, and reads back when it makes a cursor.
+using TableParameters = std::array<uint32_t, 3>;
 
 struct TableSpec {
   size_t cell_count;

@@ -18,7 +18,7 @@ struct Table {
   uint32_t number;
   uint32_t cell_count;
   TableParameters parameters;
-  uint64_t* shared;
+  Shard* shared;
   const char* record;  // a private copy
   size_t record_size;
   const Table* previous;

@@ -25,6 +25,8 @@ CountsByLabels Exported(const Samples& samples, const std::string& family, const
 void ExpectCountsOf(const Walk& walk, const Samples& samples) {
   EXPECT_EQ(Exported(samples, "vmpulse_opcode_executions_total", {"opcode"}), walk.opcodes);
   EXPECT_EQ(Exported(samples, "vmpulse_opcode_pairs_total", {"first", "second"}), walk.pairs);
+  EXPECT_EQ(Exported(samples, "vmpulse_opcode_adjacent_pairs_total", {"first", "second"}),
+            walk.adjacent);
   EXPECT_EQ(Exported(samples, "vmpulse_local_variable_accesses_total", {"op", "depth", "slot"}),
             walk.variables);
   EXPECT_EQ(Exported(samples, "vmpulse_allocated_objects_total", {"class"}), walk.objects);

@@ -62,6 +62,7 @@ class Walker {
   int64_t Call(const std::string& name, Frame& caller) {
     const Function& function = functions_.at(name);
     Frame frame{function};
+    bool has_jumped = false;
     for (size_t i = function.parameters; i-- > 0;) frame.locals[function.locals[i]] = caller.Pop();
 
     std::string previous;
@@ -70,11 +71,11 @@ class Walker {
       const std::string& opcode = words[0];
       ++walk.opcodes[opcode];
       if (!previous.empty()) ++walk.pairs[fmt::format("{} {}", previous, opcode)];
+      if (!previous.empty() && !has_jumped) ++walk.adjacent[fmt::format("{} {}", previous, opcode)];
       previous = opcode;
       if (opcode == "return") return frame.Pop();
-      if (opcode == "jump" || (opcode == "jump_if" && frame.Pop() != 0)) {
-        at = function.labels.at(words[1] + ":");
-      }
+      has_jumped = opcode == "jump" || (opcode == "jump_if" && frame.Pop() != 0);
+      if (has_jumped) at = function.labels.at(words[1] + ":");
       Step(opcode, words.back(), frame);
     }
   }

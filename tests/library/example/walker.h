@@ -17,6 +17,7 @@ struct Walk {
   std::string output;
   CountsByLabels opcodes;
   CountsByLabels pairs;      // "FIRST SECOND"
+  CountsByLabels adjacent;   // the same, without those across a taken branch
   CountsByLabels variables;  // "OP DEPTH SLOT"
   CountsByLabels objects;    // by class
 };

@@ -16,13 +16,14 @@ class Symbols : public Packaging {
   Symbols() { Install(); }
 
   // The external functions and variables that the C headers in a folder declare, as GCC sees them.
-  Names Declared(const std::string& folder) const {
-    const std::string text = Shell(
-        fmt::format("find '{}' -name '*.h' | sed 's|.*/include/\\(.*\\)|#include <\\1>|' | "
-                    "awk '{{ print /detail/, $0 }}' | sort | cut -c3- >all.c; "
-                    "cc -Iprefix/include -fsyntax-only -aux-info functions all.c; cat functions; "
-                    "cc -Iprefix/include -E all.c | grep '^extern __thread'",
-                    SourcePath(folder)));
+  Names Declared(const std::string& folder, const std::string& flags = "") const {
+    const std::string text =
+        Shell(fmt::format("find '{}' -name '*.h' | sed 's|.*/include/\\(.*\\)|#include <\\1>|' | "
+                          "awk '{{ print /detail/, $0 }}' | sort | cut -c3- >all.c; "
+                          "cc -Iprefix/include {} -fsyntax-only -aux-info functions all.c; "
+                          "cat functions; "
+                          "cc -Iprefix/include -E all.c | grep '^extern __thread'",
+                          SourcePath(folder), flags));
     Names names;
     re2::StringPiece rest(text);
     const RE2 declaration(R"(extern [\w *]*?\b(vmpulse_\w+) (?:\(|__attribute__))");
@@ -38,8 +39,9 @@ class Symbols : public Packaging {
 };
 
 TEST_F(Symbols, TheSharedLibraryExportsWhatItsHeadersDeclareAndNeedsOnlyLibc) {
-  const Names declared = Declared("instrumentation/include");
-  EXPECT_THAT(declared, testing::IsSupersetOf({"vmpulse_init", "vmpulse_thread_shard_v1"}));
+  const Names declared = Declared("instrumentation/include", "-DVMPULSE_INLINE=");
+  EXPECT_THAT(declared, testing::IsSupersetOf({"vmpulse_add", "vmpulse_count_opcode",
+                                               "vmpulse_init", "vmpulse_thread_shard_v1"}));
   EXPECT_EQ(Exported("prefix/lib/libvmpulse.so"), declared);
   EXPECT_EQ(Needed("prefix/lib/libvmpulse.so"), "libc.so.6\n");
 }

@@ -86,6 +86,73 @@ RC_GTEST_PROP(OpcodeTable, PairsAgreeWithAnIndependentCount, ()) {
   RC_ASSERT(Pairs(samples) == pairs);
 }
 
+// Each step is an opcode, and what follows it: 0 for a jump, 1 for a new frame, or else nothing.
+RC_GTEST_PROP(OpcodeTable, AdjacentPairsAgreeWithAnIndependentCountThroughEitherCursor, ()) {
+  const auto count = *rc::gen::inRange(1U, 20U);
+  const auto number = [](unsigned end) {
+    return rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0U, end));
+  };
+  const auto steps = *rc::gen::container<std::vector<std::pair<unsigned, unsigned>>>(
+      rc::gen::pair(number(count), number(5)));
+  Counts pairs;
+  Counts adjacent;
+  for (size_t i = 1; i < steps.size(); ++i) {
+    const std::string pair =
+        std::to_string(steps[i - 1].first) + " " + std::to_string(steps[i].first);
+    if (steps[i - 1].second != 1) pairs[pair] += 2;
+    if (steps[i - 1].second > 1) adjacent[pair] += 2;
+  }
+  const Samples samples = RunVm([&] {
+    vmpulse_init("vm");
+    vmpulse_opcodes* table = vmpulse_opcode_jump_table(nullptr, count);
+    vmpulse_opcode_cursor checked = vmpulse_opcode_cursor_get(table);
+    vmpulse_opcode_cursor unchecked;
+    ASSERT_EQ(vmpulse_unchecked_cursor_get(&unchecked, table), 1);
+    for (const auto& [opcode, then] : steps) {
+      vmpulse_count_opcode(&checked, opcode);
+      vmpulse_unchecked_count(&unchecked, opcode);
+      if (then == 0) vmpulse_unchecked_jump(&unchecked);
+      if (then == 1) vmpulse_set_previous_opcode(&unchecked, VMPULSE_NO_OPCODE);
+      if (then == 2) vmpulse_set_previous_opcode(&unchecked, opcode);
+      if (then == 1) vmpulse_set_previous_opcode(&checked, VMPULSE_NO_OPCODE);
+      for (int again = 0; then <= 1 && again < 2; ++again) vmpulse_count_jump(&checked);
+    }
+  });
+  RC_ASSERT(samples.Sum("vmpulse_opcode_executions_total") ==
+            2.0 * static_cast<double>(steps.size()));
+  RC_ASSERT(Pairs(samples) == pairs);
+  RC_ASSERT(CountsOf(samples, "vmpulse_opcode_adjacent_pairs_total", {"first", "second"}) ==
+            adjacent);
+}
+
+TEST(OpcodeTable, AJumpTableThatIsTooLargeStillCountsPairs) {
+  const Samples samples = RunVm([] {
+    vmpulse_init("vm");
+    vmpulse_opcode_cursor cursor =
+        vmpulse_opcode_cursor_get(vmpulse_opcode_jump_table(nullptr, VMPULSE_MAX_OPCODES));
+    vmpulse_count_opcode(&cursor, 1);
+    vmpulse_count_jump(&cursor);
+    vmpulse_count_opcode(&cursor, 2);
+  });
+  EXPECT_EQ(Pairs(samples), (Counts{{"1 2", 1}}));
+  EXPECT_EQ(samples.Text("vmpulse_opcode_adjacent_pairs_total"), "absent");
+}
+
+TEST(OpcodeTable, UncheckedCountingNeedsACopyForTheThread) {
+  const Samples samples = RunVm([] {
+    vmpulse_init("vm");
+    vmpulse_opcode_cursor cursor;
+    EXPECT_EQ(vmpulse_unchecked_cursor_get(&cursor, nullptr), 0);
+    EXPECT_EQ(vmpulse_unchecked_array(nullptr), nullptr);
+    vmpulse_opcodes* without_room = vmpulse_opcode_jump_table(nullptr, 750);
+    EXPECT_EQ(vmpulse_unchecked_cursor_get(&cursor, without_room), 0);
+    EXPECT_EQ(vmpulse_unchecked_array(without_room), nullptr);
+    vmpulse_unchecked_array(PairTable())[kAdd] += 7;
+  });
+  EXPECT_EQ(samples.Text("vmpulse_library_refusals_total", {{"reason", "no_space"}}), "1");
+  EXPECT_EQ(Opcodes(samples), (Counts{{"add", 7}}));
+}
+
 TEST(OpcodeTable, APairLiesWithinOneFrame) {
   const Samples samples = RunVm([] {
     vmpulse_init("vm");
@@ -164,6 +231,7 @@ TEST(OpcodeTable, CountsInARefusedTableAreDiscarded) {
     vmpulse_opcode_cursor blank{};
     vmpulse_set_previous_opcode(&blank, 0);
     vmpulse_count_opcode(&blank, 0);
+    vmpulse_count_jump(&blank);
   });
   EXPECT_EQ(Opcodes(samples), Counts{});
   EXPECT_EQ(samples.Sum("vmpulse_library_refusals_total"), 5);

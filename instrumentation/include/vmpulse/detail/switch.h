@@ -12,7 +12,10 @@
 #ifndef VMPULSE_DISABLE
 
 #define VMPULSE_API
+/* The library compiles the inline functions once more without this, to export them. */
+#ifndef VMPULSE_INLINE
 #define VMPULSE_INLINE static inline
+#endif
 #define VMPULSE_BODY_(...)
 
 #else

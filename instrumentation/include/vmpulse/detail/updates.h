@@ -82,11 +82,11 @@ static inline void vmpulse_add_real_(uint32_t cell, double amount) {
   }
 }
 
-static inline void vmpulse_add(vmpulse_counter counter, uint64_t amount) {
+VMPULSE_INLINE void vmpulse_add(vmpulse_counter counter, uint64_t amount) {
   vmpulse_add_integer_(counter.cell_, amount);
 }
 
-static inline void vmpulse_add_fractional(vmpulse_fractional_counter counter, double amount) {
+VMPULSE_INLINE void vmpulse_add_fractional(vmpulse_fractional_counter counter, double amount) {
   if (vmpulse_accept_amount_(amount)) vmpulse_add_real_(counter.cell_, amount);
 }
 
@@ -107,19 +107,19 @@ static inline uint32_t vmpulse_bucket_cell_(vmpulse_histogram histogram, double 
   return histogram.cell_ + 1 + bucket;
 }
 
-static inline void vmpulse_histogram_observe(vmpulse_histogram histogram, double value) {
+VMPULSE_INLINE void vmpulse_histogram_observe(vmpulse_histogram histogram, double value) {
   if (!vmpulse_accept_amount_(value) || !histogram.buckets_) return;
   vmpulse_add_integer_(vmpulse_bucket_cell_(histogram, value), 1);
   vmpulse_add_real_(histogram.cell_, value);
 }
 
-static inline void vmpulse_summary_add(vmpulse_summary summary, uint64_t count, double sum) {
+VMPULSE_INLINE void vmpulse_summary_add(vmpulse_summary summary, uint64_t count, double sum) {
   if (!vmpulse_accept_amount_(sum)) return;
   vmpulse_add_integer_(summary.cell_ + 1, count);
   vmpulse_add_real_(summary.cell_, sum);
 }
 
-static inline void vmpulse_summary_observe(vmpulse_summary summary, double value) {
+VMPULSE_INLINE void vmpulse_summary_observe(vmpulse_summary summary, double value) {
   vmpulse_summary_add(summary, 1, value);
 }
 
