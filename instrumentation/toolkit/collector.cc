@@ -52,7 +52,7 @@ struct vmpulse_collector {
   vmpulse_counter pauses;
   vmpulse_fractional_counter pause_seconds;
   vmpulse_fractional_counter mutator_seconds;
-  vmpulse_histogram pause_durations;
+  std::array<vmpulse_histogram, 2> pause_durations;
   vmpulse_gauge last_pause;
   vmpulse_maximum longest_pause;
   const Table* roots;
@@ -84,7 +84,7 @@ vmpulse_collector LookUp(vmpulse_collection_kind kind) {
       vmpulse_gc_pauses_total(pause),
       vmpulse_gc_pause_seconds_total(pause),
       vmpulse_mutator_seconds_total(),
-      vmpulse_gc_pause_duration_seconds(),
+      {vmpulse_gc_pause_duration_seconds(), vmpulse_gc_fine_pause_duration_seconds()},
       vmpulse_gc_last_pause_seconds(pause),
       vmpulse_gc_max_pause_seconds(pause),
       DeclareTable(Declared<catalog::vmpulse_gc_root_references_total>(), {&axes.front(), 1}),
@@ -117,7 +117,12 @@ bool Accept(size_t space) {
 size_t Row(unsigned worker) { return std::min<unsigned>(worker, VMPULSE_WORKER_CAP); }
 
 void Add(const Table* table, size_t index, uint64_t amount) {
-  if (table != nullptr) Writer::Instance().AddShared(*table, index, amount);
+  if (table != nullptr && amount != VMPULSE_UNKNOWN)
+    Writer::Instance().AddShared(*table, index, amount);
+}
+
+double RealOf(uint64_t number) {
+  return number == VMPULSE_UNKNOWN ? kNoValue : static_cast<double>(number);
 }
 
 }  // namespace
@@ -187,30 +192,36 @@ void vmpulse_collection_survivors(vmpulse_collection* collection, vmpulse_space 
   collection->survivors_[space] = {bytes_before, objects, bytes};
 }
 
-void vmpulse_collection_end(vmpulse_collection* collection) {
+void vmpulse_collection_end_step(vmpulse_collection* collection) {
   if (CollectorOf(collection) == nullptr) return;
   const vmpulse_collector& collector = *std::exchange(collection->collector_, nullptr);
   const int64_t now = SteadyNs();
   last_change_ns = now;
 
   const double seconds = Seconds(now - collection->began_ns_);
-  AddSharedInteger(collector.collections.cell_, 1);
   AddSharedInteger(collector.pauses.cell_, 1);
   AddSharedReal(collector.pause_seconds.cell_, seconds);
-  if (collector.pause_durations.buckets_ != nullptr) {
-    AddSharedInteger(vmpulse_bucket_cell_(collector.pause_durations, seconds), 1);
-    AddSharedReal(collector.pause_durations.cell_, seconds);
+  for (const vmpulse_histogram durations : collector.pause_durations) {
+    if (durations.buckets_ == nullptr) continue;
+    AddSharedInteger(vmpulse_bucket_cell_(durations, seconds), 1);
+    AddSharedReal(durations.cell_, seconds);
   }
   vmpulse_gauge_set(collector.last_pause, seconds);
   vmpulse_maximum_observe(collector.longest_pause, seconds);
+}
+
+void vmpulse_collection_end(vmpulse_collection* collection) {
+  const vmpulse_collector* collector = CollectorOf(collection);
+  if (collector == nullptr) return;
+  vmpulse_collection_end_step(collection);
+  AddSharedInteger(collector->collections.cell_, 1);
 
   for (size_t space = 0; space < kSpaces; ++space) {
     const auto [before, objects, bytes] = collection->survivors_[space];
     const bool was_collected = (collection->spaces_ >> space & 1) != 0;
-    const auto real = [](uint64_t number) { return static_cast<double>(number); };
-    const Survivors& gauges = collector.survivors[space];
-    vmpulse_gauge_set(gauges.objects, was_collected ? real(objects) : kNoValue);
-    vmpulse_gauge_set(gauges.bytes, was_collected ? real(bytes) : kNoValue);
-    vmpulse_gauge_set(gauges.ratio, before > 0 ? real(bytes) / real(before) : kNoValue);
+    const Survivors& gauges = collector->survivors[space];
+    vmpulse_gauge_set(gauges.objects, was_collected ? RealOf(objects) : kNoValue);
+    vmpulse_gauge_set(gauges.bytes, was_collected ? RealOf(bytes) : kNoValue);
+    vmpulse_gauge_set(gauges.ratio, before > 0 ? RealOf(bytes) / RealOf(before) : kNoValue);
   }
 }

@@ -1,4 +1,4 @@
-/* Records the stop-the-world collections of a generational collector in the standard families.
+/* Records the pauses of a stop-the-world or an incremental collector in the standard families.
  *
  *   vmpulse_collector* minor = vmpulse_collector_get(VMPULSE_COLLECTION_MINOR);         once
  *
@@ -9,6 +9,9 @@
  *   vmpulse_collection_survivors(&collection, VMPULSE_SPACE_NURSERY, before, objects, bytes);
  *   vmpulse_collection_end(&collection);
  *
+ * An incremental collector begins each step in the same way. It ends the step that completes a
+ * collection with vmpulse_collection_end, and every other with vmpulse_collection_end_step.
+ *
  * Leave out the calls for what your collector does not know, and those series will be absent. From
  * begin to end, no function waits for a lock or calls malloc, so other threads may be suspended at
  * any point. The rules of <vmpulse/vmpulse.h> on errors apply. */
@@ -18,6 +21,9 @@
 #include <vmpulse/catalog.h>
 
 VMPULSE_BEGIN
+
+/* Pass this for any number of objects, bytes or references that your collector does not know. */
+#define VMPULSE_UNKNOWN (~(uint64_t)0)
 
 typedef struct vmpulse_collector vmpulse_collector;
 
@@ -62,8 +68,8 @@ VMPULSE_API void vmpulse_collection_moved(const vmpulse_collection* collection, 
 
 /* Call this once for each space that was collected, with the bytes that were in use in it before,
  * and the objects and bytes that survived. The survival ratio is bytes / bytes_before, and is
- * absent for a space that was empty. The values are published when the collection ends. A later
- * call for the same space replaces an earlier one. */
+ * absent for a space that was empty, or if either is unknown. The values are published when the
+ * collection ends. A later call for the same space replaces an earlier one. */
 VMPULSE_API void vmpulse_collection_survivors(vmpulse_collection* collection, vmpulse_space space,
                                               uint64_t bytes_before, uint64_t objects,
                                               uint64_t bytes) VMPULSE_STUB_VOID;
@@ -72,6 +78,10 @@ VMPULSE_API void vmpulse_collection_survivors(vmpulse_collection* collection, vm
  * the previous collection of this kind recorded become absent. Further calls with this collection
  * do nothing. */
 VMPULSE_API void vmpulse_collection_end(vmpulse_collection* collection) VMPULSE_STUB_VOID;
+
+/* Counts the pause, but no collection, because that is not complete yet. Report survivors only in
+ * the last step. Further calls with this collection do nothing. */
+VMPULSE_API void vmpulse_collection_end_step(vmpulse_collection* collection) VMPULSE_STUB_VOID;
 
 VMPULSE_END
 

@@ -55,6 +55,46 @@ TEST(Collector, WorkersAddUpAcrossCollections) {
   EXPECT_EQ(samples.Text("vmpulse_gc_surviving_bytes"), "absent");
 }
 
+TEST(Collector, StepsArePausesOfOneCollectionWithTheMutatorBetweenThem) {
+  const Samples samples = RunVm([] {
+    vmpulse_init("vm");
+    vmpulse_collector* major = vmpulse_collector_get(VMPULSE_COLLECTION_MAJOR);
+    Collect(VMPULSE_COLLECTION_MAJOR, [](vmpulse_collection* collection) {
+      vmpulse_collection_survivors(collection, kMature, 100, 1, 50);
+    });
+    for (int i = 0; i < 200; ++i) {
+      Work(0.0001);
+      vmpulse_collection step = vmpulse_collection_begin(major);
+      if (i % 2 == 1) Work(0.00003);
+      vmpulse_collection_end_step(&step);
+      vmpulse_collection_end(&step);
+    }
+  });
+  EXPECT_EQ(samples.Text("vmpulse_gc_collections_total"), "1");
+  EXPECT_EQ(samples.Text("vmpulse_gc_pauses_total"), "201");
+  EXPECT_GE(samples.Number("vmpulse_mutator_seconds_total"), 0.02);
+  EXPECT_EQ(samples.Text("vmpulse_gc_surviving_bytes"), "50");
+  const double quick =
+      samples.Number("vmpulse_gc_fine_pause_duration_seconds_bucket", {{"le", "2.5e-05"}});
+  EXPECT_THAT(quick, testing::AllOf(testing::Gt(0), testing::Le(101)));
+}
+
+TEST(Collector, WhatIsUnknownIsAbsent) {
+  const Samples samples = RunVm([] {
+    vmpulse_init("vm");
+    Collect(VMPULSE_COLLECTION_MAJOR, [](vmpulse_collection* collection) {
+      vmpulse_collection_moved(collection, 0, kMature, VMPULSE_UNKNOWN, 7);
+      vmpulse_collection_survivors(collection, kMature, 100, VMPULSE_UNKNOWN, 25);
+      vmpulse_collection_survivors(collection, kNursery, 100, 3, VMPULSE_UNKNOWN);
+    });
+  });
+  EXPECT_EQ(samples.Text("vmpulse_gc_moved_objects_total"), "absent");
+  EXPECT_EQ(samples.Text("vmpulse_gc_moved_bytes_total"), "7");
+  EXPECT_EQ(samples.Text("vmpulse_gc_surviving_objects"), "3");
+  EXPECT_EQ(samples.Text("vmpulse_gc_surviving_bytes"), "25");
+  EXPECT_EQ(samples.Text("vmpulse_gc_survival_ratio"), "0.25");
+}
+
 TEST(Collector, SurvivorsAreThoseOfTheLastCollectionOfEachKind) {
   const Samples samples = RunVm([] {
     vmpulse_init("vm");
