@@ -10,7 +10,7 @@ static vmpulse_locals* locals;
 
 static void start_counting(void) {
   vmpulse_init("countdown");
-  opcodes = vmpulse_opcode_pair_table(mnemonics, OPCODE_COUNT);
+  opcodes = vmpulse_opcode_jump_table(mnemonics, OPCODE_COUNT);
   locals = vmpulse_local_table(7, 15);
 }
 
@@ -33,7 +33,10 @@ static void interpret(const unsigned char* code, long* slots) {
         --value;
         break;
       case LOOP:
-        if (value > 0) pc = code;
+        if (value > 0) {
+          pc = code;
+          vmpulse_count_jump(&counted);
+        }
         break;
       default:
         return;

@@ -13,9 +13,10 @@ struct ProgramRun {
   std::string metrics;
 };
 
-ProgramRun RunProgram(const std::string& name) {
+ProgramRun RunProgram(const std::string& name, const std::string& enable = "") {
   const Scratch folder;
-  const Result result = Execute({"env", "VMPULSE_DIR=" + folder.path(), BuildPath("bin/" + name)});
+  const Result result = Execute({"env", "VMPULSE_DIR=" + folder.path(), "VMPULSE_ENABLE=" + enable,
+                                 BuildPath("bin/" + name)});
   EXPECT_EQ(result.status, 0) << result.errors;
   return {result.output, RenderFiles(folder.Files())};
 }
@@ -41,6 +42,26 @@ TEST(Guide, TheInterpreterCountsItsThousandIterations) {
             "999");
   EXPECT_EQ(samples.Text("vmpulse_local_variable_accesses_total", {{"op", "store"}, {"slot", "1"}}),
             "1000");
+}
+
+TEST(Guide, TheLeanInterpreterCountsOnlyWhenAwake) {
+  const Samples samples(RunProgram("guide_lean", "1").metrics);
+  EXPECT_EQ(samples.Sum("vmpulse_opcode_executions_total"), 2 * 1000 + 1);
+  EXPECT_EQ(samples.Sum("vmpulse_opcode_pairs_total"), 2 * 1000);
+  EXPECT_EQ(samples.Sum("vmpulse_opcode_adjacent_pairs_total"), 1000 + 1);
+  const ProgramRun dormant = RunProgram("guide_lean");
+  EXPECT_EQ(dormant.output, "0\n");
+  EXPECT_EQ(Samples(dormant.metrics).Text("vmpulse_vm_up"), "absent");
+}
+
+TEST(Guide, TheIncrementalCollectorFreesHalfOfItsHeapInEightSteps) {
+  const Samples samples(RunProgram("guide_incremental").metrics);
+  EXPECT_EQ(samples.Text("vmpulse_gc_pauses_total"), "8");
+  EXPECT_EQ(samples.Text("vmpulse_gc_collections_total"), "1");
+  for (const char* name :
+       {"vmpulse_gc_freed_bytes_total", "vmpulse_heap_used_bytes", "vmpulse_gc_surviving_bytes"}) {
+    EXPECT_EQ(samples.Text(name), "4096") << name;
+  }
 }
 
 TEST(Guide, TheEventsAreCountedAndReadBack) {
