@@ -34,6 +34,8 @@ families:
     - vmpulse_gc_collections_total
     - vmpulse_gc_pause_duration_seconds
     - vmpulse_gc_pause_seconds_total
+    - vmpulse_heap_max_bytes
+    - vmpulse_heap_used_bytes
     - vmpulse_jni_live_handles
     - vmpulse_library_overflows_total
     - vmpulse_lock_holder_seconds_total

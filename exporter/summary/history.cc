@@ -93,7 +93,10 @@ void History::AddFigure(const FigureSpec& spec, const VmView& view, FigureTrack&
     figure.last = is_stale ? std::nullopt : figure.track.Rate();
     charted = is_stale ? std::nullopt : figure.recent.Rate();
   }
-  figure.limit = view.Sum(spec.limit);
+  figure.limit.reset();
+  for (const Selection& limit : spec.limit) {
+    if (!figure.limit) figure.limit = view.Sum(limit);
+  }
   if (figure.limit <= 0) figure.limit.reset();
   if (facts_.IsDead()) return;  // Its history ends where it died.
   figure.values.push_back(charted);

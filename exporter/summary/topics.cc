@@ -15,7 +15,7 @@ bool IsSummarised(std::string_view family) {
     };
     for (const FigureSpec& figure : kFigures) {
       std::ranges::for_each(figure.from, add);
-      add(figure.limit);
+      std::ranges::for_each(figure.limit, add);
     }
     for (const Topic& topic : kTopics) std::ranges::for_each(topic.from, add);
     return names;

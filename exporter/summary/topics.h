@@ -32,7 +32,7 @@ struct FigureSpec {
   Unit unit;
   double notable;  // It is highlighted from this value on.
   Selections from;
-  Selection limit;
+  Selections limit;
   std::string_view zero_if_probe;  // While the agent runs this probe, no series means 0.
 };
 
@@ -55,8 +55,8 @@ inline constexpr auto kFigures = std::to_array<FigureSpec>({
     {"cpu", "CPU", Unit::kCores, kNever, {{{&vocabulary::vmpulse_process_cpu_seconds_total}}}},
     {"heap", "Heap", Unit::kBytes, kNever,
      {{{&vocabulary::jvm_memory_used_bytes, "area", "heap"},
-       {&vocabulary::vmpulse_hotspot_last_gc_heap_used_bytes}}},
-     {&vocabulary::jvm_memory_max_bytes, "area", "heap"}},
+       {&vocabulary::vmpulse_hotspot_last_gc_heap_used_bytes}, {&catalog::vmpulse_heap_used_bytes}}},
+     {{{&vocabulary::jvm_memory_max_bytes, "area", "heap"}, {&catalog::vmpulse_heap_max_bytes}}}},
     {"memory", "Memory", Unit::kBytes, kNever,
      {{{&vocabulary::vmpulse_process_resident_memory_bytes}}}},
     {"pauses", "Pauses", Unit::kRatio, 0.1,

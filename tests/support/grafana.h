@@ -17,7 +17,7 @@ namespace vmpulse::test {
 // covers the dashboards' queries of them.
 inline constexpr const char* kFamiliesNotInDemo =
     "vmpulse_(deadlocked_threads|resource_wait|virtual_thread|container_|estimated_(busy|live)|"
-    "(site_)?class_loaders)";
+    "(site_)?class_loaders|heap_|gc_freed|runtime_info)";
 
 // Gives Grafana's variables values. `vm` is a regular expression.
 inline std::string WithVariables(std::string query, const std::string& vm = ".+") {

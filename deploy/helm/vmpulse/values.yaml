@@ -118,7 +118,7 @@ alerts:
     for: 0m
     severity: critical
   VmpulseHeapFilling:
-    above: 0.9 # The share of the old generation that stays in use
+    above: 0.9 # The share of the old generation, or of the heap, that stays in use
     for: 5m
     severity: critical
   VmpulseMetaspaceFilling:

@@ -596,6 +596,13 @@ spec:
                     (increase(vmpulse_gc_collections_total{kind="major"}[10m]) > bool 0)
                 )
                 / (last_over_time(jvm_memory_pool_max_bytes{vm!=""}[5m]) > 0)
+                or
+                label_replace(
+                  min_over_time(vmpulse_heap_used_bytes[10m])
+                  / (last_over_time(vmpulse_heap_max_bytes[5m]) > 0)
+                  unless sum without (kind) (increase(vmpulse_gc_collections_total[10m])) == 0,
+                  "pool", "heap", "", ""
+                )
               )
               unless ignoring (pool) last_over_time(vmpulse_vm_up[1h]) == 0
             ) > 0.9

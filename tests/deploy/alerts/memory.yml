@@ -152,3 +152,24 @@ tests:
       - {series: 'vmpulse_process_max_fds{vm="shop", pid="7"}', values: 1000x15}
     promql_expr_test:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[15m])', eval_time: 15m, exp_samples: []}
+
+  - name: Another VM's heap fills if collections do not free it, and not if garbage merely waits
+    interval: 1m
+    input_series:
+      - {series: 'vmpulse_heap_max_bytes{vm="leaky", pid="1"}', values: 1000x30}
+      - {series: 'vmpulse_heap_used_bytes{vm="leaky", pid="1"}', values: 950x30}
+      - {series: 'vmpulse_gc_collections_total{vm="leaky", pid="1", kind="major"}', values: 0+5x30}
+      - {series: 'vmpulse_heap_max_bytes{vm="idle", pid="2"}', values: 1000x30}
+      - {series: 'vmpulse_heap_used_bytes{vm="idle", pid="2"}', values: 950x30}
+      - {series: 'vmpulse_gc_collections_total{vm="idle", pid="2", kind="major"}', values: 3x30}
+      - {series: 'vmpulse_heap_max_bytes{vm="busy", pid="3"}', values: 1000x30}
+      - {series: 'vmpulse_heap_used_bytes{vm="busy", pid="3"}', values: 950x7 400 950x7 400 950x7 400}
+      - {series: 'vmpulse_heap_used_bytes{vm="unlimited", pid="4"}', values: 950x30}
+    alert_rule_test:
+      - alertname: VmpulseHeapFilling
+        eval_time: 24m
+        exp_alerts:
+          - exp_labels: {severity: critical, vm: leaky, pid: "1", pool: heap}
+            exp_annotations:
+              summary: "`heap` of `leaky` stays 95% full."
+              runbook_url: docs/alerts.md#vmpulseheapfilling

@@ -102,6 +102,10 @@ TEST(RealPrometheus, HasDataForTheQueriesThatTheDemoLacks) {
     vmpulse_add_fractional(vmpulse_estimated_busy_seconds_total("http", "Price.round", ""), 1);
     vmpulse_gauge_set(vmpulse_estimated_live_bytes("Order", "Audit.keep", ""), 4096);
     vmpulse_gauge_set(vmpulse_class_loaders("Plugin"), 3);
+    vmpulse_gauge_set(vmpulse_heap_used_bytes(), 1024);
+    vmpulse_gauge_set(vmpulse_heap_max_bytes(), 4096);
+    vmpulse_add(vmpulse_gc_freed_bytes_total(), 512);
+    vmpulse_info_set(vmpulse_runtime_info("lua", "5.4"));
     vmpulse_gauge_set(vmpulse_site_class_loaders("Rules.compile", ""), 3);
     vmpulse_add_fractional(vmpulse_container_cpu_throttled_seconds_total(), 1);
     vmpulse_gauge_set(vmpulse_container_cpu_limit_cores(), 2);

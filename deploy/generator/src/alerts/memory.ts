@@ -37,6 +37,17 @@ function inPools(names: string, scope: Scope, culprit: string): string {
 
 export const oldGenerations = `G1 Old Gen|${collectedWhenFull}|${collectedConcurrently}`;
 
+// Another VM has one figure, which includes garbage. So the window must have a collection, unless
+// the VM counts none.
+const otherHeap = labelled(
+  promql`
+    min_over_time(vmpulse_heap_used_bytes[10m])
+    / (last_over_time(vmpulse_heap_max_bytes[5m]) > 0)
+    unless sum without (kind) (increase(vmpulse_gc_collections_total[10m])) == 0`,
+  "pool",
+  "heap",
+);
+
 export const heapFilling: Alert = {
   name: "VmpulseHeapFilling",
   severity: "critical",
@@ -45,10 +56,12 @@ export const heapFilling: Alert = {
       (
         ${liveBytes}
       )
-      / (last_over_time(jvm_memory_pool_max_bytes{vm!=""}[5m]) > 0)`,
+      / (last_over_time(jvm_memory_pool_max_bytes{vm!=""}[5m]) > 0)
+      or
+      ${otherHeap}`,
     "pool",
   ),
-  unit: "The share of the old generation that stays in use",
+  unit: "The share of the old generation, or of the heap, that stays in use",
   above: 0.9,
   for: "5m",
   summary: "{pool} of {vm} stays {value|humanizePercentage} full.",

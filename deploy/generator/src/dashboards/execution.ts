@@ -21,6 +21,12 @@ function shares(query: string, labels: string): string {
   return `${top(query, labels)} / scalar(${sum(query)} > 0)`;
 }
 
+/** The same for each VM's name by itself, because different VMs have different opcodes. */
+function sharesInVm(query: string, labels: string): string {
+  const highest = `topk by (vm) (10, ${sum(query, `vm, ${labels}`)})`;
+  return `${highest} / on (vm) group_left () (${sum(query, "vm")} > 0)`;
+}
+
 export const executionDashboard = page({
   uid: "vmpulse-execution",
   title: "vmpulse: execution",
@@ -49,14 +55,30 @@ export const executionDashboard = page({
         "percentunit",
         "The ten most frequent opcodes, as shares of all instructions.",
         {
-          "{{opcode}}": shares(instructions, "opcode"),
+          "{{vm}}: {{opcode}}": sharesInVm(instructions, "opcode"),
         },
       ),
       graph(
         "Pairs",
         "percentunit",
-        "The ten most frequent opcode pairs, as shares of all pairs. They are candidates for superinstructions.",
-        { "{{first}} {{second}}": shares(rate("vmpulse_opcode_pairs_total"), "first, second") },
+        "The ten most frequent opcode pairs, as shares of all pairs. A jump may lie between the two.",
+        {
+          "{{vm}}: {{first}} {{second}}": sharesInVm(
+            rate("vmpulse_opcode_pairs_total"),
+            "first, second",
+          ),
+        },
+      ),
+      graph(
+        "Adjacent pairs",
+        "percentunit",
+        "The ten most frequent pairs with no jump between them, which are the candidates for superinstructions.",
+        {
+          "{{vm}}: {{first}} {{second}}": sharesInVm(
+            rate("vmpulse_opcode_adjacent_pairs_total"),
+            "first, second",
+          ),
+        },
       ),
       graph(
         "Local variables",
@@ -68,7 +90,7 @@ export const executionDashboard = page({
             "op, depth, slot",
           ),
         },
-      ),
+      ).span(24),
     ],
     Methods: [
       graph(

@@ -152,8 +152,8 @@ export const fleetDashboard = page({
       ranking(
         "Old generation",
         "percentunit",
-        "The old generation's use, including garbage, as a share of its maximum.",
-        `${gauge("jvm_memory_pool_used_bytes", 'pool=~".*Old Gen.*|Tenured Gen|ZHeap|Shenandoah"')} / (${gauge("jvm_memory_pool_max_bytes")} > 0)`,
+        "The old generation's use, including garbage, as a share of its maximum. For a VM other than a JVM, it is the whole heap.",
+        `${gauge("jvm_memory_pool_used_bytes", 'pool=~".*Old Gen.*|Tenured Gen|ZHeap|Shenandoah"')} / (${gauge("jvm_memory_pool_max_bytes")} > 0) or ${gauge("vmpulse_heap_used_bytes")} / (${gauge("vmpulse_heap_max_bytes")} > 0)`,
       ),
       ranking(
         "CPU",

@@ -4,6 +4,15 @@ import { gauge, gcPauseShare, quantile, rate, sum } from "./queries.js";
 
 const nonHeapPools = "Metaspace|Compressed Class Space|Code.*";
 
+/** It uses the finer buckets if the VM has them. */
+function pauseQuantile(share: number): string {
+  const histograms = [
+    "vmpulse_gc_fine_pause_duration_seconds",
+    "vmpulse_gc_pause_duration_seconds",
+  ];
+  return histograms.map((histogram) => quantile(share, histogram)).join(" or ");
+}
+
 export const runtimeRows = {
   "Garbage collection": [
     graph(
@@ -25,10 +34,16 @@ export const runtimeRows = {
       "s",
       "How long one GC pause takes, estimated from histogram buckets.",
       {
-        median: quantile(0.5, "vmpulse_gc_pause_duration_seconds"),
-        "99th percentile": quantile(0.99, "vmpulse_gc_pause_duration_seconds"),
+        median: pauseQuantile(0.5),
+        "99th percentile": pauseQuantile(0.99),
       },
     ),
+    graph("Bytes freed", "Bps", "What the collector frees per second, in a VM that counts it.", {
+      freed: sum(rate("vmpulse_gc_freed_bytes_total")),
+    }).span(12),
+    graph("Runtimes", "short", "The selected VMs, by the runtime and version that they report.", {
+      "{{name}} {{version}}": sum(gauge("vmpulse_runtime_info"), "name, version"),
+    }).span(12),
   ],
   Compiler: [
     graph("Compilations", "ops", "Methods compiled, and compilations given up.", {
@@ -57,6 +72,8 @@ export const runtimeRows = {
         `${gauge("jvm_memory_pool_max_bytes", `pool!~"${nonHeapPools}"`)} > 0`,
         "pool",
       ),
+      heap: sum(gauge("vmpulse_heap_used_bytes")),
+      "heap maximum": sum(gauge("vmpulse_heap_max_bytes")),
     }).span(12),
     graph(
       "Heap after collection",
