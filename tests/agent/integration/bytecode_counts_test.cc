@@ -34,6 +34,8 @@ Counts CountsIn(const Samples& samples) {
       key = "opcode," + opcodes.at(labels["opcode"]);
     } else if (name == "vmpulse_opcode_pairs_total") {
       key = "pair," + opcodes.at(labels["first"]) + "," + opcodes.at(labels["second"]);
+    } else if (name == "vmpulse_opcode_adjacent_pairs_total") {
+      key = "adjacent," + opcodes.at(labels["first"]) + "," + opcodes.at(labels["second"]);
     } else if (name == "vmpulse_local_variable_accesses_total") {
       key = "local," + labels["op"] + "," + labels["slot"];
     } else if (name == kMethodEvents) {

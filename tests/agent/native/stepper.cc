@@ -66,6 +66,44 @@ bool IsBranch(int opcode) {
          (opcode >= 198 && opcode <= 200);
 }
 
+// The sizes are those of chapter 6 of the JVM's specification.
+jlocation EndOfInstruction(const std::vector<unsigned char>& code, jlocation location) {
+  const auto byte = [&code](jlocation at) { return code.at(static_cast<size_t>(at)); };
+  const auto word = [&byte](jlocation at) {
+    return static_cast<int32_t>(uint32_t{byte(at)} << 24 | uint32_t{byte(at + 1)} << 16 |
+                                uint32_t{byte(at + 2)} << 8 | byte(at + 3));
+  };
+  const int opcode = byte(location);
+  const jlocation table = (location + 4) / 4 * 4;
+  if (opcode == 170) return table + 12 + 4 * (jlocation{word(table + 8)} - word(table + 4) + 1);
+  if (opcode == 171) return table + 8 + 8 * jlocation{word(table + 4)};
+  if (opcode == 196) return location + (byte(location + 1) == 132 ? 6 : 4);
+  struct Sizes {
+    int first, last, size;
+  };
+  for (const auto [first, last, size] : std::initializer_list<Sizes>{{16, 16, 2},
+                                                                     {17, 17, 3},
+                                                                     {18, 18, 2},
+                                                                     {19, 20, 3},
+                                                                     {21, 25, 2},
+                                                                     {54, 58, 2},
+                                                                     {132, 132, 3},
+                                                                     {153, 168, 3},
+                                                                     {169, 169, 2},
+                                                                     {178, 184, 3},
+                                                                     {185, 186, 5},
+                                                                     {187, 187, 3},
+                                                                     {188, 188, 2},
+                                                                     {189, 189, 3},
+                                                                     {192, 193, 3},
+                                                                     {197, 197, 4},
+                                                                     {198, 199, 3},
+                                                                     {200, 201, 5}}) {
+    if (opcode >= first && opcode <= last) return location + size;
+  }
+  return location + 1;
+}
+
 void JNICALL OnStep(jvmtiEnv* /*jvmti*/, JNIEnv* /*env*/, jthread /*thread*/, jmethodID id,
                     jlocation location) {
   const std::lock_guard lock(mutex);
@@ -75,7 +113,9 @@ void JNICALL OnStep(jvmtiEnv* /*jvmti*/, JNIEnv* /*env*/, jthread /*thread*/, jm
   ++counts["opcode," + std::to_string(*code)];
   CountVariable(code);
   if (const std::optional<Previous>& previous = frames.back()) {
-    ++counts["pair," + std::to_string(previous->opcode) + "," + std::to_string(*code)];
+    const std::string pair = std::to_string(previous->opcode) + "," + std::to_string(*code);
+    ++counts["pair," + pair];
+    if (location == EndOfInstruction(method.code, previous->location)) ++counts["adjacent," + pair];
     if (IsBranch(previous->opcode) && location <= previous->location) {
       ++counts["method," + method.label + ",backedge"];
     }

@@ -43,7 +43,7 @@ MethodEvents CounterDecoder::Add(const CounterLayout& layout, std::span<const ui
     const uint64_t times = reached_[i];
     const uint16_t before = steps_[i].link;
     if (times == 0 || before == kNowhere) continue;
-    Follow(steps_[before], steps_[i], times);
+    Follow(before, i, times);
     if (steps_[before].role != Step::kCut) reached_[before] += times;
   }
 
@@ -64,6 +64,8 @@ void CounterDecoder::Add(const Counter& counter, uint64_t times) {
     FollowEdge(counter.from, counter.to, times);
   } else if (counter.to != kNowhere) {
     totals_.pairs[from.opcode][steps_[counter.to].opcode] += times;
+    if (counter.to != counter.from + 1)
+      totals_.jumps[from.opcode][steps_[counter.to].opcode] += times;
   } else if (from.role != Step::kCut) {
     events_.exits += times;
   }
@@ -72,7 +74,7 @@ void CounterDecoder::Add(const Counter& counter, uint64_t times) {
 // Counts the edge, and then the folded steps that follow it.
 void CounterDecoder::FollowEdge(uint16_t from, uint16_t to, uint64_t times) {
   while (to != kNowhere) {
-    Follow(steps_[from], steps_[to], times);
+    Follow(from, to, times);
     if (to <= from && !IsOfSubroutine(steps_[from].opcode)) events_.backedges += times;
     if (steps_[to].role != Step::kFolded) return;
     from = std::exchange(to, steps_[to].link);
@@ -80,9 +82,11 @@ void CounterDecoder::FollowEdge(uint16_t from, uint16_t to, uint64_t times) {
   events_.exits += times;
 }
 
-void CounterDecoder::Follow(const Step& from, const Step& to, uint64_t times) {
-  totals_.pairs[from.opcode][to.opcode] += times;
-  totals_.effects[from.effect] += times;
+void CounterDecoder::Follow(size_t from, size_t to, uint64_t times) {
+  const Step& first = steps_[from];
+  totals_.pairs[first.opcode][steps_[to].opcode] += times;
+  if (to != from + 1) totals_.jumps[first.opcode][steps_[to].opcode] += times;
+  totals_.effects[first.effect] += times;
 }
 
 }  // namespace vmpulse::jvm::bytecode

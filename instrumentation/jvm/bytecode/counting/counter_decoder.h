@@ -23,6 +23,8 @@ struct Totals {
   using ByOpcode = std::array<uint64_t, kEntry + 1>;
 
   std::array<ByOpcode, kEntry + 1> pairs{};
+  // The part of `pairs` in which the second instruction is not the next one in the code.
+  std::array<ByOpcode, kEntry + 1> jumps{};
   std::array<uint64_t, kEffects> effects{};  // Counts instructions that did not throw.
   MethodEvents synchronized;
 
@@ -43,7 +45,7 @@ class CounterDecoder {
  private:
   void Add(const Counter& counter, uint64_t times);
   void FollowEdge(uint16_t from, uint16_t to, uint64_t times);
-  void Follow(const Step& from, const Step& to, uint64_t times);
+  void Follow(size_t from, size_t to, uint64_t times);
 
   Totals totals_;
 

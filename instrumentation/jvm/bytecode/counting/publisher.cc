@@ -23,12 +23,17 @@ void Add(uint64_t amount, Family family, Labels... labels) {
 }
 
 void PublishInstructions(const Totals& totals, const Totals::ByOpcode& executions) {
-  vmpulse_family_set_limit(vmpulse_declare(&catalog::vmpulse_opcode_pairs_total),
-                           size_t{kEntry} * kEntry);
+  for (const vmpulse_family_spec* pairs :
+       {&catalog::vmpulse_opcode_pairs_total, &catalog::vmpulse_opcode_adjacent_pairs_total}) {
+    vmpulse_family_set_limit(vmpulse_declare(pairs), size_t{kEntry} * kEntry);
+  }
   for (uint8_t first = 0; first < kEntry; ++first) {
     Add(executions[first], vmpulse_opcode_executions_total, kMnemonics[first]);
     for (uint8_t second = 0; second < kEntry; ++second) {
-      Add(totals.pairs[first][second], vmpulse_opcode_pairs_total, kMnemonics[first],
+      const uint64_t all = totals.pairs[first][second];
+      if (all == 0) continue;
+      Add(all, vmpulse_opcode_pairs_total, kMnemonics[first], kMnemonics[second]);
+      Add(all - totals.jumps[first][second], vmpulse_opcode_adjacent_pairs_total, kMnemonics[first],
           kMnemonics[second]);
     }
   }
