@@ -25,6 +25,8 @@ struct ReportFlags {
           for (const std::string& text : texts) scope.families.include.push_back(ParseFamily(text));
         })
         ->option_text("PATTERN");
+    app.add_flag("--equal-weights", scope.equal_weights,
+                 "Rank opcodes by the mean of their shares in each VM or saved run");
     AddChoice(app, "--format", "The report's format (default text)", report::kFormatNames, format);
   }
 

@@ -56,6 +56,11 @@ Figures FiguresOf(const SeriesSum* before, const SeriesSum* now, Type type) {
   return figures;
 }
 
+void PutShare(Figures& figures, Figure figure, const SeriesSum* value,
+              const std::optional<SeriesSum>& total) {
+  if (value != nullptr && total) PutRatio(figures, figure, NumberOf(*value), NumberOf(*total));
+}
+
 std::vector<Bucket> BucketsOf(const FamilySum& family, const Sides& sides) {
   std::vector<Bucket> buckets;
   for (size_t i = 0; family.type == Type::kHistogram && i <= family.bounds.size(); ++i) {
@@ -98,14 +103,38 @@ Table Comparison(const std::string& name, const FamilySum& before, const FamilyS
   Table table{name, now.help, now.type, now.labels};
   table.more_rows = order.size() - std::min(order.size(), limit);
   order.resize(order.size() - table.more_rows);
+  const std::optional<SeriesSum> total_before =
+      HasTotal(name, now) ? TotalOf(before) : std::nullopt;
+  const std::optional<SeriesSum> total_now = HasTotal(name, now) ? TotalOf(now) : std::nullopt;
   for (const Sides& sides : order) {
-    table.rows.push_back(
-        {*sides.labels, FiguresOf(sides.before, sides.now, now.type), BucketsOf(now, sides)});
+    Row& row = table.rows.emplace_back(
+        Row{*sides.labels, FiguresOf(sides.before, sides.now, now.type), BucketsOf(now, sides)});
+    PutShare(row.figures, Figure::kShareBefore, sides.before, total_before);
+    PutShare(row.figures, Figure::kShareNow, sides.now, total_now);
   }
-  if (HasTotal(name, now)) {
-    table.total = FiguresOf(PointerTo(TotalOf(before)), PointerTo(TotalOf(now)), now.type);
-  }
+  table.total = FiguresOf(PointerTo(total_before), PointerTo(total_now), now.type);
   return table;
+}
+
+std::vector<Cost> CostsOf(const ReportInput& input) {
+  std::vector<Cost> costs;
+  const auto add = [&](std::string_view name, double RunCost::* member) {
+    const auto amount_of = [member](const VmSum& sum) {
+      return sum.cost ? std::optional(SeriesSum{.real = *sum.cost.*member}) : std::nullopt;
+    };
+    const std::optional<SeriesSum> before = amount_of(input.before);
+    const std::optional<SeriesSum> now = amount_of(input.now);
+    if (input.kind == Kind::kComparison && (before || now)) {
+      costs.push_back(
+          {name, FiguresOf(PointerTo(before), PointerTo(now), Type::kFractionalCounter)});
+    } else if (now) {
+      costs.push_back({name, {{Figure::kValue, now->real}}});
+    }
+  };
+  add("wall_seconds", &RunCost::wall_seconds);
+  add("cpu_seconds", &RunCost::cpu_seconds);
+  add("peak_memory_bytes", &RunCost::peak_bytes);
+  return costs;
 }
 
 }  // namespace vmpulse::report

@@ -125,6 +125,7 @@ ReportInput Baseline::Until(std::span<const Vm> vms, std::span<const Vm> new_vms
     return input;
   }
   DropIdle(now);
+  now.cost.reset();
   return {Kind::kDifference, std::move(now)};
 }
 

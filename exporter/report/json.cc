@@ -29,6 +29,7 @@ Json ToJson(const VmSummary& summary) {
                {"pid", summary.pid},
                {"state", summary.state}};
   if (!summary.container_id.empty()) json["container_id"] = summary.container_id;
+  if (!summary.label.empty()) json["label"] = summary.label;
   if (summary.run_vms) json["run_vms"] = *summary.run_vms;
   return json;
 }
@@ -74,6 +75,8 @@ Json ToJson(const Report& report) {
   Json json = {{"kind", NameOf(kKindNames, report.kind)}, {"vms", ArrayOf(report.members)}};
   if (report.kind == Kind::kComparison) json["vms_before"] = ArrayOf(report.members_before);
   if (report.seconds) json["seconds"] = *report.seconds;
+  for (const auto& [name, figures] : report.costs)
+    json["run"][std::string(name)] = With({}, figures);
   json["more_detail"] = report.has_more_detail;
   Json& notes = json["notes"] = Json::array();
   for (const std::string& note : report.notes) notes.push_back(Printable(note));

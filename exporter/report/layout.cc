@@ -6,6 +6,7 @@
 #include "format/family_spec.h"
 #include "format/own_families.h"
 #include "format/vocabulary.h"
+#include "report/opcodes.h"
 #include "report/report.h"
 #include "report/tables.h"
 
@@ -154,7 +155,7 @@ Table TableOf(const std::string& name, const ReportInput& input, size_t limit,
   };
   return input.kind == Kind::kComparison
              ? Comparison(name, family_in(input.before), family_in(input.now), limit)
-             : Statistics(name, family_in(input.now), input.now, limit);
+             : Statistics(name, family_in(input.now), input.now, limit, false);
 }
 
 // Returns the values of the label `point`: entries, then backward branches, then the rest.
@@ -191,6 +192,27 @@ Table MethodTable(const ReportInput& input, const std::string& point, const Scop
   return table;
 }
 
+// Makes a table for each runtime. Two runs with one runtime each are compared with each other,
+// because two builds of a VM may go by different names.
+void AddOpcodeTables(const std::string& name, const ReportInput& input, const Scope& scope,
+                     std::vector<Table>& tables) {
+  std::set<std::string> runtimes = RuntimesOf(input.now);
+  const std::set<std::string> earlier = RuntimesOf(input.before);
+  const bool is_renamed = runtimes.size() == 1 && earlier.size() == 1;
+  if (!is_renamed) runtimes.insert(earlier.begin(), earlier.end());
+  const bool is_cut = !scope.HasDetail() && name != catalog::vmpulse_opcode_executions_total.name;
+  const size_t limit = is_cut ? kTopRows : scope.top.value_or(SIZE_MAX);
+  for (const std::string& runtime : runtimes) {
+    const VmSum now = OpcodesOf(input.now, runtime);
+    const VmSum before = OpcodesOf(input.before, is_renamed ? *earlier.begin() : runtime);
+    Table table = input.kind == Kind::kComparison
+                      ? Comparison(name, before.families.at(name), now.families.at(name), limit)
+                      : Statistics(name, now.families.at(name), now, limit, scope.equal_weights);
+    if (runtimes.size() > 1) table.part = {{kRuntimeLabel, runtime}};
+    if (!table.rows.empty()) tables.push_back(std::move(table));
+  }
+}
+
 void AddTables(const std::string& name, const ReportInput& input, const Scope& scope,
                std::vector<Table>& tables) {
   if (name == kMethodEvents) {
@@ -199,9 +221,8 @@ void AddTables(const std::string& name, const ReportInput& input, const Scope& s
     }
     return;
   }
-  const bool is_cut = !scope.HasDetail() && name == catalog::vmpulse_opcode_pairs_total.name;
-  Table& table =
-      tables.emplace_back(TableOf(name, input, is_cut ? kTopRows : scope.top.value_or(SIZE_MAX)));
+  if (IsOfOpcodes(name)) return AddOpcodeTables(name, input, scope, tables);
+  Table& table = tables.emplace_back(TableOf(name, input, scope.top.value_or(SIZE_MAX)));
   if (name == catalog::vmpulse_events_total.name) SortByGroup(table);
   if (segment::IsLevel(table.type)) SortByNumericLabels(table);
 }
@@ -223,6 +244,9 @@ Report LayOut(ReportInput input, const Scope& scope) {
   VmSum& sum = input.now;
   VmSum& before = input.before;
   Report report{input.kind, input.seconds, std::move(sum.members), std::move(before.members)};
+  report.costs = CostsOf(input);
+  if (scope.equal_weights)
+    sum.notes.insert("The shares of opcodes and pairs give each run the same weight.");
   if (input.kind == Kind::kComparison && before.families.empty()) {
     before.notes.insert("Nothing was counted, so there is nothing to compare with.");
   }

@@ -22,7 +22,7 @@ namespace vmpulse::report {
 // A count stays an integer, so that it is exact.
 using Number = std::variant<uint64_t, int64_t, double>;
 
-// The numbers that a row can have, in the order of the columns. Those from kShare to kRelative are
+// The numbers that a row can have, in the order of the columns. Those from kShare to kShareNow are
 // fractions, and are shown as percentages.
 enum class Figure {
   kValue,
@@ -39,13 +39,15 @@ enum class Figure {
   kCumulative,
   kOfFirst,
   kRelative,
+  kShareBefore,
+  kShareNow,
   kAverageBefore,
   kAverageNow,
 };
-inline constexpr std::array<std::string_view, 16> kFigureNames = {
-    "value",          "lowest",     "highest", "count", "per_second", "sum",      "average",
-    "before",         "now",        "change",  "share", "cumulative", "of_first", "relative",
-    "average_before", "average_now"};
+inline constexpr std::array<std::string_view, 18> kFigureNames = {
+    "value",    "lowest",   "highest",      "count",     "per_second",     "sum",
+    "average",  "before",   "now",          "change",    "share",          "cumulative",
+    "of_first", "relative", "share_before", "share_now", "average_before", "average_now"};
 
 // A figure that is not known, or would mean nothing, is left out.
 using Figures = std::vector<std::pair<Figure, Number>>;
@@ -81,6 +83,12 @@ enum class Kind { kTotals, kDifference, kComparison };
 inline constexpr std::array<std::string_view, 3> kKindNames = {"totals", "difference",
                                                                "comparison"};
 
+// One of the things that a run took, such as its time.
+struct Cost {
+  std::string_view name;
+  Figures figures;
+};
+
 // The sums that a report is made from.
 struct ReportInput {
   Kind kind = Kind::kTotals;
@@ -97,6 +105,7 @@ struct Report {
   std::vector<VmSummary> members_before;
   std::set<std::string> notes;
   std::vector<summary::Summary> summaries;  // only the text has these
+  std::vector<Cost> costs;
   std::vector<Area> areas;
   bool has_more_detail = false;  // whether --detail would show more
 };
@@ -109,6 +118,7 @@ struct Scope {
   bool detail = false;
   std::optional<size_t> top;  // the most rows of a table
   config::Filter families;
+  bool equal_weights = false;  // whether the shares of opcodes are the means of those in each VM
 };
 
 Report LayOut(ReportInput input, const Scope& scope);

@@ -2,6 +2,7 @@
 
 #include "format/catalog.h"
 #include "report/averages.h"
+#include "report/opcodes.h"
 #include "report/tables.h"
 
 namespace vmpulse::report {
@@ -61,17 +62,21 @@ Number ExecutionsOfFirst(const VmSum& sum, const Labels& pair) {
 
 }  // namespace
 
-Table Statistics(const std::string& name, const FamilySum& family, const VmSum& sum, size_t limit) {
+Table Statistics(const std::string& name, const FamilySum& family, const VmSum& sum, size_t limit,
+                 bool by_weight) {
   const FamilySum& events = EventsOf(sum, name);
-  const bool is_pairs = name == catalog::vmpulse_opcode_pairs_total.name;
-  const bool is_ranking = is_pairs || name == catalog::vmpulse_opcode_executions_total.name;
+  const bool is_ranking = IsOfOpcodes(name);
+  const bool is_pairs = is_ranking && name != catalog::vmpulse_opcode_executions_total.name;
+  const auto size_of = [by_weight](const SeriesSum& value) {
+    return by_weight ? Number(value.weight) : NumberOf(value);
+  };
   const std::optional<SeriesSum> total = HasTotal(name, family) ? TotalOf(family) : std::nullopt;
 
   std::vector<const decltype(family.series)::value_type*> order;
   order.reserve(family.series.size());
   for (const auto& series : family.series) order.push_back(&series);
   std::ranges::stable_sort(order, std::greater(),
-                           [](const auto* series) { return NumberOf(series->second); });
+                           [&](const auto* series) { return size_of(series->second); });
   order.resize(std::min(order.size(), limit));
 
   Table table{name, family.help, family.type, family.labels};
@@ -84,9 +89,9 @@ Table Statistics(const std::string& name, const FamilySum& family, const VmSum& 
         Row{labels, FiguresOf(value, family.type), BucketsOf(family, value)});
     PutRatio(row.figures, Figure::kAverage, number, NumberAt(events, labels));
     if (!total) continue;
-    so_far += RealOf(number);
-    PutRatio(row.figures, Figure::kShare, number, NumberOf(*total));
-    if (is_ranking) PutRatio(row.figures, Figure::kCumulative, so_far, NumberOf(*total));
+    so_far += RealOf(size_of(value));
+    PutRatio(row.figures, Figure::kShare, size_of(value), size_of(*total));
+    if (is_ranking) PutRatio(row.figures, Figure::kCumulative, so_far, size_of(*total));
     if (is_pairs && !sum.unpaired.contains(name)) {
       PutRatio(row.figures, Figure::kOfFirst, number, ExecutionsOfFirst(sum, row.labels));
     }

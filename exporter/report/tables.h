@@ -12,8 +12,12 @@
 
 namespace vmpulse::report {
 
-// `sum` supplies the other counters that averages are worked out from.
-Table Statistics(const std::string& name, const FamilySum& family, const VmSum& sum, size_t limit);
+// `sum` supplies the other counters that averages are worked out from. With `by_weight`, the rows'
+// order and shares go by their weights.
+Table Statistics(const std::string& name, const FamilySum& family, const VmSum& sum, size_t limit,
+                 bool by_weight);
+
+std::vector<Cost> CostsOf(const ReportInput& input);
 
 // The two must have been through Align. If a run lacks the family, its side has no series.
 Table Comparison(const std::string& name, const FamilySum& before, const FamilySum& now,

@@ -49,7 +49,7 @@ double Rounded(double number) {
   return ParseNumber<double>(fmt::format("{:.3g}", number)).value_or(number);
 }
 
-bool IsFraction(Figure figure) { return figure >= Figure::kShare && figure <= Figure::kRelative; }
+bool IsFraction(Figure figure) { return figure >= Figure::kShare && figure <= Figure::kShareNow; }
 
 std::string Spell(Figure figure, const Number& number) {
   const bool is_signed = figure == Figure::kChange || figure == Figure::kRelative;
@@ -190,6 +190,8 @@ std::string TableText(const Table& table) {
   std::string text =
       fmt::format("\n{}{}{}\n", TitleOf(table), caption.empty() ? "" : ": ", caption);
   if (table.name == catalog::vmpulse_opcode_pairs_total.name) {
+    text += "A jump may lie between the two, so these are not candidates for superinstructions.\n";
+  } else if (table.name == catalog::vmpulse_opcode_adjacent_pairs_total.name) {
     text += "The most frequent pairs are the candidates for superinstructions.\n";
   }
   Grid grid(table.labels);
@@ -278,13 +280,22 @@ std::string MembersText(std::string_view title, std::span<const VmSummary> membe
     const std::string run = summary.run_vms ? fmt::format(", a run of {} VM{}", *summary.run_vms,
                                                           summary.run_vms == 1U ? "" : "s")
                                             : "";
-    text += fmt::format("{}{}: {}{}\n", members.size() == 1 ? "" : "  ", Printable(Describe(vm)),
-                        summary.state, run);
+    const std::string label =
+        summary.label.empty() ? "" : fmt::format(", labelled \"{}\"", Printable(summary.label));
+    text += fmt::format("{}{}: {}{}{}\n", members.size() == 1 ? "" : "  ", Printable(Describe(vm)),
+                        summary.state, run, label);
   }
   if (members.size() > kMostMembers) {
     text += fmt::format("  and {} more\n", members.size() - kMostMembers);
   }
   return text;
+}
+
+std::string CostsText(const std::vector<Cost>& costs) {
+  if (costs.empty()) return {};
+  Grid grid({"the run"});
+  for (const auto& [name, figures] : costs) grid.Add(figures, {std::string(name)});
+  return "\n" + grid.Text();
 }
 
 // It is what `vmpulse top` shows.
@@ -319,7 +330,7 @@ std::string ReportText(const Report& report) {
         report.seconds ? fmt::format("in {:.2f} s", *report.seconds) : "since the copy");
   }
   for (const std::string& note : report.notes) text += fmt::format("Note: {}\n", Printable(note));
-  text += SummaryText(report.summaries) + AreasText(report.areas);
+  text += CostsText(report.costs) + SummaryText(report.summaries) + AreasText(report.areas);
   if (report.areas.empty() && !report.has_more_detail) text += "\nNothing was counted.\n";
   if (report.has_more_detail) text += "\n--detail shows every class, method and opcode pair.\n";
   return text;

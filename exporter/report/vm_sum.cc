@@ -14,6 +14,7 @@
 #include "model/labels.h"
 #include "model/snapshot/snapshot.h"
 #include "report/averages.h"
+#include "report/opcodes.h"
 
 namespace vmpulse::report {
 namespace {
@@ -109,11 +110,23 @@ void FindUnpaired(const FamilySums& of_one_vm, std::set<std::string>& unpaired) 
       unpaired.insert(amount.name);
     }
   }
-  const char* pairs = catalog::vmpulse_opcode_pairs_total.name;
-  if (of_one_vm.contains(pairs) !=
-      of_one_vm.contains(catalog::vmpulse_opcode_executions_total.name)) {
-    unpaired.insert(pairs);
+  for (const char* pairs : {catalog::vmpulse_opcode_pairs_total.name,
+                            catalog::vmpulse_opcode_adjacent_pairs_total.name}) {
+    if (of_one_vm.contains(pairs) !=
+        of_one_vm.contains(catalog::vmpulse_opcode_executions_total.name))
+      unpaired.insert(pairs);
   }
+}
+
+// Returns the value of a family that has no labels, unless it is absent or can be no amount.
+std::optional<double> AmountOf(const MetricSet& metrics, const vmpulse_family_spec& spec) {
+  const auto family =
+      std::ranges::find(metrics.families, std::string_view(spec.name), &MetricFamily::name);
+  if (family == metrics.families.end() || family->series().empty()) return std::nullopt;
+  const Value value = metrics.ValueOf(*family, family->series().front());
+  const double* amount = std::get_if<double>(&value);
+  return amount != nullptr && *amount >= 0 && *amount < 0x1p63 ? std::optional(*amount)
+                                                               : std::nullopt;
 }
 
 // Reads the vmpulse_run_* families of a saved run, which is the last member. The configuration's
@@ -128,14 +141,26 @@ void AddRunFacts(VmSum& sum, const MetricSet& metrics) {
         sum.notes.insert(fmt::format("In the run of {}: {}", summary.name, labels["note"]));
       } else if (family.name() == vocabulary::vmpulse_run_unpaired_info.name) {
         sum.unpaired.insert(labels["family"]);
-      } else if (family.name() == vocabulary::vmpulse_run_vms.name) {
-        const Value value = metrics.ValueOf(family, series);
-        const double* count = std::get_if<double>(&value);
-        if (count != nullptr && *count >= 0 && *count <= UINT32_MAX) {
-          summary.run_vms = static_cast<uint32_t>(*count);
-        }
+      } else if (family.name() == vocabulary::vmpulse_run_label_info.name) {
+        summary.label = labels["label"];
       }
     }
+  }
+  const std::optional<double> count = AmountOf(metrics, vocabulary::vmpulse_run_vms);
+  if (count && *count <= UINT32_MAX) summary.run_vms = static_cast<uint32_t>(*count);
+}
+
+// Times add up, and the peak is the highest. The VM is the last member.
+void AddCost(VmSum& sum, const Vm& vm) {
+  const std::optional<RunCost> others = sum.members.size() == 1 ? RunCost() : sum.cost;
+  sum.cost.reset();
+  for (const Vm::Part& part : vm.parts) {
+    const auto wall = AmountOf(*part.metrics, vocabulary::vmpulse_run_wall_seconds);
+    const auto cpu = AmountOf(*part.metrics, vocabulary::vmpulse_process_cpu_seconds_total);
+    const auto peak = AmountOf(*part.metrics, vocabulary::vmpulse_run_peak_memory_bytes);
+    if (!others || !wall || !cpu || !peak) continue;
+    sum.cost = {others->wall_seconds + *wall, others->cpu_seconds + *cpu,
+                std::max(others->peak_bytes, *peak)};
   }
 }
 
@@ -164,6 +189,7 @@ bool SeriesSum::Add(const SeriesSum& other, Type type) {
     counts[i] += other.counts[i];
   }
   real += other.real;
+  weight += other.weight;
   return std::isfinite(real);
 }
 
@@ -215,6 +241,7 @@ void VmSum::Add(const Vm& vm, const config::Settings& settings) {
     notes.insert(fmt::format("{}: {}", entry.vm.name, warning));
   }
   for (const Vm::Part& part : vm.parts) AddRunFacts(*this, *part.metrics);
+  AddCost(*this, vm);
   const auto is_from_agent = [](const Vm::Part& part) { return part.metrics->is_from_agent; };
   if (members.back().lacks_clean_exit && std::ranges::any_of(vm.parts, is_from_agent)) {
     notes.insert(fmt::format(
@@ -230,6 +257,7 @@ void VmSum::Add(const Vm& vm, const config::Settings& settings) {
     }
   }
   FindUnpaired(supplied, unpaired);
+  LabelOpcodes(supplied, vm, entry.vm.name);
   for (auto& [name, family] : supplied) AddFamily(*this, name, std::move(family));
 }
 

@@ -23,6 +23,7 @@ struct SeriesSum {
   double lowest = 0;  // of a gauge, the lowest. It differs from `real` if the VMs differ.
   std::vector<uint64_t> counts;  // one count, or one for each bucket
   std::optional<double> change;  // of a gauge in a difference, if it had one value at both ends
+  double weight = 0;             // of an opcode or a pair, the sum of its shares in each VM
 
   // Returns the total of the counts, which Add keeps within 64 bits.
   [[nodiscard]] uint64_t Count() const;
@@ -52,6 +53,13 @@ std::optional<SeriesSum> TotalOf(const FamilySum& family);
 // bounds that both have. Returns false if their types have nothing in common.
 [[nodiscard]] bool Align(FamilySum& a, FamilySum& b);
 
+// What a command under `vmpulse run` took, with all its processes.
+struct RunCost {
+  double wall_seconds = 0;
+  double cpu_seconds = 0;
+  double peak_bytes = 0;
+};
+
 // What a report says about each VM that is in the sum.
 struct VmSummary {
   std::string name;
@@ -60,6 +68,7 @@ struct VmSummary {
   std::string state;
   bool lacks_clean_exit;
   std::optional<uint32_t> run_vms;  // if it is a saved run, how many VMs were summed in that run
+  std::string label;                // of a saved run
 };
 
 // A saved run counts as all the VMs in it.
@@ -76,6 +85,7 @@ struct VmSum {
   // The families that have no average, because some VM supplied only one of the two counters that
   // the average is the ratio of.
   std::set<std::string> unpaired;
+  std::optional<RunCost> cost;  // if every member is a run that recorded it
   std::set<std::string> notes;  // they tell the reader what is missing or out of date
 };
 

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,6 +22,11 @@ bool IsForChild(const siginfo_t& info, pid_t child) {
   if (info.si_signo == SIGCHLD || info.si_signo == SIGPIPE) return false;
   if (info.si_code != SI_KERNEL) return info.si_pid != child;
   return info.si_signo == SIGALRM || (info.si_signo == SIGHUP && getsid(0) == getpid());
+}
+
+// The digits below a millisecond would be noise.
+double InSeconds(std::chrono::nanoseconds time) {
+  return std::chrono::duration<double>(round<std::chrono::milliseconds>(time)).count();
 }
 
 }  // namespace
@@ -43,6 +49,7 @@ void Child::Start(const std::vector<std::string>& words) {
 
   // posix_spawnp would not run a script that has no #! line. The pipe brings back errno.
   std::array<int, 2> ends{};
+  started_ = std::chrono::steady_clock::now();
   pid_ = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
   if (pid_ < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot start a process");
@@ -62,9 +69,10 @@ void Child::Start(const std::vector<std::string>& words) {
   throw CannotExecute(error, std::generic_category(), "cannot run " + words[0]);
 }
 
-int Child::Wait(const std::function<void()>& meanwhile) const {
+int Child::Wait(const std::function<void()>& meanwhile) {
   int status = 0;
-  while (waitpid(pid_, &status, WNOHANG) == 0) {
+  rusage usage{};
+  while (wait4(pid_, &status, WNOHANG, &usage) == 0) {
     siginfo_t info{};
     if (sigtimedwait(&held_, &info, &kWakeInterval) < 0) {
       meanwhile();
@@ -72,6 +80,12 @@ int Child::Wait(const std::function<void()>& meanwhile) const {
       kill(pid_, info.si_signo);
     }
   }
+  const auto time_of = [](const timeval& time) {
+    return std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec);
+  };
+  cost_ = {InSeconds(std::chrono::steady_clock::now() - started_),
+           InSeconds(time_of(usage.ru_utime) + time_of(usage.ru_stime)),
+           static_cast<double>(usage.ru_maxrss) * 1024};
   return status;
 }
 

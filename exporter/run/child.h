@@ -4,11 +4,14 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <csignal>
 #include <functional>
 #include <string>
 #include <system_error>
 #include <vector>
+
+#include "report/vm_sum.h"
 
 namespace vmpulse::run {
 
@@ -28,7 +31,10 @@ class Child {
 
   // Passes signals on until the child ends, and calls `meanwhile` a few times a second. Returns the
   // status that waitpid gave.
-  [[nodiscard]] int Wait(const std::function<void()>& meanwhile) const;
+  [[nodiscard]] int Wait(const std::function<void()>& meanwhile);
+
+  // What the child took, with the descendants that it waited for. Call this after Wait.
+  [[nodiscard]] const report::RunCost& cost() const { return cost_; }
 
   [[nodiscard]] pid_t pid() const { return pid_; }
 
@@ -37,6 +43,8 @@ class Child {
   sigset_t inherited_mask_{};
   sighandler_t inherited_sigchld_;
   pid_t pid_ = 0;
+  std::chrono::steady_clock::time_point started_;
+  report::RunCost cost_;
 };
 
 // Dies of the signal that the child died of, if any. Otherwise returns its exit status.

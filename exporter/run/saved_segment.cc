@@ -13,6 +13,7 @@
 #include "format/layout.h"
 #include "format/vocabulary.h"
 #include "model/labels.h"
+#include "report/opcodes.h"
 
 namespace vmpulse::run {
 namespace {
@@ -86,9 +87,12 @@ void AppendSeries(std::string& out, uint32_t index, const report::FamilySum& fam
   for (const Labels& labels : family.out_of_range) append(labels, {HUGE_VAL, zeros});
 }
 
-// The vmpulse_run_* families, which describe the run itself.
-report::FamilySums FactsOf(const report::VmSum& sum) {
+// The families that describe the run itself. Each replaces any that the VMs have under its name.
+report::FamilySums FactsOf(const report::VmSum& sum, const Origin& origin) {
+  // The opcodes of a single runtime are saved as its VMs had them, without the label for it.
+  const std::set<std::string> runtimes = RuntimesOf(sum);
   report::FamilySums facts;
+  if (runtimes.size() == 1) facts = OpcodesOf(sum, *runtimes.begin()).families;
   const auto put = [&facts](const vmpulse_family_spec& spec, const std::string& text,
                             double level) {
     report::FamilySum& family =
@@ -102,6 +106,13 @@ report::FamilySums FactsOf(const report::VmSum& sum) {
     family.series[labels] = {level, level};
   };
   put(vocabulary::vmpulse_run_vms, "", static_cast<double>(CountVms(sum.members)));
+  if (runtimes.size() == 1) put(vocabulary::vmpulse_run_runtime_info, *runtimes.begin(), 1);
+  if (!origin.label.empty()) put(vocabulary::vmpulse_run_label_info, origin.label, 1);
+  if (sum.cost) {
+    put(vocabulary::vmpulse_run_wall_seconds, "", sum.cost->wall_seconds);
+    put(vocabulary::vmpulse_process_cpu_seconds_total, "", sum.cost->cpu_seconds);
+    put(vocabulary::vmpulse_run_peak_memory_bytes, "", sum.cost->peak_bytes);
+  }
   for (const std::string& note : sum.notes) put(vocabulary::vmpulse_run_note_info, note, 1);
   for (const std::string& name : sum.unpaired) put(vocabulary::vmpulse_run_unpaired_info, name, 1);
   return facts;
@@ -135,9 +146,10 @@ std::string SegmentOf(const report::VmSum& sum, const Origin& origin) {
   std::string out(sizeof(segment::Header), '\0');
   std::vector<uint64_t> cells(2);  // these belong to no series
   uint32_t count = 0;
-  const report::FamilySums facts = FactsOf(sum);
+  const report::FamilySums facts = FactsOf(sum, origin);
   for (const report::FamilySums* families : {&sum.families, &facts}) {
     for (const auto& [name, family] : *families) {
+      if (families != &facts && facts.contains(name)) continue;
       AppendFamily(out, name, family);
       AppendSeries(out, count++, family, cells);
     }

@@ -17,6 +17,7 @@ struct Origin {
   pid_t pid;
   std::chrono::system_clock::time_point start;
   bool exited;  // the command and all its VMs exited cleanly
+  std::string label;
 };
 
 // A gauge on which the VMs differ is left out. Throws std::runtime_error if the sum is past the

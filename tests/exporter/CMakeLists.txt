@@ -16,7 +16,7 @@ add_executable(dormant_vm report/dormant_vm.cc)
 target_link_libraries(dormant_vm PRIVATE vmpulse::static)
 set_target_properties(dormant_vm PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_suite(report report SOURCES report/reports.cc LINKS ${json} vmpulse_run
-  RUNS dormant_vm java_subject vmpulse vmpulse_jvm)
+  RUNS dormant_vm example_vm java_subject vmpulse vmpulse_jvm)
 
 add_suite(top top LINKS ${json} vmpulse_http_plain
   RUNS java_subject vmpulse vmpulse_jvm)

@@ -141,7 +141,9 @@ class ReportCommand final : public Command {
                   [this](const Texts& files) { request_.since = files; })
         ->check(RefuseEmpty)
         ->option_text("FILE")
-        ->excludes(interval);
+        ->excludes(interval)
+        ->excludes("--equal-weights");
+    interval->excludes("--equal-weights");
     AddSearchFlags(app, flags);
     app.footer(kReportHelp);
   }

@@ -25,6 +25,7 @@ constexpr int kNotFound = 127;
 struct RunRequest {
   Texts command;
   std::string output;  // empty to print a report
+  std::string label;
   std::string agent_options;
   bool no_agent = false;
   ReportFlags layout;
@@ -44,7 +45,9 @@ report::VmSum Supervise(run::Child& command, const RunRequest& request, int& sta
   std::ranges::for_each(PrepareEnvironment(folder, OwnAgent(), options), PrintError);
   command.Start(request.command);
   status = command.Wait([&folder] { folder.Collect(); });
-  return folder.Finish();
+  report::VmSum sum = folder.Finish();
+  sum.cost = command.cost();
+  return sum;
 }
 
 void RunAndReport(const RunRequest& request, int& status) {
@@ -72,7 +75,7 @@ void RunAndReport(const RunRequest& request, int& status) {
   const bool exited =
       WIFEXITED(status) && std::ranges::none_of(sum.members, &report::VmSummary::lacks_clean_exit);
   const std::string name = NameOfRun(sum, request.command.front());
-  output->Save(run::SegmentOf(sum, {name, command.pid(), start, exited}));
+  output->Save(run::SegmentOf(sum, {name, command.pid(), start, exited, request.label}));
 }
 
 constexpr const char* kRunHelp = R"(The report goes to standard error. Examples:
@@ -87,12 +90,22 @@ class RunCommand final : public Command {
   void Define(CLI::App& app, Flags& /*flags*/) override {
     app.add_option("COMMAND", "The program and its arguments, after --")->type_name("");
     request_.layout.Define(app);
-    app.add_option("-o,--output", request_.output,
-                   "Print no report, and save the counts for `vmpulse report`")
-        ->check(RefuseEmpty)
-        ->check(
-            [](const std::string& path) { return path.starts_with('-') ? "it needs a file" : ""; })
-        ->option_text("FILE");
+    CLI::Option* output =
+        app.add_option("-o,--output", request_.output,
+                       "Print no report, and save the counts for `vmpulse report`")
+            ->check(RefuseEmpty)
+            ->check([](const std::string& path) {
+              return path.starts_with('-') ? "it needs a file" : "";
+            })
+            ->option_text("FILE");
+    app.add_option("--label", request_.label, "A few words to save with the run, such as a commit")
+        ->check([](const std::string& text) {
+          return text.size() > segment::kMaxValueBytes
+                     ? fmt::format("it may have at most {} bytes", segment::kMaxValueBytes)
+                     : "";
+        })
+        ->needs(output)
+        ->option_text("TEXT");
     CLI::Option* options = app.add_option("--agent-options", request_.agent_options,
                                           "For the JVM agent, with commas between them");
     app.add_flag("--no-agent", request_.no_agent, "Load no agent, for a JVM that refuses one")
@@ -124,10 +137,11 @@ class RunCommand final : public Command {
     if (request_.command.empty()) {
       throw CLI::ValidationError("expected vmpulse run [OPTIONS] -- COMMAND");
     }
-    if (!request_.output.empty() && (request_.layout.format || request_.layout.scope.HasDetail())) {
+    if (!request_.output.empty() && (request_.layout.format || request_.layout.scope.HasDetail() ||
+                                     request_.layout.scope.equal_weights)) {
       throw CLI::ValidationError(
           "-o saves counts and prints no report. Use `vmpulse run -o FILE`, and then `vmpulse "
-          "report FILE` with --format json, --detail, --top or --family");
+          "report FILE` with --format json, --detail, --top, --family or --equal-weights");
     }
     int status = 0;
     try {

@@ -137,8 +137,10 @@ TEST_F(Differences, AnotherRunIsComparedSideBySide) {
     Collect(VMPULSE_PAUSE_MINOR, 1);
   });
   const std::string text = Squeezed(Text({now, "--since", before}));
-  EXPECT_THAT(text, HasSubstr("before now change relative path\n0 70 +70 slow\n"
-                              "200 150 -50 -25.0% fast\n5 0 -5 -100.0% lazy\n"
+  EXPECT_THAT(text, HasSubstr("before now change relative share_before share_now path\n"
+                              "0 70 +70 0.0% 31.8% slow\n"
+                              "200 150 -50 -25.0% 97.6% 68.2% fast\n"
+                              "5 0 -5 -100.0% 2.4% 0.0% lazy\n"
                               "205 220 +15 +7.3% (total)\n"));
   EXPECT_THAT(text, HasSubstr("0 1 +1 1\n1 0 -1 -100.0% 2.5\n"));
 
@@ -157,7 +159,7 @@ TEST_F(Differences, WhatMayBeInTheOtherRunsOverflowIsNotCalledZero) {
   };
   EXPECT_EQ(Report({run("Oops"), "--detail", "--since", run(VMPULSE_OVERFLOW)})
                 .Series("vmpulse_exceptions_thrown_total", {{"class", "Oops"}}),
-            R"({"labels": {"class": "Oops"}, "now": 2})"_json);
+            R"({"labels": {"class": "Oops"}, "now": 2, "share_now": 1})"_json);
 }
 
 TEST_F(Differences, AJvmsFileThatWasNotCopiedIsNotTakenForNews) {

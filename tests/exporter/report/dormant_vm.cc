@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <string>
 #include <string_view>
 #include <vmpulse/vmpulse.hpp>
@@ -30,6 +31,14 @@ void Obey(std::string_view order, const char* argument) {
     vmpulse_add(vmpulse_gc_pauses_total(VMPULSE_PAUSE_MINOR), strtoull(argument, nullptr, 10));
   } else if (order == "gauge") {
     vmpulse::DeclareGauge(argument, "").With().Set(1);
+  } else if (order == "opcode") {
+    vmpulse_add(vmpulse_opcode_executions_total(argument), 1);
+  } else if (order == "burn") {
+    while (static_cast<double>(clock()) < strtod(argument, nullptr) * CLOCKS_PER_SEC) {
+    }
+  } else if (order == "fill") {
+    const std::string mebibytes(std::stoul(argument) << 20, 'x');
+    if (write(STDOUT_FILENO, mebibytes.data(), 0) < 0) abort();
   } else if (order == "fork") {
     if (fork() == 0) {
       vmpulse_after_fork();

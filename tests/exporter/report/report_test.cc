@@ -240,7 +240,7 @@ TEST_F(Reports, ACounterThatOverflowedIsLeftOutAndCountedAloneInEveryOutput) {
               Json::parse(R"([{"labels": {"k": "small"}, "value": 3}])"));
   }
   EXPECT_EQ(Report({overflowed, "--since", sound}).Series("work_total", {{"k", "huge"}}),
-            Json::parse(R"({"labels": {"k": "huge"}, "before": 2})"));
+            Json({{"labels", {{"k", "huge"}}}, {"before", 2}, {"share_before", 2 / 3.5}}));
 }
 
 TEST_F(Reports, ACounterThatOverflowsBetweenTwoCopiesSpoilsNoOtherDifference) {
@@ -337,7 +337,8 @@ TEST_F(Reports, HotMethodsAndHotLoopsHaveATableEach) {
 
   const std::string next =
       Record([] { vmpulse_add(vmpulse_method_events_total("m3", VMPULSE_POINT_BACKEDGE), 9); });
-  EXPECT_THAT(Squeezed(Text({next, "--since", file})), HasSubstr("7 9 +2 +28.6% m3\n"));
+  EXPECT_THAT(Squeezed(Text({next, "--since", file})),
+              HasSubstr("7 9 +2 +28.6% 100.0% 100.0% m3\n"));
 }
 
 TEST_F(Reports, TextFoldsZerosRoundsEstimatesAndSortsNumbersAsNumbers) {
