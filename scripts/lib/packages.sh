@@ -170,10 +170,17 @@ need_all_jdks() {
   for version in 8 11 17 21 25; do need_conda "jdk$version" "openjdk=$version"; done
 }
 
+# The examples in Rust and Go need any compiler of the last few years.
+need_rust_and_go() {
+  command -v rustc >/dev/null || need_packages rustc
+  command -v go >/dev/null || need_packages golang-go
+}
+
 # Everything that scripts/test needs. The portable agent is also tested on the oldest glibc.
 need_jvm_test_tools() {
   need_test_tools
   need_packages chromium-headless-shell fonts-dejavu-core tmux
+  need_rust_and_go
   need_all_jdks
   need_program_jars
   need_conda glibc-2.17 sysroot_linux-64=2.17

@@ -6,7 +6,7 @@ target_link_libraries(whole_catalog PRIVATE vmpulse::static)
 add_library(test_plugin MODULE programs/plugin.cc)
 target_link_libraries(test_plugin PRIVATE vmpulse::static)
 add_suite(library programs RUNS example_hello example_vm guide_collector guide_events
-  guide_interpreter test_plugin vmpulse vmpulse_shared whole_catalog)
+  guide_incremental guide_interpreter guide_lean test_plugin vmpulse vmpulse_shared whole_catalog)
 
 add_suite(example example SOURCES example/walker.cc RUNS example_vm example_vm_disabled)
 
