@@ -97,8 +97,7 @@ TEST_F(Memory, ManyLargeFilesTogetherStayUnderACgroupsLimit) {
 
 TEST_F(Memory, FiftyThousandSeriesFitUnderTheSidecarsLimits) {
   const std::string ulimits = "ulimit -d 112640";
-  ASSERT_THAT(Contents(SourcePath("deploy/kubernetes/parts/sidecar/container.yaml")),
-              testing::HasSubstr(ulimits));
+  ASSERT_THAT(Contents(SourcePath("deploy/kubernetes/pod/pod.yaml")), testing::HasSubstr(ulimits));
   Segment segment("large");
   segment.Family(Segment::kCounter, "vmpulse_example_calls_total", {"kind", "method"});
   for (uint32_t i = 0; i < 50'000; ++i) {

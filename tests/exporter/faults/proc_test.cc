@@ -63,7 +63,9 @@ class OddProc : public BesideGoodVms {
 
   // A container whose VMPULSE_DIR is `folder`. It has the segment of a dead VM in /tmp/a.
   [[nodiscard]] Command ContainerWithSegment(const std::string& folder) const {
-    const std::string file = etc_.Write("segment", ManySeries(name_, 5'000'000, 1).bytes());
+    // With the id of another test's segment, this one would be taken for a copy of it.
+    const uint32_t id = 5'000'000 + static_cast<uint32_t>(getpid());
+    const std::string file = etc_.Write("segment", ManySeries(name_, id, 1).bytes());
     return Command{"unshare", "--mount"} +
            Prepared("mount -t tmpfs tmpfs /tmp; mkdir /tmp/a; cp " + file + " /tmp/a") +
            Command{"env", "VMPULSE_DIR=" + folder, "sh", "-c", "echo done; read line"};
