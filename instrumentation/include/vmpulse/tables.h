@@ -43,10 +43,11 @@ VMPULSE_API vmpulse_opcodes* vmpulse_opcode_table(const char* const* mnemonics,
 VMPULSE_API vmpulse_opcodes* vmpulse_opcode_pair_table(const char* const* mnemonics,
                                                        size_t count) VMPULSE_STUB_ZERO;
 
-/* Declares a table of pairs for a VM that calls vmpulse_count_jump at every taken branch. It also
- * supplies vmpulse_opcode_adjacent_pairs_total, which has the pairs that a superinstruction could
- * replace. It takes 8 * count * (2 * count + 1) bytes, and as many again for each thread. If that
- * is too large, this returns what vmpulse_opcode_pair_table would. */
+/* Declares a table of pairs for a VM that calls vmpulse_count_jump wherever it jumps or skips. It
+ * also supplies vmpulse_opcode_adjacent_pairs_total, which has the pairs that a superinstruction
+ * could replace. It takes 8 * count * (2 * count + 1) bytes, and as many again for each thread. If
+ * that is too large, as it always is for VMPULSE_MAX_OPCODES, this returns what
+ * vmpulse_opcode_pair_table would. */
 VMPULSE_API vmpulse_opcodes* vmpulse_opcode_jump_table(const char* const* mnemonics,
                                                        size_t count) VMPULSE_STUB_ZERO;
 
@@ -91,8 +92,7 @@ VMPULSE_INLINE uint64_t* vmpulse_unchecked_array(vmpulse_opcodes* table) VMPULSE
 VMPULSE_INLINE int vmpulse_unchecked_cursor_get(vmpulse_opcode_cursor* cursor,
                                                 vmpulse_opcodes* table) VMPULSE_STUB_ZERO;
 
-/* These are like vmpulse_count_opcode and vmpulse_count_jump. Call the second only after the first,
- * and at most once before the next instruction. */
+/* These are like vmpulse_count_opcode and vmpulse_count_jump. */
 VMPULSE_INLINE void vmpulse_unchecked_count(vmpulse_opcode_cursor* cursor,
                                             unsigned opcode) VMPULSE_STUB_VOID;
 VMPULSE_INLINE void vmpulse_unchecked_jump(vmpulse_opcode_cursor* cursor) VMPULSE_STUB_VOID;

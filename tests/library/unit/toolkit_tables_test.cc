@@ -111,11 +111,13 @@ RC_GTEST_PROP(OpcodeTable, AdjacentPairsAgreeWithAnIndependentCountThroughEither
     for (const auto& [opcode, then] : steps) {
       vmpulse_count_opcode(&checked, opcode);
       vmpulse_unchecked_count(&unchecked, opcode);
-      if (then == 0) vmpulse_unchecked_jump(&unchecked);
       if (then == 1) vmpulse_set_previous_opcode(&unchecked, VMPULSE_NO_OPCODE);
       if (then == 2) vmpulse_set_previous_opcode(&unchecked, opcode);
       if (then == 1) vmpulse_set_previous_opcode(&checked, VMPULSE_NO_OPCODE);
-      for (int again = 0; then <= 1 && again < 2; ++again) vmpulse_count_jump(&checked);
+      for (int again = 0; then <= 1 && again < 2; ++again) {
+        vmpulse_count_jump(&checked);
+        vmpulse_unchecked_jump(&unchecked);
+      }
     }
   });
   RC_ASSERT(samples.Sum("vmpulse_opcode_executions_total") ==

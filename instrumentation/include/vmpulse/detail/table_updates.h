@@ -70,7 +70,9 @@ VMPULSE_INLINE void vmpulse_unchecked_count(vmpulse_opcode_cursor* cursor, unsig
   cursor->row_ = vmpulse_row_after_(cursor->rows_, opcode);
 }
 
+/* The first row and the rows for jumps have no row for a jump to go to. */
 VMPULSE_INLINE void vmpulse_unchecked_jump(vmpulse_opcode_cursor* cursor) {
+  if (__builtin_expect(cursor->row_ < vmpulse_row_after_(cursor->rows_, 0), 0)) return;
   cursor->row_ = (uint64_t*)(void*)((char*)cursor->row_ - cursor->rows_->jump_bytes);
 }
 
@@ -88,8 +90,7 @@ VMPULSE_INLINE void vmpulse_count_opcode(vmpulse_opcode_cursor* cursor, unsigned
 }
 
 VMPULSE_INLINE void vmpulse_count_jump(vmpulse_opcode_cursor* cursor) {
-  if (cursor->row_ && cursor->row_ >= vmpulse_row_after_(cursor->rows_, 0))
-    vmpulse_unchecked_jump(cursor);
+  if (cursor->row_) vmpulse_unchecked_jump(cursor);
 }
 
 VMPULSE_INLINE int vmpulse_unchecked_cursor_get(vmpulse_opcode_cursor* cursor,
