@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -192,13 +194,14 @@ Table MethodTable(const ReportInput& input, const std::string& point, const Scop
   return table;
 }
 
-// Makes a table for each runtime. Two runs with one runtime each are compared with each other,
-// because two builds of a VM may go by different names.
+// Makes a table for each runtime. Two runs with one runtime each are compared with each other
+// unless either states its runtime, because two builds of a VM may go by different names.
 void AddOpcodeTables(const std::string& name, const ReportInput& input, const Scope& scope,
                      std::vector<Table>& tables) {
   std::set<std::string> runtimes = RuntimesOf(input.now);
   const std::set<std::string> earlier = RuntimesOf(input.before);
-  const bool is_renamed = runtimes.size() == 1 && earlier.size() == 1;
+  const bool is_renamed = runtimes.size() == 1 && earlier.size() == 1 &&
+                          !StatesRuntime(input.now) && !StatesRuntime(input.before);
   if (!is_renamed) runtimes.insert(earlier.begin(), earlier.end());
   const bool is_cut = !scope.HasDetail() && name != catalog::vmpulse_opcode_executions_total.name;
   const size_t limit = is_cut ? kTopRows : scope.top.value_or(SIZE_MAX);
@@ -238,6 +241,27 @@ void AddRates(Table& table, double seconds) {
   add_rate(table.total);
 }
 
+void NoteMissingCounts(VmSum& sum) {
+  const char* adjacent = catalog::vmpulse_opcode_adjacent_pairs_total.name;
+  if (sum.families.contains(adjacent) && sum.unpaired.contains(adjacent)) {
+    sum.notes.insert(
+        "Some VMs counted opcodes but no adjacent pairs, so they have no part in the candidates "
+        "for superinstructions.");
+  }
+  const auto refusals = sum.families.find(segment::kRefusals.name);
+  if (refusals == sum.families.end()) return;
+  const auto no_space = refusals->second.series.find({{"reason", "no_space"}});
+  if (no_space != refusals->second.series.end() && no_space->second.Count() > 0) {
+    sum.notes.insert("Counts are missing, because a segment was full. Raise VMPULSE_MAX_BYTES.");
+  }
+}
+
+// A summary has only one ranking of opcodes.
+void DropOpcodes(summary::Summary& summary) {
+  std::erase_if(summary.sections,
+                [](const auto& section) { return section.topic->key == "opcodes"; });
+}
+
 }  // namespace
 
 Report LayOut(ReportInput input, const Scope& scope) {
@@ -245,12 +269,20 @@ Report LayOut(ReportInput input, const Scope& scope) {
   VmSum& before = input.before;
   Report report{input.kind, input.seconds, std::move(sum.members), std::move(before.members)};
   report.costs = CostsOf(input);
-  if (scope.equal_weights)
-    sum.notes.insert("The shares of opcodes and pairs give each run the same weight.");
+  if (scope.equal_weights) {
+    sum.notes.insert("The shares of opcodes and pairs give each VM or saved run the same weight.");
+  }
+  if (input.kind == Kind::kComparison && sum.cost && before.cost &&
+      report.members.size() != report.members_before.size()) {
+    sum.notes.insert(
+        fmt::format("Times and counts add up, and the number of runs went from {} to {}.",
+                    report.members_before.size(), report.members.size()));
+  }
   if (input.kind == Kind::kComparison && before.families.empty()) {
     before.notes.insert("Nothing was counted, so there is nothing to compare with.");
   }
   for (VmSum* each : {&sum, &before}) {
+    NoteMissingCounts(*each);
     if (!scope.HasDetail()) report.has_more_detail |= DropDetail(*each);
     std::erase_if(each->families, [](const auto& pair) { return pair.second.series.empty(); });
   }
@@ -266,6 +298,7 @@ Report LayOut(ReportInput input, const Scope& scope) {
   }
   if (scope.families.include.empty()) {
     report.summaries = std::move(input.summaries);
+    if (RuntimesOf(sum).size() > 1) std::ranges::for_each(report.summaries, DropOpcodes);
   } else if (report.areas.empty()) {
     sum.notes.insert("No family that --family names has any series here.");
   }

@@ -11,6 +11,8 @@
 namespace vmpulse::report {
 namespace {
 
+constexpr const char* kJvm = "jvm";
+
 // Returns a label of a series that one of the VM's info families has, or an empty string.
 std::string InfoOf(const Vm& vm, const vmpulse_family_spec& spec, const std::string& label) {
   for (const Vm::Part& part : vm.parts) {
@@ -30,7 +32,7 @@ std::string RuntimeOf(const Vm& vm, const std::string& name) {
                                   InfoOf(vm, catalog::vmpulse_runtime_info, "name")}) {
     if (!said.empty()) return said;
   }
-  return InfoOf(vm, vocabulary::vmpulse_agent_info, "version").empty() ? name : "jvm";
+  return InfoOf(vm, vocabulary::vmpulse_agent_info, "version").empty() ? name : kJvm;
 }
 
 }  // namespace
@@ -68,6 +70,12 @@ std::set<std::string> RuntimesOf(const VmSum& sum) {
     for (const auto& [labels, value] : family.series) runtimes.insert(labels.at(kRuntimeLabel));
   }
   return runtimes;
+}
+
+bool StatesRuntime(const VmSum& sum) {
+  const auto info = sum.families.find(catalog::vmpulse_runtime_info.name);
+  return (info != sum.families.end() && !info->second.series.empty()) ||
+         RuntimesOf(sum).contains(kJvm);
 }
 
 VmSum OpcodesOf(const VmSum& sum, const std::string& runtime) {

@@ -21,6 +21,9 @@ void LabelOpcodes(FamilySums& families, const Vm& vm, const std::string& name);
 
 std::set<std::string> RuntimesOf(const VmSum& sum);
 
+// Whether the VMs say which runtime they are. Otherwise it is only guessed from their names.
+bool StatesRuntime(const VmSum& sum);
+
 // Returns only the families of opcodes, with only that runtime's series and without the label.
 VmSum OpcodesOf(const VmSum& sum, const std::string& runtime);
 

@@ -190,7 +190,9 @@ std::string TableText(const Table& table) {
   std::string text =
       fmt::format("\n{}{}{}\n", TitleOf(table), caption.empty() ? "" : ": ", caption);
   if (table.name == catalog::vmpulse_opcode_pairs_total.name) {
-    text += "A jump may lie between the two, so these are not candidates for superinstructions.\n";
+    text +=
+        "A jump may lie between the two, so these are not candidates for superinstructions.\n"
+        "A JVM supplies those, and so does a VM with a vmpulse_opcode_jump_table.\n";
   } else if (table.name == catalog::vmpulse_opcode_adjacent_pairs_total.name) {
     text += "The most frequent pairs are the candidates for superinstructions.\n";
   }

@@ -72,6 +72,9 @@ void RunAndReport(const RunRequest& request, int& status) {
   for (const std::string& note : sum.notes) PrintError(note);
   if (!output) return;
   if (sum.members.empty()) return PrintError(request.output + " is left as it was.");
+  if (WIFEXITED(status) && status != 0) {
+    sum.notes.insert(fmt::format("The command failed with status {}.", WEXITSTATUS(status)));
+  }
   const bool exited =
       WIFEXITED(status) && std::ranges::none_of(sum.members, &report::VmSummary::lacks_clean_exit);
   const std::string name = NameOfRun(sum, request.command.front());

@@ -88,6 +88,7 @@ TEST_F(Builds, DifferentVmsOpcodesAreRankedApart) {
   const Totals totals = TotalsOf(Report({mixed}));
   EXPECT_THAT(totals,
               testing::ElementsAre(testing::Pair("dormant", 1), testing::Key("example-vm")));
+  EXPECT_THAT(Text({mixed}), Not(HasSubstr("(dormant)")));
   const std::string renamed = Save("renamed", "VMPULSE_NAME=other $1 $2 1");
   EXPECT_EQ(TotalsOf(Report({mixed, renamed})),
             (Totals{{"dormant", 1}, {"example-vm", 2 * totals.at("example-vm")}}));
@@ -101,6 +102,43 @@ TEST_F(Builds, AComparisonKeepsTheSharesEvenOfARenamedBuild) {
   EXPECT_EQ(add["change"], 20);
   EXPECT_EQ(add["share_before"], 0.25);
   EXPECT_EQ(add["share_now"], 0.75);
+}
+
+TEST_F(Builds, RuntimesThatStateTheirNamesAreNotSubtractedFromEachOther) {
+  const std::string text =
+      Text({Executing("vm", 30, 10, "js"), "--since", Executing("vm", 10, 30, "lua")});
+  EXPECT_THAT(text, AllOf(HasSubstr(R"({runtime="js"})"), HasSubstr(R"({runtime="lua"})"),
+                          Not(HasSubstr("+20"))));
+}
+
+TEST_F(Builds, WhatWouldMakeAComparisonMisleadingIsNoted) {
+  const std::string good = Save("good", "$0 enter 5");
+  const std::string failed = files_ / "failed";
+  EXPECT_EQ(Execute(RunCommand({"-o", failed, "sh", "-c", "$0 enter 1; exit 3",
+                                BuildPath("tests/exporter/dormant_vm")}))
+                .status,
+            3);
+  EXPECT_THAT(Text({failed, "--since", good}),
+              AllOf(HasSubstr("failed with status 3"), Not(HasSubstr("number of runs"))));
+  EXPECT_THAT(Text({failed, good, "--since", Save("other", "$0 enter 5")}),
+              HasSubstr("the number of runs went from 1 to 2"));
+}
+
+TEST_F(Builds, OpcodesThatWereNotCountedAreNoted) {
+  const auto with_jumps = [this](size_t opcodes) {
+    return Record(
+        [opcodes] {
+          vmpulse_opcode_cursor cursor;
+          if (vmpulse_unchecked_cursor_get(&cursor, vmpulse_opcode_jump_table(nullptr, opcodes)) ==
+              0)
+            return;
+          for (int i = 0; i < 2; ++i) vmpulse_unchecked_count(&cursor, 0);
+        },
+        "vm");
+  };
+  EXPECT_THAT(Text({with_jumps(2)}), Not(HasSubstr("Note:")));
+  EXPECT_THAT(Text({with_jumps(600)}), HasSubstr("Raise VMPULSE_MAX_BYTES"));
+  EXPECT_THAT(Text({with_jumps(2), Executing("vm", 1, 1)}), HasSubstr("but no adjacent pairs"));
 }
 
 TEST_F(Builds, AComparisonOfEqualCountsLeadsWithTimeAndMemory) {
