@@ -16,7 +16,7 @@ import (
 
 func main() {
 	C.vmpulse_init(C.CString("go-vm"))
-	stopping, _ := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
+	stopping, _ := signal.NotifyContext(context.Background(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 	run(stopping)
 	exit(0)
 }
