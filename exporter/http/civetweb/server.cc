@@ -183,7 +183,9 @@ Server::Server(ServerOptions server_options, Handler handler)
     mg_exit_library();
     if (error.starts_with("Cannot create threads")) throw NoThreads(all_threads);
     // The addresses' form was checked before, so only their look-up can have failed.
-    if (error.starts_with("invalid port spec")) error = "a host name has no address: " + ports;
+    if (const size_t at = error.find("invalid port spec"); at != std::string::npos) {
+      error = error.substr(0, at) + "the host name has no address";
+    }
     throw StartError(listening_error != 0 ? listening_error : EAGAIN,
                      fmt::format("{}. Choose another --web.listen-address.", error));
   }

@@ -56,7 +56,7 @@ TEST_F(StaticExporter, NamesAHostThatItCannotResolve) {
                                         R"(mount --bind /dev/null /etc/hosts && exec "$@")", "sh"} +
                                 Vmpulse({"--web.listen-address=localhost:0"}));
   EXPECT_EQ(result.status, 1);
-  EXPECT_THAT(result.errors, testing::HasSubstr("a host name has no address: localhost:0"));
+  EXPECT_THAT(result.errors, testing::HasSubstr("localhost:0: the host name has no address"));
 }
 
 // The linker's map names each archive from which it took a member, and dpkg knows where that is
