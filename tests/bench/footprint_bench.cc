@@ -17,7 +17,8 @@ namespace {
 constexpr int kScrapes = 1000;
 constexpr std::chrono::seconds kIdleTime(10);
 
-bool Measure(const ObservedJvm& jvm, const char* title, int target, const Command& flags, const Credentials& credentials) {
+bool Measure(const ObservedJvm& jvm, const char* title, int target, const Command& flags,
+             const Credentials& credentials) {
   Exporter exporter(Searching(jvm.folder(), "/tmp") + flags);
   exporter.Use(credentials);
 

@@ -25,7 +25,9 @@ static inline int lifo_init(struct lifo_condition* condition, const void* attrib
   return 0;
 }
 
-static inline int lifo_destroy(struct lifo_condition* condition) { return lifo_init(condition, NULL); }
+static inline int lifo_destroy(struct lifo_condition* condition) {
+  return lifo_init(condition, NULL);
+}
 
 static inline int lifo_wait(struct lifo_condition* condition, pthread_mutex_t* mutex) {
   struct lifo_waiter waiter = {condition->last, PTHREAD_COND_INITIALIZER, 0};
