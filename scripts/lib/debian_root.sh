@@ -36,7 +36,7 @@ unpack_arm64() {
 # Installs a cross-compiler and Debian's libraries for arm64. CMake's presets read VMPULSE_SYSROOT.
 need_arm64_tools() {
   local folder
-  need_packages g++-aarch64-linux-gnu mmdebstrap "$@"
+  need_packages g++-aarch64-linux-gnu mmdebstrap
   # The libraries are unpacked again whenever this machine's own have been updated.
   folder=arm64-$(dpkg-query --show libc6 "${libraries[@]}" | cat - <(echo "${arm64_packages[*]}") |
     sha256sum | cut -c1-8)
