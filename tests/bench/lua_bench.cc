@@ -37,7 +37,7 @@ struct Hooks {
 
 constexpr const char* kDeclarations = R"(
 #include <vmpulse/tables.h>
-#include "lopnames.h"
+#include <lopnames.h>
 extern vmpulse_opcodes* opcodes;
 void run_plain(lua_State* L, CallInfo* ci);
 void run_counting(lua_State* L, CallInfo* ci);
@@ -140,7 +140,7 @@ class Lua {
   void Compile(const std::string& arguments) const {
     OutputOf(
         {"env", "--chdir", folder_.path(), "sh", "-ec",
-         fmt::format("gcc -O2 -DLUA_USE_POSIX '-Dluai_makeseed(L)=0' -DVMPULSE_STATIC '-I{}' {}",
+         fmt::format("gcc -O2 -I. -DLUA_USE_POSIX '-Dluai_makeseed(L)=0' -DVMPULSE_STATIC '-I{}' {}",
                      SourcePath("instrumentation/include"), arguments)});
   }
 
