@@ -138,10 +138,10 @@ class Lua {
  private:
   // With a fixed seed for its hashes, Lua does the same work in every run.
   void Compile(const std::string& arguments) const {
-    OutputOf(
-        {"env", "--chdir", folder_.path(), "sh", "-ec",
-         fmt::format("gcc -O2 -I. -DLUA_USE_POSIX '-Dluai_makeseed(L)=0' -DVMPULSE_STATIC '-I{}' {}",
-                     SourcePath("instrumentation/include"), arguments)});
+    OutputOf({"env", "--chdir", folder_.path(), "sh", "-ec",
+              fmt::format(
+                  "gcc -O2 -I. -DLUA_USE_POSIX '-Dluai_makeseed(L)=0' -DVMPULSE_STATIC '-I{}' {}",
+                  SourcePath("instrumentation/include"), arguments)});
   }
 
   Scratch folder_;
