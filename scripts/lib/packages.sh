@@ -45,11 +45,12 @@ need_build_tools() {
   "$root/scripts/fetch-asm"
 }
 
-# need_source_of MODULE PACKAGE: gets the source of a library in the version that is installed.
+# need_source_of MODULE PACKAGE: gets the source of a library in the version that is installed. CMake
+# finds it by the version that pkg-config gives, whose last part can be behind the package's.
 need_source_of() {
   local version
   version=$(pkg-config --modversion "$1")
-  fill_cache "$2-$version" fetch_source "$2" "$version"
+  fill_cache "$2-$version" fetch_source "$2" "${version%.*}[.]"
 }
 
 # Also installs what the static exporter and the portable agent need. CMake's presets read
