@@ -24,7 +24,8 @@ vmpulse_opcodes* table;
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 template <Counting kCounting>
-[[gnu::noipa]] int64_t Call(const uint8_t* pc, int64_t argument) {
+[[gnu::noinline]] int64_t Call(const uint8_t* pc, int64_t argument) {
+  asm volatile("" : "+r"(pc));  // The compiler must not see the program.
   [[maybe_unused]] vmpulse_opcode_cursor cursor{};
   if constexpr (kCounting == Counting::kCursor) cursor = vmpulse_opcode_cursor_get(table);
   [[maybe_unused]] size_t previous = kOpcodes;

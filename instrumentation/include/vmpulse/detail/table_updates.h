@@ -8,6 +8,8 @@
 
 #include <vmpulse/tables.h>
 
+/* This is C, and the library compiles it once without `static`.
+ * NOLINTBEGIN(bugprone-casting-through-void, misc-definitions-in-headers, modernize-use-nullptr) */
 VMPULSE_BEGIN
 
 __attribute__((cold)) void vmpulse_table_add_slow_v1(vmpulse_table* table, size_t index,
@@ -124,5 +126,6 @@ VMPULSE_INLINE void vmpulse_count_local(const vmpulse_local_cursor* cursor, vmpu
 }
 
 VMPULSE_END
+/* NOLINTEND(bugprone-casting-through-void, misc-definitions-in-headers, modernize-use-nullptr) */
 
 #endif /* VMPULSE_DETAIL_TABLE_UPDATES_H_ */

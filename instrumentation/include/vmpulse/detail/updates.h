@@ -82,6 +82,7 @@ static inline void vmpulse_add_real_(uint32_t cell, double amount) {
   }
 }
 
+/* NOLINTBEGIN(misc-definitions-in-headers): the library compiles these once without `static`. */
 VMPULSE_INLINE void vmpulse_add(vmpulse_counter counter, uint64_t amount) {
   vmpulse_add_integer_(counter.cell_, amount);
 }
@@ -122,6 +123,7 @@ VMPULSE_INLINE void vmpulse_summary_add(vmpulse_summary summary, uint64_t count,
 VMPULSE_INLINE void vmpulse_summary_observe(vmpulse_summary summary, double value) {
   vmpulse_summary_add(summary, 1, value);
 }
+/* NOLINTEND(misc-definitions-in-headers) */
 
 VMPULSE_END
 
