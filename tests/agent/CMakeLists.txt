@@ -5,7 +5,7 @@ add_custom_command(OUTPUT ${subject_class}
   # Counted.load loads every class that it finds, so none may be left from a deleted source.
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${PROJECT_BINARY_DIR}/java
   COMMAND ${Java_JAVAC_EXECUTABLE} -source 8 -target 8 -encoding UTF-8 -parameters
-          -Xlint:all,-options,-classfile -Werror
+          -Xlint:all,-deprecation,-options,-classfile -Werror
           -cp "${jars}/*:${VMPULSE_ASM_JAR}" -d ${PROJECT_BINARY_DIR}/java ${java_files}
   DEPENDS ${java_files}
   VERBATIM)

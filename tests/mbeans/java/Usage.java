@@ -11,7 +11,6 @@ public final class Usage {
    * word. The JVM lists no threads of JVMTI agents, but does answer for their ids, so this tries
    * all.
    */
-  @SuppressWarnings("deprecation") // JDK 17 has no other way to get a thread's id.
   public static void print(String[] words) {
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     for (long id = new Thread().getId(); id > 0; id--) {
