@@ -45,8 +45,10 @@ int ChosenJdk() {
 
 std::string JdkHome(int version) {
   const char* chosen = getenv("VMPULSE_TEST_JDK");
-  return chosen != nullptr && version == ChosenJdk() ? chosen
-                                                     : CachePath("jdk" + std::to_string(version));
+  if (chosen != nullptr && version == ChosenJdk()) return chosen;
+  // Since JDK 17, conda-forge's packages have the home in a subfolder.
+  const std::string folder = CachePath("jdk" + std::to_string(version));
+  return access((folder + "/lib/jvm/release").c_str(), F_OK) == 0 ? folder + "/lib/jvm" : folder;
 }
 
 std::string DefaultJava() {

@@ -28,6 +28,9 @@ std::string JdkHome(int version);
 // The `java` program for tests that can use any JDK.
 std::string DefaultJava();
 
+// The system's own `java`, which starts even as another user or with raised privileges.
+inline constexpr const char* kSystemJava = "/usr/lib/jvm/default-java/bin/java";
+
 // One of the jars that the scripts downloaded, by the name of its artifact.
 std::string Jar(const std::string& name);
 std::string AsmJar();

@@ -298,8 +298,8 @@ TEST(Refusals, ACapabilityThatHidesAJvmFromItsOwnUserIsNamedAndRootStillAttaches
             folder.path()});
   const Command as_user = {"setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"};
   Jvm jvm(as_user + Command{"--inh-caps=+net_bind_service", "--ambient-caps=+net_bind_service",
-                            "--pdeathsig=KILL", std::filesystem::canonical(DefaultJava()),
-                            "-XX:-UsePerfData", "-Xbootclasspath/a:" + folder.path()});
+                            "--pdeathsig=KILL", kSystemJava, "-XX:-UsePerfData",
+                            "-Xbootclasspath/a:" + folder.path()});
   const std::string pid = std::to_string(jvm.pid());
   // That user's JVM cannot remove the socket of a killed JVM of root that had the same process id.
   std::filesystem::remove(jvm.SocketPath());

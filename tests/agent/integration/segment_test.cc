@@ -92,7 +92,7 @@ TEST(PrivilegedJvm, SaysThatItIgnoresTheVariableAndNamesTheOption) {
     return Execute(Command{"unshare", "--mount", "sh", "-c",
                            R"(mount -t tmpfs none /dev/shm && exec "$@")", "sh", "env",
                            "VMPULSE_DIR=" + folder.path(), "setpriv", "--egid=65534",
-                           "--keep-groups", DefaultJava(), AgentFlag(options)} +
+                           "--keep-groups", kSystemJava, AgentFlag(options)} +
                    SubjectArguments())
         .errors;
   };
