@@ -82,7 +82,8 @@ function(compile_java target folder class_path)
   add_custom_command(OUTPUT ${folder}.compiled
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${classes}
     COMMAND ${Java_JAVAC_EXECUTABLE} -J-XX:TieredStopAtLevel=1 -parameters -proc:none
-            -Xlint:all,-deprecation,-classfile,-path -Werror -cp "${class_path}" -d ${classes} ${sources}
+            -source 17 -target 17 -Xlint:all,-deprecation,-options,-classfile,-path -Werror
+            -cp "${class_path}" -d ${classes} ${sources}
     COMMAND ${CMAKE_COMMAND} -E touch ${folder}.compiled
     DEPENDS ${sources}
     VERBATIM)

@@ -41,7 +41,9 @@ class Secured : public testing::Test {
 
   // What `openssl s_client` says of a request, followed by the reply.
   std::string Handshake(const Command& options = {}) {
-    return Execute(OpensslClient() + options, "GET /-/ready HTTP/1.0\r\n\r\n").output;
+    return Execute(OpensslClient() + Command{"-nameopt", "oneline"} + options,
+                   "GET /-/ready HTTP/1.0\r\n\r\n")
+        .output;
   }
 
   Pki pki_;

@@ -21,7 +21,7 @@ TEST_F(WebCheck, AgreesWithPromtool) {
       {"tls_server_config:\nhttp_server_config:\nbasic_auth_users:\n", 0},
       {kTls + kClientCertificates + UsersSection("ann", "one"), 0},
       {kTls + "  min_version: TLS13\n  curve_preferences: [X25519]\n  cipher_suites: []", 0},
-      {kTls + "  cipher_suites: [TLS_AES_128_GCM_SHA256, TLS_RSA_WITH_AES_128_CBC_SHA]", 0},
+      {kTls + "  cipher_suites: [TLS_AES_128_GCM_SHA256, TLS_ECDHE_ECDSA_WITH_AES_128_CBC_SHA]", 0},
       {"http_server_config: {http2: false, headers: {X-Frame-Options: deny}}", 0},
       {"tls_server_config: {cert_file: server.crt}", 1},
       {"tls_server_config: {cert_file: server.crt, key_file: client.key}", 1},

@@ -33,7 +33,7 @@ TEST_F(WebReload, TheOldPairServesUntilTheNewOneIsWholeAndEachFaultIsLoggedOnce)
 
 TEST_F(WebReload, AnExpiredCertificateDoesNotReplaceAValidOneAndIsWarnedOfAtTheStart) {
   Exporter& exporter = Start(kTls);
-  const Result expired = Execute({"openssl", "x509", "-in", pki_ / "server.crt", "-days", "-1",
+  const Result expired = Execute({"openssl", "x509", "-in", pki_ / "server.crt", "-days", "0",
                                   "-signkey", pki_ / "server.key"});
   pki_.Write("server.crt", expired.output);
   EXPECT_EQ(exporter.Scrape().Text(kSuccess), "0");
