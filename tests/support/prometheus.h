@@ -32,15 +32,17 @@ struct PrometheusSettings {
   std::string rules = "groups: []";
   std::string scrape_interval = "1s";
   std::string lookback = "5m";
+  Command flags;
 };
 
 class Prometheus {
  public:
   explicit Prometheus(const std::string& target, const PrometheusSettings& settings = {})
-      : child_({PrometheusTool("prometheus"), "--web.listen-address=" + address_,
-                "--storage.tsdb.path=" + (folder_ / "data"),
-                "--query.lookback-delta=" + settings.lookback,
-                "--config.file=" + WriteConfiguration(target, settings)}) {}
+      : child_(Command{PrometheusTool("prometheus"), "--web.listen-address=" + address_,
+                       "--storage.tsdb.path=" + (folder_ / "data"),
+                       "--query.lookback-delta=" + settings.lookback,
+                       "--config.file=" + WriteConfiguration(target, settings)} +
+               settings.flags) {}
 
   [[nodiscard]] const std::string& address() const { return address_; }
   [[nodiscard]] std::string Errors() const { return child_.Errors(); }

@@ -174,7 +174,8 @@ TEST(RealPrometheus, DISABLED_StoresHistogramsAsNativeOnes) {
   Exporter exporter(Searching(segments.path(), none.path()));
   Prometheus prometheus(exporter.address(), {.job = R"(
     convert_classic_histograms_to_nhcb: true
-    always_scrape_classic_histograms: true)"});
+    always_scrape_classic_histograms: true)",
+                                             .flags = {"--enable-feature=native-histograms"}});
   EXPECT_TRUE(prometheus.Answers(
       "sum(histogram_count(vmpulse_monitor_contention_duration_seconds)) == bool "
       "sum(vmpulse_monitor_contention_duration_seconds_count)",
