@@ -41,7 +41,11 @@ Host::Host(const Program& program, const Command& flags, const std::string& opti
 
 Command Host::JavaCommand(const Program& program, const Command& flags,
                           const std::string& options) {
-  return Command{DefaultJava(), "-Xmx512m", "-XX:+PerfDisableSharedMem",
+  // jmx_exporter reads its rules in the default encoding, which would follow the locale.
+  return Command{DefaultJava(),
+                 "-Dfile.encoding=UTF-8",
+                 "-Xmx512m",
+                 "-XX:+PerfDisableSharedMem",
                  AgentFlag(fmt::format("dir={},probes=none,mbeans={},{}", segments_.path(),
                                        Replace("vmpulse.yml", kNoRules), options)),
                  fmt::format("-javaagent:{}={}:{}", Jar("jmx_prometheus_javaagent"), agent_address_,
