@@ -1,4 +1,5 @@
-# Leaks that show within an hour. Series have one sample a minute.
+# Leaks that show within an hour. Series have one sample a minute. Where a summary gives a
+# size, the samples at 20m and 21m are equal, because only Prometheus 2 has the former in its range.
 rule_files: [../../../deploy/prometheus/alerts.yml]
 evaluation_interval: 1m
 
@@ -9,20 +10,20 @@ tests:
       - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: 1x30}
       - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: 0x30}
       - {series: 'jvm_memory_max_bytes{vm="shop", pid="7", area="heap"}', values: 1e9x30}
-      - {series: 'jvm_memory_pool_used_bytes{vm="shop", pid="7", pool="G1 Old Gen"}', values: 4e8+1e7x30}
+      - {series: 'jvm_memory_pool_used_bytes{vm="shop", pid="7", pool="G1 Old Gen"}', values: 4e8+1e7x20 600000000+1e7x9}
       - {series: 'vmpulse_estimated_live_bytes{vm="shop", pid="7", class="byte[]", site="a.Cache.load"}', values: 3e8x30}
       - series: vmpulse_estimated_live_bytes{vm="shop", pid="7", class="a.Order", site="a.Audit.keep", caller="a.Cart.pay"}
-        values: 0+1e7x30
+        values: 0+1e7x20 200000000+1e7x9
       - {series: 'vmpulse_estimated_direct_bytes{vm="shop", pid="7", site="a.Arena.grow"}', values: 536870912x30}
-      - {series: 'vmpulse_estimated_direct_bytes{vm="shop", pid="7", site="a.Export.write"}', values: 0+10485760x30}
-      - {series: 'vmpulse_process_threads{vm="shop", pid="7"}', values: 400+10x30}
+      - {series: 'vmpulse_estimated_direct_bytes{vm="shop", pid="7", site="a.Export.write"}', values: 0+10485760x20 209715200+10485760x9}
+      - {series: 'vmpulse_process_threads{vm="shop", pid="7"}', values: 400+10x20 600+10x9}
       - {series: 'vmpulse_site_threads{vm="shop", pid="7", site="t.Pool.start"}', values: 350x30}
-      - {series: 'vmpulse_site_threads{vm="shop", pid="7", site="a.Mail.send"}', values: 0+10x30}
-      - {series: 'vmpulse_class_loaders{vm="shop", pid="7", class="a.Plugin"}', values: 0+10x30}
+      - {series: 'vmpulse_site_threads{vm="shop", pid="7", site="a.Mail.send"}', values: 0+10x20 200+10x9}
+      - {series: 'vmpulse_class_loaders{vm="shop", pid="7", class="a.Plugin"}', values: 0+10x20 200+10x9}
       - series: vmpulse_class_loaders{vm="shop", pid="7", class="jdk.internal.reflect.DelegatingClassLoader"}
-        values: 500+5x30
-      - {series: 'vmpulse_site_class_loaders{vm="shop", pid="7", site="a.Rules.compile"}', values: 0+10x30}
-      - {series: 'vmpulse_site_class_loaders{vm="shop", pid="7", site="s.Beans.call"}', values: 500+5x30}
+        values: 500+5x20 600+5x9
+      - {series: 'vmpulse_site_class_loaders{vm="shop", pid="7", site="a.Rules.compile"}', values: 0+10x20 200+10x9}
+      - {series: 'vmpulse_site_class_loaders{vm="shop", pid="7", site="s.Beans.call"}', values: 500+5x20 600+5x9}
     alert_rule_test:
       - {alertname: VmpulseHeapLeak, eval_time: 15m, exp_alerts: []}
       - alertname: VmpulseHeapLeak
@@ -59,9 +60,9 @@ tests:
     input_series:
       - {series: 'vmpulse_vm_up{vm="shop", pid="7"}', values: 1x30}
       - {series: 'vmpulse_vm_start_time_seconds{vm="shop", pid="7"}', values: 0x30}
-      - {series: 'vmpulse_process_threads{vm="shop", pid="7"}', values: 400+10x30}
-      - {series: 'vmpulse_thread_pool_threads{vm="shop", pid="7", pool="Timer"}', values: 0+10x30}
-      - {series: 'jvm_buffer_pool_used_bytes{vm="shop", pid="7", pool="direct"}', values: 0+10485760x30}
+      - {series: 'vmpulse_process_threads{vm="shop", pid="7"}', values: 400+10x20 600+10x9}
+      - {series: 'vmpulse_thread_pool_threads{vm="shop", pid="7", pool="Timer"}', values: 0+10x20 200+10x9}
+      - {series: 'jvm_buffer_pool_used_bytes{vm="shop", pid="7", pool="direct"}', values: 0+10485760x20 209715200+10485760x9}
     alert_rule_test:
       - alertname: VmpulseThreadLeak
         eval_time: 25m
